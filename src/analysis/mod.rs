@@ -1,0 +1,1 @@
+//! Distances, statuses and solutions of a state graph.

@@ -1,0 +1,1 @@
+//! Counts the solutions of a state graph.

@@ -1,0 +1,1 @@
+//! Enumerates the states of a puzzle into a graph.

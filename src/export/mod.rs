@@ -1,0 +1,1 @@
+//! Writes a state graph for other tools.

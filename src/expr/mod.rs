@@ -1,0 +1,1 @@
+//! Expressions: text, to syntax, to a folded and loop-free program.

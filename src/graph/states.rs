@@ -1,0 +1,91 @@
+//! What the states of a graph hold, and how they look.
+
+use petgraph::graph::NodeIndex;
+
+use crate::Result;
+
+/// One field of a state, as tables show it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    /// The heading, such as `monk_left` or `peg_0`.
+    pub name: String,
+    /// If the column holds text: every text that it can hold. A state's code is a position here.
+    pub(crate) texts: Option<Vec<String>>,
+}
+
+impl Column {
+    pub(crate) fn value(&self, code: i64) -> Value<'_> {
+        match &self.texts {
+            Some(texts) => Value::Text(&texts[code as usize]),
+            None => Value::Number(code),
+        }
+    }
+}
+
+/// What a column holds in one state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(untagged)]
+pub enum Value<'a> {
+    /// A count, or the value of a variable.
+    Number(i64),
+    /// A name, such as that of a place.
+    Text(&'a str),
+}
+
+/// A state, arranged for a picture or a report.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Scene {
+    Text(String),
+    /// Each variable, in file order.
+    Panels(Vec<Panel>),
+    /// For each place its name and who is there, one text for each kind of traveller present.
+    River {
+        places: Vec<(String, Vec<String>)>,
+        boat: usize,
+    },
+}
+
+/// One variable of a [`Scene`], with its symbols filled in. A single number is one cell.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Panel {
+    pub name: String,
+    pub rows: Vec<Vec<String>>,
+}
+
+/// A state outside the graph, which one move would reach if a rule did not forbid it.
+#[derive(Clone, Debug)]
+pub(crate) struct Forbidden {
+    pub label: String,
+    pub scene: Scene,
+    pub rule: String,
+    pub short_move_name: String,
+}
+
+/// The contents of a graph's states, whether they came from a puzzle, a file or a closure.
+pub(crate) trait States: Send + Sync {
+    /// Appends the state as one line of text.
+    fn write_label(&self, state: NodeIndex, label: &mut String);
+
+    fn columns(&self) -> &[Column] {
+        &[]
+    }
+
+    /// Fills in one code for each column; see [`Column::value`].
+    fn read_codes(&self, _state: NodeIndex, _codes: &mut [i64]) {}
+
+    fn scene(&self, state: NodeIndex) -> Scene {
+        let mut label = String::new();
+        self.write_label(state, &mut label);
+        Scene::Text(label)
+    }
+
+    /// What the short forms in scenes stand for, as in `("M", "monk")`.
+    fn symbols(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// For each of `states`, the forbidden states one move away.
+    fn forbidden_beside(&self, states: &[NodeIndex]) -> Result<Vec<Vec<Forbidden>>> {
+        Ok(vec![Vec::new(); states.len()])
+    }
+}

@@ -1,0 +1,3 @@
+//! The `stategraph` command.
+
+fn main() {}
