@@ -1,1 +1,3 @@
 //! Distances, statuses and solutions of a state graph.
+
+pub(crate) mod blocks;
