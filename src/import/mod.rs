@@ -1,1 +1,27 @@
-//! Graphs from elsewhere: files, closures and petgraph graphs.
+//! State graphs that come from somewhere other than a puzzle file.
+//!
+//! However it arrives, a graph is what its start reaches, numbered in breadth-first order.
+
+mod edges;
+mod from_petgraph;
+mod index;
+mod mapped;
+mod model;
+mod move_table;
+mod stored;
+
+pub use from_petgraph::FromPetgraph;
+pub use mapped::Mapped;
+pub use model::{Model, Successors};
+
+/// The part of a directed graph that `start` reaches. Each state's label is `node` and its old number.
+#[cfg(test)]
+pub(crate) fn test_graph(edges: &[(u32, u32)], start: u32, goals: &[u32]) -> crate::StateGraph {
+    let mut graph = petgraph::Graph::<(), ()>::from_edges(edges);
+    while goals.iter().chain([&start]).any(|&node| node as usize >= graph.node_count()) {
+        graph.add_node(());
+    }
+    let goals: Vec<_> = goals.iter().map(|&goal| goal.into()).collect();
+    let limits = crate::Limits::default();
+    crate::StateGraph::from_petgraph(&graph, start.into(), &goals, &limits).unwrap().into_graph()
+}

@@ -1,0 +1,139 @@
+//! From edges in any order to the breadth-first graph of what a start reaches.
+
+use petgraph::graph::NodeIndex;
+
+use super::index::LOOKAHEAD;
+use super::move_table::MoveTable;
+use crate::graph::{Cost, GraphBuilder, MoveId};
+use crate::machine::{prefer_huge_pages, prefetch};
+use crate::text::grouped;
+use crate::{Error, Limits, Result};
+
+/// How many states are expanded between two checks of the limits.
+pub(super) const BATCH: usize = 4096;
+
+const UNREACHED: u32 = u32::MAX;
+
+/// Directed edges between nodes numbered from 0.
+#[derive(Default)]
+pub(super) struct Edges {
+    edges: Vec<(u32, u32, MoveId)>,
+    table: MoveTable,
+}
+
+/// What a start reaches.
+pub(super) struct Reached {
+    pub builder: GraphBuilder,
+    /// The node behind each state.
+    pub nodes: Vec<u32>,
+    /// The state of each node.
+    states: Vec<u32>,
+}
+
+impl Edges {
+    pub fn move_id(&mut self, name: &str, cost: Cost) -> MoveId {
+        self.table.id(name, cost)
+    }
+
+    #[inline]
+    pub fn add(
+        &mut self,
+        (source, target): (u32, u32),
+        carried: MoveId,
+        two_way: bool,
+        limits: &Limits,
+    ) -> Result<()> {
+        if self.edges.capacity() - self.edges.len() < 2 {
+            self.grow(limits)?;
+        }
+        self.edges.push((source, target, carried));
+        if two_way {
+            self.edges.push((target, source, carried));
+        }
+        Ok(())
+    }
+
+    fn grow(&mut self, limits: &Limits) -> Result<()> {
+        let more = self.edges.len() / 2 + BATCH;
+        if self.edges.len() + more >= u32::MAX as usize {
+            return Err(Error::Limit("the graph has too many edges to number".into()));
+        }
+        limits.check_time()?;
+        limits.check_memory(more * size_of::<(u32, u32, MoveId)>())?;
+        self.edges.reserve_exact(more);
+        prefer_huge_pages(&self.edges, self.edges.capacity());
+        Ok(())
+    }
+
+    /// Searches from `start`, trying each node's edges in the order that they were added.
+    pub fn reach(mut self, node_count: usize, start: u32, limits: &Limits) -> Result<Reached> {
+        let mut builder = GraphBuilder::new(std::mem::take(self.table.moves()));
+        let (firsts, leaving) = self.by_source(node_count, limits)?;
+        let mut states = vec![UNREACHED; node_count];
+        let mut nodes = vec![start];
+        states[start as usize] = 0;
+        let (mut ends, mut moves) = (Vec::new(), Vec::new());
+        let (mut done, mut next_check) = (0, 0);
+        while done < nodes.len() {
+            ends.clear();
+            moves.clear();
+            for state in done..nodes.len().min(done + BATCH) {
+                if let Some(&ahead) = nodes.get(state + LOOKAHEAD) {
+                    prefetch(&firsts, ahead as usize);
+                    prefetch(&leaving, firsts[nodes[state + LOOKAHEAD / 2] as usize] as usize);
+                }
+                let node = nodes[state] as usize;
+                moves.extend_from_slice(&leaving[firsts[node] as usize..firsts[node + 1] as usize]);
+                ends.push(moves.len() as u32);
+            }
+            for (target, _) in &mut moves {
+                let state = &mut states[*target as usize];
+                if *state == UNREACHED {
+                    *state = nodes.len() as u32;
+                    nodes.push(*target);
+                }
+                *target = *state;
+            }
+            done += ends.len();
+            let progress = || format!("after {} states", grouped(nodes.len()));
+            builder.add_states(&ends, &moves, limits).map_err(|e| e.with_progress(progress))?;
+            if done >= next_check {
+                next_check = done + BATCH;
+                limits.check_time().map_err(|error| error.with_progress(progress))?;
+            }
+        }
+        Ok(Reached { builder, nodes, states })
+    }
+
+    /// A stable counting sort: where each node's edges begin, and the edges without their sources.
+    fn by_source(self, nodes: usize, limits: &Limits) -> Result<(Vec<u32>, Vec<(u32, MoveId)>)> {
+        let count = self.edges.len();
+        limits.check_memory(count * size_of::<(u32, MoveId)>() + nodes * 3 * size_of::<u32>())?;
+        let mut firsts = vec![0u32; nodes + 1];
+        for &(source, ..) in &self.edges {
+            firsts[source as usize] += 1;
+        }
+        for node in 0..nodes {
+            firsts[node + 1] += firsts[node];
+        }
+        let mut leaving = Vec::with_capacity(count);
+        prefer_huge_pages(&leaving, count);
+        leaving.resize(count, (0, MoveId(0)));
+        for &(source, target, carried) in self.edges.iter().rev() {
+            firsts[source as usize] -= 1;
+            leaving[firsts[source as usize] as usize] = (target, carried);
+        }
+        Ok((firsts, leaving))
+    }
+}
+
+impl Reached {
+    /// The states of those of `nodes` that were reached, in ascending order.
+    pub fn states_of(&self, nodes: impl IntoIterator<Item = u32>) -> Vec<NodeIndex> {
+        let states = nodes.into_iter().map(|node| self.states[node as usize]);
+        let mut states: Vec<_> = states.filter(|&s| s != UNREACHED).map(NodeIndex::from).collect();
+        states.sort_unstable();
+        states.dedup();
+        states
+    }
+}
