@@ -1,1 +1,4 @@
 //! Writes a state graph for other tools.
+
+mod chunks;
+mod pieces;
