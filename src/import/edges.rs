@@ -53,6 +53,14 @@ impl Edges {
         Ok(())
     }
 
+    /// These edges, each followed by its reverse.
+    pub fn both_ways(mut self, limits: &Limits) -> Result<Self> {
+        for (source, target, carried) in std::mem::take(&mut self.edges) {
+            self.add((source, target), carried, true, limits)?;
+        }
+        Ok(self)
+    }
+
     fn grow(&mut self, limits: &Limits) -> Result<()> {
         let more = self.edges.len() / 2 + BATCH;
         if self.edges.len() + more >= u32::MAX as usize {
@@ -128,6 +136,11 @@ impl Edges {
 }
 
 impl Reached {
+    /// The nodes that were not reached.
+    pub fn left_out(&self) -> impl Iterator<Item = usize> {
+        (0..self.states.len()).filter(|&node| self.states[node] == UNREACHED)
+    }
+
     /// The states of those of `nodes` that were reached, in ascending order.
     pub fn states_of(&self, nodes: impl IntoIterator<Item = u32>) -> Vec<NodeIndex> {
         let states = nodes.into_iter().map(|node| self.states[node as usize]);

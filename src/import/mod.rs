@@ -2,17 +2,28 @@
 //!
 //! However it arrives, a graph is what its start reaches, numbered in breadth-first order.
 
+mod costs;
+mod edge_list;
 mod edges;
+mod file;
+pub(crate) mod formula;
 mod from_petgraph;
 mod index;
 mod mapped;
 mod model;
 mod move_table;
+mod network;
+mod node_link;
+mod node_link_syntax;
+mod state_objects;
 mod stored;
+pub(crate) mod table;
 
+pub use file::{GraphFile, Imported};
 pub use from_petgraph::FromPetgraph;
 pub use mapped::Mapped;
 pub use model::{Model, Successors};
+pub(crate) use node_link::FORMAT_VERSION;
 
 /// The part of a directed graph that `start` reaches. Each state's label is `node` and its old number.
 #[cfg(test)]

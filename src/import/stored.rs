@@ -3,6 +3,7 @@
 use petgraph::graph::NodeIndex;
 
 use crate::graph::{Column, States};
+use crate::{Limits, Result};
 
 /// Many short texts in one allocation.
 #[derive(Default)]
@@ -12,6 +13,7 @@ pub(crate) struct Texts {
 }
 
 impl Texts {
+    #[inline]
     pub fn push(&mut self, text: &str) {
         self.joined.push_str(text);
         self.ends.push(self.joined.len());
@@ -21,6 +23,41 @@ impl Texts {
     pub fn get(&self, position: usize) -> &str {
         let start = position.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.joined[start..self.ends[position]]
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.len()).map(|position| self.get(position))
+    }
+
+    pub fn clear(&mut self) {
+        self.joined.clear();
+        self.ends.clear();
+    }
+
+    /// Makes room for all of `others`.
+    pub fn reserve_like(&mut self, others: &Self, limits: &Limits) -> Result<()> {
+        if self.joined.len() + others.joined.len() > self.joined.capacity()
+            || self.len() + others.len() > self.ends.capacity()
+        {
+            limits.check_memory(self.bytes() + others.bytes())?;
+            self.joined.reserve(others.joined.len());
+            self.ends.reserve(others.len());
+        }
+        Ok(())
+    }
+
+    /// The texts at `positions`, in that order.
+    pub fn select(&self, positions: &[u32], limits: &Limits) -> Result<Self> {
+        limits.check_memory(self.bytes())?;
+        Ok(positions.iter().map(|&position| self.get(position as usize)).collect())
+    }
+
+    fn bytes(&self) -> usize {
+        self.joined.len() + size_of_val(&*self.ends)
     }
 }
 
@@ -38,6 +75,20 @@ pub(super) struct StoredStates {
     pub columns: Vec<Column>,
     /// One row a state.
     pub codes: Vec<i64>,
+}
+
+impl StoredStates {
+    /// The states of `nodes`, each with its node's name in the column `name`.
+    pub fn named(nodes: &[u32], names: &Texts, labels: &Texts, limits: &Limits) -> Result<Self> {
+        const BYTES_A_NAME: usize = 64;
+        limits.check_memory(names.bytes() + nodes.len() * BYTES_A_NAME)?;
+        let texts = names.select(nodes, limits)?.iter().map(String::from).collect();
+        Ok(Self {
+            labels: labels.select(nodes, limits)?,
+            columns: vec![Column { name: "name".into(), texts: Some(texts) }],
+            codes: (0..nodes.len() as i64).collect(),
+        })
+    }
 }
 
 impl States for StoredStates {
