@@ -88,4 +88,43 @@ impl Limits {
             listener(&progress());
         }
     }
+
+    /// Paces a pass over `states` states, reporting it as `task`.
+    pub(crate) fn pace(&self, task: &'static str, states: usize) -> Pace<'_> {
+        Pace { task: Some((task, states)), ..self.quiet_pace() }
+    }
+
+    /// Paces a loop that has no progress to report.
+    pub(crate) fn quiet_pace(&self) -> Pace<'_> {
+        Pace { limits: self, task: None, done: 0, next_check: Pace::STEPS_BETWEEN_CHECKS }
+    }
+}
+
+/// Checks the time and reports progress now and then, cheaply enough for an inner loop.
+pub(crate) struct Pace<'a> {
+    limits: &'a Limits,
+    task: Option<(&'static str, usize)>,
+    done: usize,
+    next_check: usize,
+}
+
+impl Pace<'_> {
+    const STEPS_BETWEEN_CHECKS: usize = 1 << 15;
+
+    #[inline]
+    pub fn advance(&mut self, steps: usize) -> Result<()> {
+        self.done += steps;
+        if self.done < self.next_check { Ok(()) } else { self.check() }
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<()> {
+        self.next_check = self.done + Self::STEPS_BETWEEN_CHECKS;
+        if let Some((task, states)) = self.task {
+            let progress =
+                || format!("{task}: {} of {} states", grouped(self.done), grouped(states));
+            self.limits.report(progress);
+        }
+        self.limits.check_time()
+    }
 }

@@ -1,0 +1,57 @@
+//! One way from the start to a goal.
+
+use petgraph::Direction::Incoming;
+use petgraph::graph::{EdgeIndex, NodeIndex};
+use petgraph::visit::EdgeRef;
+
+use super::{Listing, Wanted};
+use crate::{Limits, Result, StateGraph};
+
+/// A way from the start to a goal that repeats no state and meets no goal earlier.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Solution {
+    /// The start, then the state after each move.
+    pub states: Vec<NodeIndex>,
+    /// The moves, one fewer than the states.
+    pub moves: Vec<EdgeIndex>,
+}
+
+impl Solution {
+    /// A solution with the fewest moves, if there is any solution.
+    ///
+    /// It follows each state's first discoverer back from the lowest-numbered goal.
+    pub fn shortest(graph: &StateGraph) -> Option<Self> {
+        Some(Self::ending_at(graph, *graph.goals()?.first()?))
+    }
+
+    /// A solution of least total cost, and of those one with the fewest moves.
+    ///
+    /// There is none if no goal can be reached, or if some cost is not a whole number.
+    pub fn cheapest(graph: &StateGraph, limits: &Limits) -> Result<Option<Self>> {
+        if !super::cheapest::costs_are_whole(graph) {
+            return Ok(None);
+        }
+        Ok(Listing::new(graph, Wanted::Cheapest, limits)?.next_solution()?.cloned())
+    }
+
+    /// The total cost, if the cost of each move is a whole number.
+    pub fn cost(&self, graph: &StateGraph) -> Option<u128> {
+        self.moves.iter().map(|&edge| graph.move_cost(edge).whole().map(u128::from)).sum()
+    }
+
+    /// A shortest way from the start to `state`, which need not be a goal.
+    pub(crate) fn ending_at(graph: &StateGraph, mut state: NodeIndex) -> Self {
+        let mut way = Self { states: vec![state], moves: Vec::new() };
+        // Incoming edges come newest first, so the last is the one that discovered the state.
+        while state != graph.start()
+            && let Some(edge) = graph.petgraph().edges_directed(state, Incoming).last()
+        {
+            state = edge.source();
+            way.states.push(state);
+            way.moves.push(edge.id());
+        }
+        way.states.reverse();
+        way.moves.reverse();
+        way
+    }
+}

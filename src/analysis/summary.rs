@@ -1,0 +1,73 @@
+//! The figures for a whole graph, in the shape that JSON gives them.
+
+use num_bigint::BigUint;
+use serde::{Serialize, Serializer};
+
+use super::StatusCounts;
+use crate::StateGraph;
+
+/// How large a graph is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Size {
+    /// The puzzle's name.
+    pub puzzle: String,
+    /// The number of states.
+    pub states: usize,
+    /// The number of moves.
+    pub moves: usize,
+    /// The fewest moves to the state that is farthest from the start.
+    pub depth: usize,
+    /// The number of states at each depth.
+    pub layers: Vec<u32>,
+}
+
+impl Size {
+    /// Measures `graph`.
+    pub fn of(graph: &StateGraph) -> Self {
+        Self {
+            puzzle: graph.about().name.clone(),
+            states: graph.state_count(),
+            moves: graph.move_count(),
+            depth: graph.layers().len() - 1,
+            layers: graph.layers().map(|layer| layer.len() as u32).collect(),
+        }
+    }
+}
+
+/// What an [`Analysis`](super::Analysis) finds about the graph as a whole.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// How large the graph is.
+    #[serde(flatten)]
+    pub size: Size,
+    /// How many states have each status.
+    pub status: StatusCounts,
+    /// The fewest moves in a solution, if there is one.
+    pub shortest_length: Option<usize>,
+    /// How many solutions have that many moves, if the puzzle sets a goal.
+    #[serde(serialize_with = "as_decimal")]
+    pub shortest_solutions: Option<BigUint>,
+    /// The least total cost of a solution, if there is one and all costs are whole numbers.
+    pub cheapest_cost: Option<u128>,
+}
+
+impl Summary {
+    /// The summary and the number of all solutions, to serialize as `summary.json` has them.
+    pub fn with_solutions(&self, solutions: Option<BigUint>) -> impl Serialize + use<'_> {
+        #[derive(Serialize)]
+        struct Whole<'a> {
+            #[serde(flatten)]
+            summary: &'a Summary,
+            #[serde(serialize_with = "as_decimal")]
+            solutions: Option<BigUint>,
+        }
+        Whole { summary: self, solutions }
+    }
+}
+
+/// Counts are strings, since most readers of JSON round a long number.
+fn as_decimal<S: Serializer>(count: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {
+    count.as_ref().map(BigUint::to_string).serialize(serializer)
+}
