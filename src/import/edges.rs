@@ -9,7 +9,7 @@ use crate::machine::{prefer_huge_pages, prefetch};
 use crate::text::grouped;
 use crate::{Error, Limits, Result};
 
-/// How many states are expanded between two checks of the limits.
+/// How many states or edges are handled together.
 pub(super) const BATCH: usize = 4096;
 
 const UNREACHED: u32 = u32::MAX;
@@ -81,7 +81,7 @@ impl Edges {
         let mut nodes = vec![start];
         states[start as usize] = 0;
         let (mut ends, mut moves) = (Vec::new(), Vec::new());
-        let (mut done, mut next_check) = (0, 0);
+        let (mut done, mut pace) = (0, limits.pace("searching", node_count));
         while done < nodes.len() {
             ends.clear();
             moves.clear();
@@ -105,10 +105,7 @@ impl Edges {
             done += ends.len();
             let progress = || format!("after {} states", grouped(nodes.len()));
             builder.add_states(&ends, &moves, limits).map_err(|e| e.with_progress(progress))?;
-            if done >= next_check {
-                next_check = done + BATCH;
-                limits.check_time().map_err(|error| error.with_progress(progress))?;
-            }
+            pace.advance(ends.len()).map_err(|error| error.with_progress(progress))?;
         }
         Ok(Reached { builder, nodes, states })
     }
