@@ -5,6 +5,7 @@
 mod chunks;
 pub(crate) mod columns;
 pub(crate) mod csv;
+mod dot;
 mod graphml;
 mod json;
 mod pieces;
@@ -12,5 +13,6 @@ mod rows;
 
 pub use columns::free_names;
 pub use csv::{CsvOptions, moves_csv, states_csv};
+pub use dot::{Direction, DotOptions, Labels, Layout, View, dot};
 pub use graphml::graphml;
 pub use json::json;

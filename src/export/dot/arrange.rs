@@ -1,0 +1,146 @@
+//! What Graphviz is told about spacing, and how large that makes a picture.
+
+use super::look::Look;
+use super::picture::Picture;
+use super::stage::{LINE_HEIGHT, text_size};
+use super::{Labels, Layout};
+
+/// Lengths are in points, but Graphviz wants most of them in inches.
+const INCH: f32 = 72.0;
+const DOT_WIDTH: usize = 8;
+/// About how wide a picture of springs and dots is made.
+const SPRING_SIDE: f32 = 1100.0;
+
+impl Picture<'_> {
+    /// The attributes that place the states, as DOT statements.
+    pub(super) fn arrangement(&self) -> String {
+        let mut text = match self.layout {
+            Layout::Dot => {
+                let (beside, between) = self.gaps();
+                format!(
+                    "graph [rankdir={}, nodesep={:.2}, ranksep={:.2}];\n",
+                    if self.across { "LR" } else { "TB" },
+                    beside as f32 / INCH,
+                    between as f32 / INCH,
+                )
+            }
+            Layout::Neato => self.springs(),
+            Layout::Sfdp if self.labels == Labels::None => {
+                let side = 2.0 * self.heading_scale() * SPRING_SIDE / INCH / 2.0;
+                format!(
+                    "graph [layout=sfdp, overlap=prism0, overlap_scaling={:.2}];\n",
+                    -side / 4.0
+                )
+            }
+            Layout::Sfdp => "graph [layout=sfdp, overlap=scale, sep=\"+8\"];\n".into(),
+        };
+        if self.labels == Labels::None {
+            text += &format!(
+                "node [label=\"\", fixedsize=true, style=filled, {}];\nedge [penwidth=0.7, arrowsize=0.4];\n",
+                Look::Live.as_dot()
+            );
+        }
+        text
+    }
+
+    fn springs(&self) -> String {
+        // neato starts better from its own guess, but Graphviz 2.43 crashes making one for few nodes.
+        const FEWEST_GUESSED: usize = 64;
+        let length = self.spring_length() / INCH;
+        let start = if self.node_count() >= FEWEST_GUESSED { ", start=self" } else { "" };
+        let overlap = if self.labels == Labels::None { "" } else { ", overlap=scale, sep=\"+3\"" };
+        let mut text = format!("graph [layout=neato{start}{overlap}];\nedge [len={length:.3}];\n");
+        // Graphviz turns a picture by its first edge. This one runs beside the solution, unseen,
+        // and is too long to be a short cut.
+        if let Some(goal) = self.selection.last_bold().filter(|goal| goal.index() > 0) {
+            let span = length * (self.selection.graph.depth(goal) + 1) as f32;
+            let angle = if self.across { 360 } else { 270 };
+            text += &format!(
+                "{{ node [style=invis, shape=point, width=0, height=0]; edge [style=invis, len={:.3}]; \
+                 d0 -> d1 [len={span:.3}]; }}\n\
+                 d0 -> s0 [style=invis, len={0:.3}]; d1 -> s{} [style=invis, len={0:.3}];\n\
+                 graph [normalize={angle}];\n",
+                length / 2.0,
+                goal.index(),
+            );
+        }
+        text
+    }
+
+    fn spring_length(&self) -> f32 {
+        let state = self.stage.size.0.max(self.stage.size.1) as f32;
+        match self.labels {
+            Labels::None => (SPRING_SIDE / self.selection.layer_count() as f32).clamp(14.0, 60.0),
+            _ => state + self.largest_move_label().0.max(20) as f32 * 0.8,
+        }
+    }
+
+    /// The gap between neighbours in a rank, and that between ranks.
+    fn gaps(&self) -> (usize, usize) {
+        let (beside, least) = if self.labels == Labels::None { (5, 14) } else { (16, 24) };
+        // Lines that run far sideways need depth to be told apart.
+        let breadth = self.widest_rank() * (self.state_size().0 + beside);
+        (beside, (breadth / 2 / self.selection.layer_count()).min(breadth / 16).clamp(least, 120))
+    }
+
+    /// A state's size along its rank, and from rank to rank.
+    fn state_size(&self) -> (usize, usize) {
+        let rule = if self.traps.is_empty() { 0 } else { LINE_HEIGHT };
+        let (width, height) = match self.labels {
+            Labels::None => (DOT_WIDTH, LINE_HEIGHT),
+            _ => (self.stage.size.0, self.stage.size.1 + rule),
+        };
+        if self.across { (height, width) } else { (width, height) }
+    }
+
+    pub(super) fn widest_rank(&self) -> usize {
+        let selection = &self.selection;
+        let width = |depth: usize| {
+            let traps_to = |depth: usize| self.traps.partition_point(|trap| trap.depth < depth);
+            selection.states_in(selection.layer(depth)).count() + traps_to(depth + 1)
+                - traps_to(depth)
+        };
+        (0..selection.layer_count()).map(width).max().unwrap_or(0)
+    }
+
+    fn largest_move_label(&self) -> (usize, usize) {
+        let mut largest = (0, 0);
+        if self.labels != Labels::None {
+            let graph = self.selection.graph.petgraph();
+            self.selection.for_each_line(0..self.selection.end(), |line| {
+                if self.labels == Labels::All || self.selection.is_bold(line.target) {
+                    let (width, height) = text_size(&self.move_label(graph[line.forth]));
+                    largest = (largest.0.max(width), largest.1.max(height));
+                }
+            });
+        }
+        largest
+    }
+
+    /// About how many points the picture's longer side will be.
+    pub(super) fn longer_side(&self) -> usize {
+        let layers = self.selection.layer_count();
+        if self.layout != Layout::Dot {
+            let across = (layers as f32).max((self.node_count() as f32).sqrt());
+            return (across * self.spring_length()) as usize;
+        }
+        let ((beside, between), (broad, deep)) = (self.gaps(), self.state_size());
+        let (width, height) = self.largest_move_label();
+        let (label_broad, label_deep) = if self.across { (height, width) } else { (width, height) };
+        let mut breadth = self.widest_rank() * (broad + beside);
+        if let (Labels::All, Some(survey)) = (self.labels, &self.survey) {
+            breadth = breadth.max(2 * survey.lines / layers * (label_broad + beside));
+        }
+        // Graphviz spreads a rank out to shorten lines.
+        (breadth * 5 / 4).max(layers * (deep + between + label_deep))
+    }
+
+    pub(super) fn heading_scale(&self) -> f32 {
+        const USUAL_SIDE: f32 = 1100.0;
+        if self.labels == Labels::None && self.layout != Layout::Dot {
+            (self.longer_side() as f32 / USUAL_SIDE).clamp(1.0, 2.0)
+        } else {
+            1.0
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! How each kind of state and line looks. No two kinds of state differ by colour alone.
+
+pub(super) const GREY: &str = "#8A94A0";
+pub(super) const FAINT_TEXT: &str = "#66707A";
+pub(super) const BLUE: &str = "#0B62A4";
+pub(super) const PALE_BLUE: &str = "#7DB2DD";
+pub(super) const RED: &str = "#C0392B";
+pub(super) const WATER: &str = "#8EC1E8";
+pub(super) const BOAT: &str = "●";
+
+/// A kind of state, in the order of the legend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Look {
+    Start,
+    Goal,
+    /// On the one shortest solution that is picked out.
+    Bold,
+    Shortest,
+    Live,
+    DeadEnd,
+    Dead,
+    Stuck,
+    Forbidden,
+}
+
+struct Style {
+    meaning: &'static str,
+    fill: &'static str,
+    pen: &'static str,
+    pen_width: f32,
+    /// The outline of a box, in words that nodes and HTML tables share.
+    outline: &'static str,
+    /// A dot's shape and width, and the character that stands for it in the legend.
+    dot: (&'static str, f32, char),
+}
+
+impl Look {
+    pub const ALL: [Self; 9] = [
+        Self::Start,
+        Self::Goal,
+        Self::Bold,
+        Self::Shortest,
+        Self::Live,
+        Self::DeadEnd,
+        Self::Dead,
+        Self::Stuck,
+        Self::Forbidden,
+    ];
+
+    #[rustfmt::skip]
+    fn style(self) -> Style {
+        let (meaning, fill, pen, pen_width, outline, dot) = match self {
+            Self::Start => ("start", "#BFE8D4", "#00704A", 3.5, "rounded", ("invtriangle", 0.3, '▼')),
+            Self::Goal => ("goal", "#FFE08A", "#8A6500", 1.2, "rounded", ("doublecircle", 0.16, '◎')),
+            Self::Bold => ("a shortest solution", "#CFE4F7", BLUE, 2.0, "rounded", ("circle", 0.15, '●')),
+            Self::Shortest => ("on another", "#EAF3FB", PALE_BLUE, 1.2, "rounded", ("circle", 0.1, '•')),
+            Self::Live => ("other", "#FFFFFF", GREY, 1.0, "rounded", ("circle", 0.1, '○')),
+            Self::DeadEnd => ("dead end", "#FDF0E1", "#B5691B", 1.2, "rounded,dashed", ("triangle", 0.14, '▲')),
+            Self::Dead => ("dead: no way to a goal", "#E8E8E8", "#808080", 1.0, "dashed", ("diamond", 0.12, '◆')),
+            Self::Stuck => ("stuck: no moves", "#D0D0D0", "#505050", 1.0, "solid", ("square", 0.1, '■')),
+            Self::Forbidden => ("forbidden", "#FFF5F4", RED, 1.2, "dotted", ("star", 0.14, '★')),
+        };
+        Style { meaning, fill, pen, pen_width, outline, dot }
+    }
+
+    /// The attributes of a state drawn as a box.
+    pub fn as_box(self) -> String {
+        let Style { fill, pen, pen_width, outline, .. } = self.style();
+        let double = if self == Self::Goal { ", peripheries=2" } else { "" };
+        format!(
+            r#"style="filled,{outline}", fillcolor="{fill}", color="{pen}", penwidth={pen_width}{double}"#
+        )
+    }
+
+    /// The attributes of a state drawn as a dot.
+    pub fn as_dot(self) -> String {
+        let Style { fill, pen, dot: (shape, width, _), .. } = self.style();
+        let fill = if matches!(self, Self::Goal | Self::Live) { fill } else { pen };
+        format!(
+            r#"shape={shape}, width={width}, height={width}, fillcolor="{fill}", color="{pen}""#
+        )
+    }
+
+    /// The legend's entry, as a small box of the same kind.
+    pub fn box_in_legend(self) -> String {
+        let Style { meaning, fill, pen, pen_width, outline, .. } = self.style();
+        let table = |padding: u8, fill: &str, inside: &str| {
+            format!(
+                r#"<TABLE STYLE="{outline}" BORDER="{}" COLOR="{pen}" BGCOLOR="{fill}" CELLBORDER="0" CELLSPACING="0" CELLPADDING="{padding}"><TR><TD>{inside}</TD></TR></TABLE>"#,
+                pen_width.floor()
+            )
+        };
+        let single = table(3, fill, &format!(" {meaning} "));
+        if self == Self::Goal { table(2, "white", &single) } else { single }
+    }
+
+    /// The legend's entry, as a character of the dot's shape.
+    pub fn dot_in_legend(self) -> String {
+        let Style { meaning, pen, dot: (_, _, mark), .. } = self.style();
+        format!(r#"<FONT COLOR="{pen}">{mark}</FONT> {meaning}  "#)
+    }
+}
+
+/// A kind of line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stroke {
+    Bold,
+    Shortest,
+    Ordinary,
+    /// To a state that is on no solution.
+    Astray,
+    Forbidden,
+}
+
+impl Stroke {
+    pub const ALL: [Self; 5] =
+        [Self::Bold, Self::Shortest, Self::Ordinary, Self::Astray, Self::Forbidden];
+
+    /// The line's attributes, each followed by a comma. `in_ranks` also keeps the solution straight.
+    pub fn attributes(self, in_ranks: bool) -> String {
+        match self {
+            Self::Bold => {
+                let weight = if in_ranks { "weight=8, " } else { "" };
+                format!(r#"color="{BLUE}", fontcolor="{BLUE}", penwidth=3, {weight}"#)
+            }
+            Self::Shortest => format!(r#"color="{PALE_BLUE}", penwidth=1.6, "#),
+            Self::Ordinary => String::new(),
+            Self::Astray => "style=dashed, ".into(),
+            Self::Forbidden => format!(r#"color="{RED}", fontcolor="{RED}", style=dotted, "#),
+        }
+    }
+}
