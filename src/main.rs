@@ -1,3 +1,10 @@
 //! The `stategraph` command.
 
-fn main() {}
+mod cli;
+
+#[global_allocator]
+static ALLOCATOR: cli::Allocator = cli::Allocator;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

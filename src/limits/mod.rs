@@ -1,9 +1,11 @@
 //! How much a job may use, and who hears of its progress.
 
+mod memory;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use memory::Room;
 
 use crate::text::grouped;
 use crate::{Error, Result};
@@ -17,7 +19,7 @@ type Listener = Arc<dyn Fn(&str) + Send + Sync>;
 pub struct Limits {
     max_states: Option<usize>,
     max_memory: Option<u64>,
-    deadline: Option<Instant>,
+    deadline: Option<(Instant, Duration)>,
     listener: Option<Listener>,
 }
 
@@ -34,12 +36,36 @@ impl Limits {
 
     /// Stops when this much time has passed, counted from now.
     pub fn timeout(self, time: Duration) -> Self {
-        Self { deadline: Instant::now().checked_add(time), ..self }
+        Self { deadline: Instant::now().checked_add(time).map(|deadline| (deadline, time)), ..self }
     }
 
     /// Calls `listener` with a line of text now and then, while something slow runs.
     pub fn on_progress(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { listener: Some(Arc::new(listener)), ..self }
+    }
+
+    /// Whether a limit on time or memory has been passed already.
+    ///
+    /// Jobs check for themselves as they go. This is for a thread that watches over one.
+    pub fn check(&self) -> Result<()> {
+        self.check_time()?;
+        let room = Room::measure(self.max_memory);
+        if room.bytes == 0 { Err(room.exhausted()) } else { Ok(()) }
+    }
+
+    /// How many more bytes a job may plan to take.
+    ///
+    /// It is a little under the least that is left of [`max_memory`](Self::max_memory), the
+    /// machine's memory, the container's limit and `ulimit -v` or `-d`.
+    pub fn memory_left(&self) -> u64 {
+        Room::measure(self.max_memory).for_plans()
+    }
+
+    /// The bytes that `ulimit -v` or `-d` lets the process map, if either is set.
+    ///
+    /// Under such a limit memory counts once it is reserved, even if it is never used.
+    pub fn mapping_limit() -> Option<u64> {
+        memory::mapping_limit()
     }
 
     pub(crate) fn check_states(&self, states: usize) -> Result<()> {
@@ -53,8 +79,8 @@ impl Limits {
 
     pub(crate) fn check_time(&self) -> Result<()> {
         match self.deadline {
-            Some(deadline) if Instant::now() >= deadline => {
-                Err(Error::Limit("time ran out".into()))
+            Some((deadline, time)) if Instant::now() >= deadline => {
+                Err(Error::Limit(format!("the time limit of {} s ran out", time.as_secs_f64())))
             }
             _ => Ok(()),
         }
@@ -63,24 +89,11 @@ impl Limits {
     /// Checks that `bytes` more can be allocated and filled. Small requests cost nothing.
     pub(crate) fn check_memory(&self, bytes: usize) -> Result<()> {
         const TOO_SMALL_TO_ASK: usize = 1 << 20;
-        if bytes >= TOO_SMALL_TO_ASK && bytes as u64 > self.memory_left() {
-            return Err(Error::Limit("memory would run out".into()));
+        if bytes < TOO_SMALL_TO_ASK {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    /// How many more bytes the process may take.
-    pub(crate) fn memory_left(&self) -> u64 {
-        let Ok(mut system) = System::new() else { return self.max_memory.unwrap_or(u64::MAX) };
-        system.refresh_memory();
-        let mut left = system.available_memory() / 10 * 9;
-        if let (Some(most), Ok(pid)) = (self.max_memory, sysinfo::get_current_pid()) {
-            let memory = ProcessRefreshKind::nothing().with_memory();
-            system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
-            let held = system.process(pid).map_or(0, |process| process.memory());
-            left = left.min(most.saturating_sub(held));
-        }
-        left
+        let room = Room::measure(self.max_memory);
+        if bytes as u64 > room.for_plans() { Err(room.exhausted()) } else { Ok(()) }
     }
 
     pub(crate) fn report(&self, progress: impl FnOnce() -> String) {

@@ -1,0 +1,96 @@
+//! The options that every command takes, and what they set up.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use rayon::ThreadPoolBuilder;
+use stategraph::{Limits, Result};
+
+use super::{emergency, progress, watchdog};
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct LimitArgs {
+    /// Use at most N threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// Stop if the graph has more than N states
+    #[arg(long, global = true, value_name = "N")]
+    max_states: Option<usize>,
+
+    /// Stop before holding more than SIZE, such as 500M or 4GiB [default: what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
+    max_memory: Option<u64>,
+
+    /// Stop after SECONDS, such as 30 or 0.5
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+}
+
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    text.parse().map(|size: ByteSize| size.0).map_err(|_| "expected a size such as 500M or 4GiB")
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a number of seconds such as 30 or 0.5")
+}
+
+impl LimitArgs {
+    /// What to try once a limit has been reached.
+    pub fn advice(&self) -> String {
+        let flags = [
+            self.max_states.map(|_| "--max-states"),
+            self.max_memory.map(|_| "--max-memory"),
+            self.timeout.map(|_| "--timeout"),
+        ];
+        let given: Vec<_> = flags.into_iter().flatten().collect();
+        let otherwise = match given[..] {
+            [] => "more memory".into(),
+            _ => format!("a higher {}", given.join(" or ")),
+        };
+        format!("try smaller parameters (--set NAME=VALUE), or {otherwise}")
+    }
+
+    fn without_timeout(&self) -> Limits {
+        let limits = Limits::default().max_states(self.max_states.unwrap_or(usize::MAX));
+        self.max_memory.into_iter().fold(limits, Limits::max_memory)
+    }
+}
+
+/// What a command runs under.
+pub struct Context {
+    pub limits: Limits,
+}
+
+impl Context {
+    pub fn new(args: &LimitArgs) -> Result<Self> {
+        let limits = args.without_timeout().on_progress(progress::set);
+        let limits = args.timeout.into_iter().fold(limits, Limits::timeout);
+        if args.max_memory.is_some() || args.timeout.is_some() {
+            limits.check()?;
+        }
+        emergency::prepare(args.advice());
+        let is_cramped = Limits::mapping_limit().is_some();
+        if is_cramped {
+            share_one_heap();
+        }
+        watchdog::start(args.without_timeout(), args.timeout)?;
+        // Left alone, rayon starts its threads when first needed, and panics if it cannot.
+        if args.threads.is_some() || is_cramped {
+            let pool = ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into());
+            pool.build_global().map_err(watchdog::cannot_start_thread)?;
+        }
+        Ok(Self { limits })
+    }
+}
+
+/// glibc reserves 64 MB for each thread that allocates, all of which `ulimit -v` would count.
+fn share_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this sets one of the allocator's options, and no other thread has started.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}

@@ -1,0 +1,128 @@
+//! How much more memory the process can have.
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::Error;
+use crate::text::grouped;
+
+/// The tightest of the bounds on memory, and what is left under it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Room {
+    pub bytes: u64,
+    bound: u64,
+    bound_name: &'static str,
+}
+
+/// What the system says of memory, in bytes. A bound that is not set or not known is `None`.
+#[derive(Default)]
+struct Readings {
+    resident: u64,
+    mapped: u64,
+    available: Option<u64>,
+    /// The container's limit, and how much of it is in use and cannot be reclaimed.
+    container: Option<(u64, u64)>,
+    mapping_limit: Option<u64>,
+}
+
+impl Room {
+    pub fn measure(max_memory: Option<u64>) -> Self {
+        Self::least(&Readings::take(), max_memory)
+    }
+
+    fn least(readings: &Readings, max_memory: Option<u64>) -> Self {
+        let under = |bound: u64, used: u64, bound_name| Self {
+            bytes: bound.saturating_sub(used),
+            bound,
+            bound_name,
+        };
+        // The kernel kills without warning at these two, so they keep a margin.
+        let shared = |bound: u64, used: u64, name| under(bound, used + bound / 25, name);
+        let &Readings { resident, mapped, available, container, mapping_limit } = readings;
+        let rooms = [
+            max_memory.map(|most| under(most, resident, "the limit")),
+            mapping_limit.map(|most| under(most, mapped, "the ulimit")),
+            container.map(|(most, used)| shared(most, used, "the container's limit")),
+            available.map(|free| shared(free + resident, resident, "this machine's free memory")),
+        ];
+        let least = rooms.into_iter().flatten().min_by_key(|room| room.bytes);
+        least.unwrap_or(under(u64::MAX, 0, "the address space"))
+    }
+
+    /// Leaves a little for the small allocations that nobody asks about.
+    pub fn for_plans(self) -> u64 {
+        self.bytes.saturating_sub(self.bound / 25)
+    }
+
+    pub fn exhausted(self) -> Error {
+        let (name, megabytes) = (self.bound_name, grouped(self.bound.div_ceil(1_000_000)));
+        Error::Limit(format!("memory would run out ({name} is {megabytes} MB)"))
+    }
+}
+
+impl Readings {
+    fn take() -> Self {
+        let mut readings = Self { mapping_limit: mapping_limit(), ..Self::default() };
+        let (Ok(mut system), Ok(pid)) = (System::new(), sysinfo::get_current_pid()) else {
+            return readings;
+        };
+        system.refresh_memory();
+        readings.available = (system.total_memory() > 0).then(|| system.available_memory());
+        let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
+        if let Some(process) = system.process(pid) {
+            (readings.resident, readings.mapped) = (process.memory(), process.virtual_memory());
+            readings.container = process.cgroup_limits().map(|c| (c.total_memory, c.rss));
+        }
+        readings
+    }
+}
+
+/// The lower of `ulimit -v` and `ulimit -d`, which only Linux enforces.
+#[cfg(target_os = "linux")]
+pub(super) fn mapping_limit() -> Option<u64> {
+    let read = |resource| {
+        let mut limit = libc::rlimit64 { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the call only fills in `limit`.
+        let is_read = unsafe { libc::getrlimit64(resource, &mut limit) } == 0;
+        (is_read && limit.rlim_cur != u64::MAX).then_some(limit.rlim_cur)
+    };
+    [libc::RLIMIT_AS, libc::RLIMIT_DATA].into_iter().filter_map(read).min()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn mapping_limit() -> Option<u64> {
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MB: u64 = 1_000_000;
+
+    fn roomy() -> Readings {
+        let available = Some(9_900 * MB);
+        Readings { resident: 100 * MB, mapped: 300 * MB, available, ..Readings::default() }
+    }
+
+    #[test]
+    fn the_tightest_bound_decides_and_is_named() {
+        let in_container = Readings { container: Some((500 * MB, 150 * MB)), ..roomy() };
+        let under_ulimit = Readings { mapping_limit: Some(400 * MB), ..roomy() };
+        for (readings, most, left, words) in [
+            (&roomy(), None, 9_500, "this machine's free memory is 10,000 MB"),
+            (&roomy(), Some(250 * MB), 150, "the limit is 250 MB"),
+            (&in_container, Some(8_000 * MB), 330, "the container's limit is 500 MB"),
+            (&under_ulimit, None, 100, "the ulimit is 400 MB"),
+        ] {
+            let room = Room::least(readings, most);
+            assert_eq!(room.bytes, left * MB);
+            assert_eq!(room.exhausted().to_string(), format!("memory would run out ({words})"));
+        }
+    }
+
+    #[test]
+    fn a_process_holds_more_than_one_byte() {
+        assert_eq!(Room::measure(Some(1)).bytes, 0);
+    }
+}
