@@ -1,6 +1,6 @@
 //! Reads costs as files write them.
 
-use super::network::quoted;
+use super::names::quoted;
 use super::table::Table;
 use crate::Result;
 use crate::graph::Cost;

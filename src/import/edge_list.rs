@@ -3,9 +3,10 @@
 use super::costs::CostColumn;
 use super::file::{GraphFile, Imported, Source};
 use super::formula::unguard;
-use super::network::{Named, Network, quoted, reach};
+use super::names::{fold, quoted};
+use super::network::{Named, Network, reach};
 use super::stored::StoredStates;
-use super::table::{Table, same};
+use super::table::Table;
 use crate::{Error, Limits, Result};
 
 const SOURCE: [&str; 2] = ["source", "from"];
@@ -31,7 +32,7 @@ fn read_edges(
     limits: &Limits,
 ) -> Result<Named> {
     let is_header = |headings: &[String]| {
-        let has = |names: [&str; 2]| headings.iter().any(|h| names.iter().any(|n| same(h, n)));
+        let has = |names: [&str; 2]| headings.iter().any(|h| names.contains(&&*fold(h)));
         has(SOURCE) && has(TARGET)
     };
     let mut table =

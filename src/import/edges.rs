@@ -2,7 +2,7 @@
 
 use petgraph::graph::NodeIndex;
 
-use super::index::LOOKAHEAD;
+use super::index::{LOOKAHEAD, filled};
 use super::move_table::MoveTable;
 use crate::graph::{Cost, GraphBuilder, MoveId};
 use crate::machine::{prefer_huge_pages, prefetch};
@@ -77,7 +77,7 @@ impl Edges {
     pub fn reach(mut self, node_count: usize, start: u32, limits: &Limits) -> Result<Reached> {
         let mut builder = GraphBuilder::new(std::mem::take(self.table.moves()));
         let (firsts, leaving) = self.by_source(node_count, limits)?;
-        let mut states = vec![UNREACHED; node_count];
+        let mut states = filled(UNREACHED, node_count);
         let mut nodes = vec![start];
         states[start as usize] = 0;
         let (mut ends, mut moves) = (Vec::new(), Vec::new());
@@ -94,6 +94,7 @@ impl Edges {
                 moves.extend_from_slice(&leaving[firsts[node] as usize..firsts[node + 1] as usize]);
                 ends.push(moves.len() as u32);
             }
+            moves.iter().for_each(|&(target, _)| prefetch(&states, target as usize));
             for (target, _) in &mut moves {
                 let state = &mut states[*target as usize];
                 if *state == UNREACHED {
@@ -114,17 +115,19 @@ impl Edges {
     fn by_source(self, nodes: usize, limits: &Limits) -> Result<(Vec<u32>, Vec<(u32, MoveId)>)> {
         let count = self.edges.len();
         limits.check_memory(count * size_of::<(u32, MoveId)>() + nodes * 3 * size_of::<u32>())?;
-        let mut firsts = vec![0u32; nodes + 1];
+        let mut firsts = filled(0u32, nodes + 1);
         for &(source, ..) in &self.edges {
             firsts[source as usize] += 1;
         }
         for node in 0..nodes {
             firsts[node + 1] += firsts[node];
         }
-        let mut leaving = Vec::with_capacity(count);
-        prefer_huge_pages(&leaving, count);
-        leaving.resize(count, (0, MoveId(0)));
-        for &(source, target, carried) in self.edges.iter().rev() {
+        let mut leaving = filled((0, MoveId(0)), count);
+        for (position, &(source, target, carried)) in self.edges.iter().enumerate().rev() {
+            if let Some(ahead) = position.checked_sub(2 * LOOKAHEAD) {
+                prefetch(&firsts, self.edges[ahead].0 as usize);
+                prefetch(&leaving, firsts[self.edges[ahead + LOOKAHEAD].0 as usize] as usize - 1);
+            }
             firsts[source as usize] -= 1;
             leaving[firsts[source as usize] as usize] = (target, carried);
         }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::network::{a_few, quoted};
+use super::names::{a_few, quoted};
 use super::stored::Texts;
 use super::{edge_list, node_link};
 use crate::graph::About;

@@ -32,10 +32,7 @@ impl Index {
             return Ok(());
         }
         limits.check_memory(size * size_of::<u64>())?;
-        let mut slots = Vec::with_capacity(size);
-        prefer_huge_pages(&slots, size);
-        slots.resize(size, EMPTY);
-        for slot in std::mem::replace(&mut self.slots, slots) {
+        for slot in std::mem::replace(&mut self.slots, filled(EMPTY, size)) {
             if slot != EMPTY {
                 let free = self.probe(slot, |_| false);
                 self.slots[free] = slot;
@@ -47,6 +44,12 @@ impl Index {
     #[inline]
     pub fn prefetch(&self, hash: u64) {
         prefetch(&self.slots, self.home(hash));
+    }
+
+    /// The id that a key with this hash most likely has, so that its key can be prefetched.
+    #[inline]
+    pub fn likely(&self, hash: u64) -> u32 {
+        self.slots[self.probe(hash, |_| true)] as u32
     }
 
     /// The id of the key with this hash for which `is_key` holds. A new key gets the next id.
@@ -77,4 +80,12 @@ impl Index {
     fn home(&self, hash: u64) -> usize {
         (hash >> (64 - self.slots.len().trailing_zeros())) as usize
     }
+}
+
+/// Like `vec![item; length]`, for a table that will be probed at random.
+pub(super) fn filled<T: Clone>(item: T, length: usize) -> Vec<T> {
+    let mut table = Vec::with_capacity(length);
+    prefer_huge_pages(&table, length);
+    table.resize(length, item);
+    table
 }

@@ -12,6 +12,7 @@ mod index;
 mod mapped;
 mod model;
 mod move_table;
+pub(crate) mod names;
 mod network;
 mod node_link;
 mod node_link_syntax;

@@ -12,7 +12,7 @@ use super::edges::BATCH;
 use super::index::{Index, LOOKAHEAD};
 use super::move_table::{DEFAULT_COST, MoveTable};
 use crate::graph::{About, Column, Cost, GraphBuilder, MoveId, Moves, States};
-use crate::machine::prefer_huge_pages;
+use crate::machine::{prefer_huge_pages, prefetch};
 use crate::text::grouped;
 use crate::{Limits, Result};
 
@@ -175,6 +175,7 @@ fn search<S: Eq + Hash>(
         for (position, (state, carried)) in next.found.drain(..).enumerate() {
             if let Some(&ahead) = hashes.get(position + LOOKAHEAD) {
                 index.prefetch(ahead);
+                prefetch(states, index.likely(hashes[position + LOOKAHEAD / 2]) as usize);
             }
             let id = index.find_or_add(hashes[position], |id| states[id as usize] == state);
             if id as usize == states.len() {

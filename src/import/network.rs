@@ -7,6 +7,7 @@ use foldhash::quality::RandomState;
 use super::edges::{BATCH, Edges, Reached};
 use super::index::{Index, LOOKAHEAD};
 use super::move_table::DEFAULT_COST;
+use super::names::{a_few, look_alikes};
 use super::stored::Texts;
 use crate::graph::{Cost, MoveId};
 use crate::text::grouped;
@@ -74,14 +75,18 @@ impl Network {
         self.index.reserve(ends.len(), limits)?;
         self.names.reserve_like(ends, limits)?;
         let hashes: Vec<u64> = ends.iter().map(|name| self.hasher.hash_one(name)).collect();
-        for (edge, &(carried, two_way)) in self.waiting.iter().enumerate() {
-            let [source, target] = [2 * edge, 2 * edge + 1].map(|end| {
-                if let Some(&ahead) = hashes.get(end + LOOKAHEAD) {
-                    self.index.prefetch(ahead);
-                }
-                number(&mut self.index, &mut self.names, ends.get(end), hashes[end])
-            });
-            self.edges.add((source, target), carried, two_way, limits)?;
+        let mut nodes = vec![u32::MAX; hashes.len()];
+        for (end, &hash) in hashes.iter().enumerate() {
+            // A look-up reads a slot, a name's bounds and the name: each is fetched in its turn.
+            if let Some(&far) = hashes.get(end + 3 * LOOKAHEAD) {
+                self.index.prefetch(far);
+                nodes[end + 2 * LOOKAHEAD] = self.index.likely(hashes[end + 2 * LOOKAHEAD]);
+                self.names.prefetch(nodes[end + 2 * LOOKAHEAD], nodes[end + LOOKAHEAD]);
+            }
+            nodes[end] = number(&mut self.index, &mut self.names, ends.get(end), hash);
+        }
+        for (ends, &(carried, two_way)) in nodes.chunks_exact(2).zip(&self.waiting) {
+            self.edges.add((ends[0], ends[1]), carried, two_way, limits)?;
         }
         self.waiting.clear();
         self.waiting_ends.clear();
@@ -96,11 +101,12 @@ impl Network {
             let (some, all) = (grouped(some), grouped(all));
             notes.push(format!("the cost is missing on {some} of {all} edges, and is taken as 1"));
         }
+        notes.extend(look_alikes(&self.names, limits)?);
         Ok(Named { names: self.names, edges: self.edges })
     }
 }
 
-#[inline]
+#[inline(always)]
 fn number(index: &mut Index, names: &mut Texts, name: &str, hash: u64) -> u32 {
     let node = index.find_or_add(hash, |node| names.get(node as usize) == name);
     if node as usize == names.len() {
@@ -134,19 +140,4 @@ pub(super) fn reach(
         ));
     }
     Ok(reached)
-}
-
-/// The first few of `names`, for a message.
-pub(crate) fn a_few<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 5;
-    let shown: Vec<_> = names.by_ref().take(SHOWN).map(quoted).collect();
-    shown.join(", ") + if names.next().is_some() { " and more" } else { "" }
-}
-
-/// Text from a file as a message shows it: short, on one line, between backticks.
-pub(crate) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 80;
-    let shown = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c });
-    let rest = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
-    format!("`{}{rest}`", shown.collect::<String>())
 }

@@ -4,7 +4,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::file::{GraphFile, Imported, Source};
-use super::network::{Named, a_few, quoted, reach};
+use super::names::{a_few, quoted};
+use super::network::{Named, reach};
 use super::node_link_syntax::{Document, Node, text_of};
 use super::state_objects::StateObjects;
 use super::stored::{StoredStates, Texts};

@@ -11,7 +11,8 @@ use serde_json::value::RawValue;
 use super::costs::parse_cost;
 use super::edges::BATCH;
 use super::file::Source;
-use super::network::{Network, quoted};
+use super::names::quoted;
+use super::network::Network;
 use crate::text::grouped;
 use crate::{Error, Limits, Result};
 
@@ -66,10 +67,7 @@ impl<'a> Document<'a> {
         let mut json = serde_json::Deserializer::from_str(source.text);
         match json.deserialize_map(&mut document).and_then(|()| json.end()) {
             Ok(()) => Ok(document),
-            Err(error) => Err(document.stopped.unwrap_or_else(|| {
-                let kind = if error.is_data() { "a node-link graph" } else { "valid JSON" };
-                Error::Input(format!("{} is not {kind}: {error}", source.origin))
-            })),
+            Err(error) => Err(document.stopped.unwrap_or_else(|| explain(source, &error))),
         }
     }
 
@@ -110,6 +108,18 @@ impl<'a> Document<'a> {
         self.stopped = matches!(error, Error::Limit(_)).then_some(error);
         located
     }
+}
+
+fn explain(source: &Source, error: &serde_json::Error) -> Error {
+    let kind = if error.is_data() { "a node-link graph" } else { "valid JSON" };
+    let line = source.text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
+    let hint = if rest.starts_with("NaN") || rest.starts_with("Infinity") {
+        "\nPython writes NaN and Infinity, which JSON does not have; drop them or make them None."
+    } else {
+        ""
+    };
+    Error::Input(format!("{} is not {kind}: {error}{hint}", source.origin))
 }
 
 /// A string's contents, or any other value as JSON without spaces.

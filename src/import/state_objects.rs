@@ -9,7 +9,7 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::edges::BATCH;
-use super::network::quoted;
+use super::names::quoted;
 use super::node_link_syntax::text_of;
 use super::stored::{StoredStates, Texts};
 use crate::graph::Column;

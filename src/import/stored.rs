@@ -2,7 +2,9 @@
 
 use petgraph::graph::NodeIndex;
 
+use super::index::LOOKAHEAD;
 use crate::graph::{Column, States};
+use crate::machine::{prefer_huge_pages, prefetch};
 use crate::{Limits, Result};
 
 /// Many short texts in one allocation.
@@ -46,14 +48,34 @@ impl Texts {
             limits.check_memory(self.bytes() + others.bytes())?;
             self.joined.reserve(others.joined.len());
             self.ends.reserve(others.len());
+            prefer_huge_pages(self.joined.as_bytes(), self.joined.capacity());
+            prefer_huge_pages(&self.ends, self.ends.capacity());
         }
         Ok(())
+    }
+
+    /// Starts loading the bounds of text `later` and the bytes of text `soon`, if they exist.
+    #[inline(always)]
+    pub fn prefetch(&self, later: u32, soon: u32) {
+        prefetch(&self.ends, later as usize);
+        prefetch(&self.ends, later.wrapping_sub(1) as usize);
+        if let Some(&[start, end]) = self.ends.get(soon.saturating_sub(1) as usize..=soon as usize)
+        {
+            prefetch(self.joined.as_bytes(), start);
+            prefetch(self.joined.as_bytes(), end);
+        }
     }
 
     /// The texts at `positions`, in that order.
     pub fn select(&self, positions: &[u32], limits: &Limits) -> Result<Self> {
         limits.check_memory(self.bytes())?;
-        Ok(positions.iter().map(|&position| self.get(position as usize)).collect())
+        let texts = positions.iter().enumerate().map(|(n, &position)| {
+            if let Some(&later) = positions.get(n + 2 * LOOKAHEAD) {
+                self.prefetch(later, positions[n + LOOKAHEAD]);
+            }
+            self.get(position as usize)
+        });
+        Ok(texts.collect())
     }
 
     fn bytes(&self) -> usize {

@@ -3,6 +3,7 @@
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::formula::unguard;
+use super::names::fold;
 use crate::{Error, Result};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -56,10 +57,10 @@ impl<'a> Table<'a> {
         self.delimiter
     }
 
-    /// The column headed by the first of `names` that heads any, in any letter case.
+    /// The column headed by the first of `names` that heads any. They are given folded.
     pub fn column(&self, names: &[&str]) -> Result<Option<usize>> {
         for name in names {
-            let mut found = (0..self.headings.len()).filter(|&n| same(&self.headings[n], name));
+            let mut found = (0..self.headings.len()).filter(|&n| fold(&self.headings[n]) == *name);
             match (found.next(), found.next()) {
                 (Some(_), Some(_)) => {
                     let origin = self.origin;
@@ -145,11 +146,6 @@ impl<'a> Table<'a> {
 fn reader(text: &str, delimiter: u8) -> Reader<&[u8]> {
     let mut builder = ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
-}
-
-/// Whether two names are the same but for letter case.
-pub(crate) fn same(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
 /// numpy starts a header with `# `.
