@@ -1,13 +1,16 @@
 //! The commands: their arguments, what they print, and their exit statuses.
 
 mod context;
+mod diagram;
 mod emergency;
+mod graphviz;
 mod output;
 mod progress;
 mod source;
 mod watchdog;
 
 mod completions;
+mod draw;
 mod man;
 
 use std::io::{ErrorKind, Write};
@@ -52,6 +55,7 @@ struct Cli {
 /// Each command's help is on its `Args`.
 #[derive(Subcommand)]
 enum Command {
+    Draw(draw::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
@@ -59,6 +63,7 @@ enum Command {
 impl Command {
     fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
+            Self::Draw(args) => draw::run(args, context),
             Self::Completions(args) => completions::run(args, context),
             Self::Man(args) => man::run(args, context),
         }

@@ -1,0 +1,81 @@
+//! `stategraph draw`
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use stategraph::Result;
+use stategraph::analysis::Analysis;
+use stategraph::export::{DotOptions, Labels, Layout, View, dot};
+
+use super::diagram::DiagramArgs;
+use super::graphviz::{Format, Graphviz};
+use super::{Context, Output, Source, print_note};
+
+const EXAMPLES: &str = "\
+Examples:
+  stategraph draw monks-and-monsters -o monks.svg
+  stategraph draw hanoi --set discs=4 -o hanoi.png
+  stategraph draw farmer-fox-chicken-grain --forbidden --direction across -o slide.pdf
+  stategraph draw sliding-tiles --first 4 -o opening.svg";
+
+/// Draw the graph as SVG, PNG or PDF, through Graphviz
+///
+/// Whatever the options leave open is chosen to suit the graph, and a note says what was left out.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The picture to write: a name that ends in .svg, .png or .pdf
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    source: Source,
+
+    #[command(flatten)]
+    diagram: DiagramArgs,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    let limits = &context.limits;
+    let format = Format::of(&args.output)?;
+    let mut output = Output::create(Some(&args.output), args.source.path())?;
+    // Started first, so that a missing Graphviz is found before a long enumeration.
+    let graphviz = Graphviz::start(format)?;
+
+    let graph = args.source.graph(context)?;
+    let analysis = Analysis::new(&graph, limits)?;
+    let asked = args.diagram.options();
+    let options = asked.fitted(&analysis, limits)?;
+    let mut text = Vec::new();
+    let left_out = dot(&analysis, &options, &mut text, limits)?;
+    left_out.iter().for_each(|sentence| print_note(sentence));
+    choices(&asked, &options).into_iter().for_each(print_note);
+
+    let (picture, warnings) = graphviz.draw(text, limits)?;
+    warnings.lines().for_each(|warning| print_note(&format!("Graphviz says: {warning}")));
+    output.write_all(&picture)?;
+    output.finish()?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// What was chosen for the user, and how to overrule it.
+fn choices(asked: &DotOptions, chosen: &DotOptions) -> Vec<&'static str> {
+    let is_springs = matches!(chosen.layout, Some(Layout::Neato | Layout::Sfdp));
+    let choices = [
+        (
+            asked.view.is_none() && chosen.view == Some(View::Overview),
+            "This is an overview, as the graph is too large to read. For single states, try \
+             --view solution, --first N or --view all.",
+        ),
+        (
+            asked.labels.is_none() && chosen.labels > Some(Labels::All),
+            "To name everything, add --labels all.",
+        ),
+        (
+            asked.layout.is_none() && is_springs,
+            "The states are laid out by springs. For one rank a depth, add --layout dot.",
+        ),
+    ];
+    choices.into_iter().filter_map(|(was_made, note)| was_made.then_some(note)).collect()
+}
