@@ -1,0 +1,248 @@
+//! Takes a table of records through one stage.
+//!
+//! A solution uses none, one or two of the hub's remaining links. Each such choice is tried on all
+//! the records at once, in a few tight loops; the counts are added up afterwards, in another.
+
+use std::mem::{swap, take};
+
+use num_bigint::BigUint;
+
+use super::schedule::{Spoke, Stage};
+use super::table::{Index, Sieve, Table};
+use crate::count::counts::Transfer;
+use crate::count::meter::{Meter, Outcome};
+use crate::count::network::Network;
+use crate::count::record::{End, Loose, Port, Record, Rule};
+use crate::count::tally::Tally;
+
+/// What all the workers of one count share.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a, const W: usize> {
+    pub network: &'a Network,
+    pub rule: &'a Rule<W>,
+    pub is_directed: bool,
+    /// The greatest length that counts, if records hold lengths.
+    pub longest: Option<u32>,
+    pub meter: &'a Meter<'a>,
+}
+
+/// One thread's scratch space. Each listed record comes with its row in the old table.
+pub(super) struct Worker<'a, const W: usize> {
+    job: Job<'a, W>,
+    free_hubs: Sieve<(Record<W>, u32)>,
+    loose: Sieve<(Loose<W>, u32)>,
+    next: Successors<'a, W>,
+    spare: Table<W>,
+}
+
+/// The table that a stage is building.
+struct Successors<'a, const W: usize> {
+    job: Job<'a, W>,
+    arrivals: Sieve<(Record<W>, u32)>,
+    cycles: Sieve<u32>,
+    index: Index,
+    table: Table<W>,
+    transfers: Vec<Transfer>,
+    /// Where each run of transfers ends, and the number of ways that it is multiplied by.
+    runs: Vec<(usize, BigUint)>,
+    solutions: Tally,
+}
+
+impl<'a, const W: usize> Worker<'a, W> {
+    pub fn new(job: Job<'a, W>) -> Self {
+        let next = Successors {
+            job,
+            arrivals: Sieve::default(),
+            cycles: Sieve::default(),
+            index: Index::default(),
+            table: Table::default(),
+            transfers: Vec::new(),
+            runs: Vec::new(),
+            solutions: Tally::default(),
+        };
+        Self {
+            job,
+            free_hubs: Sieve::default(),
+            loose: Sieve::default(),
+            next,
+            spare: Table::default(),
+        }
+    }
+
+    /// The solutions that this worker has completed.
+    pub fn solutions(&self) -> &Tally {
+        &self.next.solutions
+    }
+
+    /// What `part` becomes through `stages`, of which there is at least one.
+    pub fn run(&mut self, part: Table<W>, stages: &[Stage]) -> Outcome<&Table<W>> {
+        self.advance(&part, &stages[0])?;
+        drop(part);
+        let mut table = take(&mut self.spare);
+        for stage in &stages[1..] {
+            swap(&mut table, &mut self.next.table);
+            self.advance(&table, stage)?;
+        }
+        self.spare = table;
+        Ok(&self.next.table)
+    }
+
+    fn advance(&mut self, table: &Table<W>, stage: &Stage) -> Outcome<()> {
+        self.next.table.records.clear();
+        self.next.index.reset(table.records.len() * 3 / 2, self.job.meter)?;
+        self.avoid_hub(table, stage)?;
+        self.extend_from_hub(table, stage, End::Head)?;
+        if self.job.is_directed {
+            self.extend_from_hub(table, stage, End::Tail)?;
+        }
+        self.pass_through_hub(table, stage)?;
+        self.next.add_up(table)
+    }
+
+    /// No more links: the hub is unused, or already used up.
+    fn avoid_hub(&mut self, table: &Table<W>, stage: &Stage) -> Outcome<()> {
+        let hub = self.job.rule.field_if_any(stage.hub);
+        let choices = rows(table).map(|(record, row)| {
+            ((hub.cleared(*record), row), hub.is_unused(record) | hub.is_used(record))
+        });
+        self.next.arrivals.fill(choices, self.job.meter)?;
+        self.next.admit(stage, 0, &BigUint::ONE)
+    }
+
+    /// One more link: a piece ends at the hub, and must go on.
+    fn extend_from_hub(&mut self, table: &Table<W>, stage: &Stage, end: End) -> Outcome<()> {
+        let Job { rule, network, meter, .. } = self.job;
+        let Some(hub) = stage.hub.map(|slot| rule.port(slot, end)) else { return Ok(()) };
+        let pieces = rows(table).map(|(record, row)| {
+            let (loose, is_open) = hub.lift(record);
+            let loose = Loose { record: hub.field.cleared(loose.record), ..loose };
+            ((loose, row), is_open & !hub.field.is_unused(record))
+        });
+        let pieces = self.loose.fill(pieces, meter)?;
+        for spoke in &stage.spokes {
+            if let Some(arc) = if end == End::Head { spoke.outward } else { spoke.inward } {
+                let port = rule.port(spoke.slot, end.other());
+                self.next.extend(table, stage, pieces, port, network.weight(arc))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Two more links: a path comes into the unused hub and leaves again.
+    fn pass_through_hub(&mut self, table: &Table<W>, stage: &Stage) -> Outcome<()> {
+        let Job { rule, network, meter, is_directed, .. } = self.job;
+        if stage.spokes.len() < 2 {
+            return Ok(());
+        }
+        let hub = rule.field_if_any(stage.hub);
+        let free = rows(table).map(|(record, row)| ((*record, row), hub.is_unused(record)));
+        let free = self.free_hubs.fill(free, meter)?;
+        for entry in &stage.spokes {
+            let is_exit = |exit: &&Spoke| match is_directed {
+                true => exit.slot != entry.slot,
+                false => exit.slot > entry.slot,
+            };
+            let exits = stage.spokes.iter().filter(is_exit);
+            let mut exits = exits.filter_map(|exit| Some((exit.slot, exit.outward?))).peekable();
+            let (Some(inward), Some(_)) = (entry.inward, exits.peek()) else { continue };
+            let port = rule.port(entry.slot, End::Head);
+            let pieces = free.iter().map(|(record, row)| {
+                let (loose, is_open) = port.lift(record);
+                ((loose, *row), is_open)
+            });
+            let pieces = self.loose.fill(pieces, meter)?;
+            for (slot, outward) in exits {
+                let weight = network.weight(inward).times(network.weight(outward), network.slack);
+                self.next.extend(table, stage, pieces, rule.port(slot, End::Tail), &weight)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<const W: usize> Successors<'_, W> {
+    /// Extends each of `pieces` to `port`, by any of the paths in `weight`.
+    fn extend(
+        &mut self,
+        old: &Table<W>,
+        stage: &Stage,
+        pieces: &[(Loose<W>, u32)],
+        port: Port<W>,
+        weight: &Tally,
+    ) -> Outcome<()> {
+        let Job { rule, meter, longest, .. } = self.job;
+        let cycles =
+            pieces.iter().enumerate().map(|(at, piece)| (at as u32, port.closes(&piece.0)));
+        let cycles = self.cycles.fill(cycles, meter)?.iter().map(|&at| &pieces[at as usize]);
+        for (loose, row) in cycles.filter(|(loose, _)| !rule.has_pieces(loose.record)) {
+            let so_far = longest.map_or(0, |_| loose.record.length() as u32);
+            let paths = old.counts.value(*row as usize);
+            meter.spend(60 * weight.terms().len())?;
+            for (length, ways) in weight.terms() {
+                self.solutions.add_term(so_far + length, &paths * ways);
+            }
+        }
+        for (length, ways) in weight.terms() {
+            let extended = pieces.iter().map(|(loose, row)| {
+                let (record, is_valid) = port.attach(loose);
+                ((record, *row), is_valid)
+            });
+            self.arrivals.fill(extended, meter)?;
+            meter.spend(60 + 2 * pieces.len())?;
+            self.admit(stage, *length, ways)?;
+        }
+        Ok(())
+    }
+
+    /// Merges the arrivals into the table, each `length` longer and counted `ways` times.
+    fn admit(&mut self, stage: &Stage, length: u32, ways: &BigUint) -> Outcome<()> {
+        if let Some(longest) = self.job.longest {
+            self.arrivals.refine(|(record, row)| {
+                let record = record.longer_by(length);
+                ((record, row), record.length() <= longest.into())
+            });
+        }
+        for spoke in stage.spokes.iter().filter(|spoke| !spoke.left.can_be_passed()) {
+            self.settle(spoke);
+        }
+        let Self { arrivals, index, table, transfers, job, .. } = self;
+        index.merge(arrivals.kept(), &mut table.records, transfers, job.meter)?;
+        self.runs.push((self.transfers.len(), ways.clone()));
+        Ok(())
+    }
+
+    /// No path can pass through this neighbour any more, so unused is as good as used up, and a
+    /// piece that ends there is stranded unless an arc is left for it.
+    fn settle(&mut self, spoke: &Spoke) {
+        let [head, tail] = [End::Head, End::Tail].map(|end| self.job.rule.port(spoke.slot, end));
+        let (field, left) = (head.field, spoke.left);
+        let settled = if left.links == 0 { Record::EMPTY } else { field.used };
+        self.arrivals.refine(|(record, row)| {
+            let is_closed = field.is_unused(&record) | field.is_used(&record);
+            let can_go_on = (head.lift(&record).1 & (left.outward > 0))
+                | (tail.lift(&record).1 & (left.inward > 0));
+            let closed = field.cleared(record) ^ settled;
+            let record = std::hint::select_unpredictable(is_closed, closed, record);
+            ((record, row), is_closed | can_go_on)
+        });
+    }
+
+    /// Works out the counts from those of the `old` table.
+    fn add_up(&mut self, old: &Table<W>) -> Outcome<()> {
+        let (meter, width) = (self.job.meter, old.counts.width());
+        self.table.counts.reset(self.table.records.len(), width, meter)?;
+        let mut first = 0;
+        for (end, ways) in self.runs.drain(..) {
+            let transfers = &self.transfers[first..end];
+            meter.spend(transfers.len() * (3 + width * ways.iter_u64_digits().len()))?;
+            self.table.counts.add_all(&old.counts, transfers, &ways, meter)?;
+            first = end;
+        }
+        self.transfers.clear();
+        meter.spend(200 + 3 * old.records.len())
+    }
+}
+
+fn rows<const W: usize>(table: &Table<W>) -> impl ExactSizeIterator<Item = (&Record<W>, u32)> {
+    table.records.iter().enumerate().map(|(row, record)| (record, row as u32))
+}

@@ -1,0 +1,162 @@
+//! Runs the stages on parts of the table that fit in the cache, and on several threads.
+//!
+//! A slot that a run of stages does not touch stays unused, used up or an end throughout. Records
+//! that differ in that way cannot merge, so each part goes through the whole run, a pass, alone.
+
+use std::mem::take;
+use std::ops::Range;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::advance::{Job, Worker};
+use super::boundary::records;
+use super::forecast::Forecast;
+use super::schedule::{GOAL_SLOT, START_SLOT, Schedule, Stage};
+use super::table::Table;
+use crate::count::counts::Counts;
+use crate::count::meter::Outcome;
+use crate::count::record::Record;
+use crate::count::tally::Tally;
+
+/// The size of a part, which leaves room in a core's own cache for the worker's scratch space.
+const PART_BYTES: f64 = 64_000.0;
+const MOST_PARTS: usize = 1 << 16;
+const MOST_STAGES_IN_A_PASS: usize = 12;
+
+/// A run of stages, and how the records are divided for it.
+struct Pass<const W: usize> {
+    stages: Range<usize>,
+    /// All the bits of the slots that the stages leave alone.
+    untouched: Record<W>,
+    parts: Vec<Mutex<Table<W>>>,
+}
+
+/// How much there is at the beginning of a pass.
+#[derive(Clone, Copy)]
+pub(super) struct Load {
+    pub stage: usize,
+    pub records: usize,
+    pub bytes_each: usize,
+}
+
+pub(super) fn count<const W: usize>(job: Job<W>, schedule: &Schedule) -> Outcome<Tally> {
+    let stages = &schedule.stages;
+    let forecast = Forecast::new(stages, job.meter);
+    let mut load = Load { stage: 0, records: 1, bytes_each: size_of::<Record<W>>() };
+    let mut pass = Pass::plan(job, schedule, 0, load);
+    let records = vec![job.rule.piece(GOAL_SLOT, START_SLOT)];
+    pass.parts = vec![Mutex::new(Table { records, counts: Counts::one() })];
+    let mut workers = vec![Worker::new(job)];
+    while !pass.stages.is_empty() && load.records > 0 {
+        let mut next = Pass::plan(job, schedule, pass.stages.end, load);
+        if pass.parts.len() > 1 {
+            workers.resize_with(rayon::current_num_threads(), || Worker::new(job));
+        }
+        let outlook = forecast.at(load)?;
+        let report = || job.meter.report(|| outlook.progress());
+        pass.run(job, stages, &next, &mut workers, report)
+            .map_err(|stop| stop.with_progress(|| outlook.how_far()))?;
+        load = next.load();
+        pass = next;
+    }
+    let mut solutions = Tally::default();
+    workers.iter().for_each(|worker| solutions.add(worker.solutions()));
+    Ok(solutions)
+}
+
+impl<const W: usize> Pass<W> {
+    /// The longest pass from stage `first` whose untouched slots still divide the records finely.
+    fn plan(job: Job<W>, schedule: &Schedule, first: usize, known: Load) -> Self {
+        let stages = &schedule.stages;
+        let before = |stage: usize| stage.checked_sub(1).map_or(0, |last| stages[last].breadth);
+        let bytes_each = (known.records * known.bytes_each) as f64 / records(before(known.stage));
+        let (mut end, mut touched, mut parts) = (first, 0, 1.0_f64);
+        let occupied = first.checked_sub(1).map_or(0, |last| stages[last].occupied_slots);
+        for stage in stages[first..].iter().take(MOST_STAGES_IN_A_PASS) {
+            let needed = parts.max(records(stage.breadth) * bytes_each / PART_BYTES);
+            let untouched = occupied & !(touched | stage.touched_slots());
+            if end > first && needed > OUTLINES_PER_SLOT.powi(untouched.count_ones() as i32) {
+                break;
+            }
+            (end, touched, parts) = (end + 1, touched | stage.touched_slots(), needed);
+        }
+        let slots = (0..schedule.layout.slots as u8).filter(|slot| touched >> slot & 1 == 0);
+        let untouched = slots.fold(Record::EMPTY, |bits, slot| bits ^ job.rule.field(slot).used);
+        let parts = (0..(parts as usize).min(MOST_PARTS)).map(|_| Mutex::default()).collect();
+        Self { stages: first..end, untouched, parts }
+    }
+
+    /// Takes every part through the stages, and deals the records out to the parts of `next`.
+    fn run(
+        &mut self,
+        job: Job<W>,
+        stages: &[Stage],
+        next: &Self,
+        workers: &mut [Worker<W>],
+        report: impl Fn() + Sync,
+    ) -> Outcome<()> {
+        let mut parts: Vec<_> = self.tables().map(take).collect();
+        parts.sort_by_key(|part| part.records.len());
+        let is_shared = parts.len() > 1;
+        let parts = Mutex::new(parts);
+        let largest_part = || parts.lock().expect("no worker panics").pop();
+        let work = |worker: &mut Worker<W>| {
+            let mut dealer = Dealer::default();
+            while let Some(part) = largest_part() {
+                dealer.deal(job, worker.run(part, &stages[self.stages.clone()])?, next)?;
+                report();
+            }
+            Ok(())
+        };
+        if is_shared { workers.par_iter_mut().try_for_each(work) } else { work(&mut workers[0]) }
+    }
+
+    fn load(&mut self) -> Load {
+        let records = self.tables().map(|table| table.records.len()).sum();
+        let width = self.tables().map(|table| table.counts.width()).max().unwrap_or(0);
+        Load { stage: self.stages.start, records, bytes_each: (W + width) * size_of::<u64>() }
+    }
+
+    fn tables(&mut self) -> impl Iterator<Item = &mut Table<W>> {
+        self.parts.iter_mut().map(|part| part.get_mut().expect("no worker panics"))
+    }
+}
+
+/// How many different outlines each slot is good for, allowing for their uneven sizes.
+const OUTLINES_PER_SLOT: f64 = 1.8;
+
+/// Sorts the rows of a table by the part that they go to.
+#[derive(Default)]
+struct Dealer {
+    /// The rows bound for each part.
+    hands: Vec<Vec<u32>>,
+    parts_dealt_to: Vec<usize>,
+}
+
+impl Dealer {
+    fn deal<const W: usize>(
+        &mut self,
+        job: Job<W>,
+        table: &Table<W>,
+        next: &Pass<W>,
+    ) -> Outcome<()> {
+        job.meter.spend(table.records.len() * (6 + table.counts.width()))?;
+        job.meter.reserve(table.records.len() * size_of::<u32>())?;
+        self.hands.resize(next.parts.len(), Vec::new());
+        for (&record, row) in table.records.iter().zip(0..) {
+            let hash = (job.rule.outline(record) & next.untouched).scramble() >> 32;
+            let part = (hash as usize * next.parts.len()) >> 32;
+            if self.hands[part].is_empty() {
+                self.parts_dealt_to.push(part);
+            }
+            self.hands[part].push(row);
+        }
+        for part in self.parts_dealt_to.drain(..) {
+            let mut target = next.parts[part].lock().expect("no worker panics");
+            target.append(table, &self.hands[part], job.meter)?;
+            self.hands[part].clear();
+        }
+        Ok(())
+    }
+}

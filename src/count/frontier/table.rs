@@ -1,0 +1,145 @@
+//! The containers of the frontier's inner loops. They avoid branches on data, which are all
+//! unpredictable there, and keep their memory from one stage to the next.
+
+use crate::count::counts::{Counts, Transfer};
+use crate::count::meter::{Meter, Outcome};
+use crate::count::record::Record;
+
+/// Records, and the number of ways to reach each.
+#[derive(Default)]
+pub(super) struct Table<const W: usize> {
+    pub records: Vec<Record<W>>,
+    pub counts: Counts,
+}
+
+impl<const W: usize> Table<W> {
+    /// Appends copies of some `rows` of `source`.
+    pub fn append(&mut self, source: &Self, rows: &[u32], meter: &Meter) -> Outcome<()> {
+        let length = self.records.len() + rows.len();
+        meter.make_room(&mut self.records, length)?;
+        self.records.extend(rows.iter().map(|&row| source.records[row as usize]));
+        self.counts.append(&source.counts, rows, meter)
+    }
+}
+
+/// A list that is filled by filtering.
+pub(super) struct Sieve<T> {
+    items: Vec<T>,
+    kept: usize,
+}
+
+impl<T> Default for Sieve<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), kept: 0 }
+    }
+}
+
+impl<T: Copy + Default> Sieve<T> {
+    /// Replaces the contents with those of `candidates` that come with `true`.
+    #[inline(always)]
+    pub fn fill(
+        &mut self,
+        candidates: impl ExactSizeIterator<Item = (T, bool)>,
+        meter: &Meter,
+    ) -> Outcome<&[T]> {
+        if self.items.len() < candidates.len() {
+            meter.make_room(&mut self.items, candidates.len())?;
+            self.items.resize(candidates.len(), T::default());
+        }
+        let (items, mut kept) = (&mut self.items[..], 0);
+        for (item, keep) in candidates {
+            items[kept] = item;
+            kept += usize::from(keep);
+        }
+        self.kept = kept;
+        Ok(self.kept())
+    }
+
+    pub fn kept(&self) -> &[T] {
+        &self.items[..self.kept]
+    }
+
+    /// Changes each item, and keeps those for which `change` says so.
+    #[inline(always)]
+    pub fn refine(&mut self, change: impl Fn(T) -> (T, bool)) {
+        let (items, mut kept) = (&mut self.items[..self.kept], 0);
+        for position in 0..items.len() {
+            let (item, keep) = change(items[position]);
+            items[kept] = item;
+            kept += usize::from(keep);
+        }
+        self.kept = kept;
+    }
+}
+
+/// Gives equal records one row, by open addressing.
+#[derive(Default)]
+pub(super) struct Index {
+    rows: Vec<u32>,
+}
+
+impl Index {
+    const VACANT: u32 = u32::MAX;
+
+    /// Empties the index, and sizes it for about `expected` records.
+    pub fn reset(&mut self, expected: usize, meter: &Meter) -> Outcome<()> {
+        // While the index fits in the cache, room is cheaper than collisions.
+        let room = if expected < 1 << 14 { 4 * expected } else { 2 * expected };
+        let size = room.next_power_of_two().max(16);
+        self.rows.clear();
+        meter.make_room(&mut self.rows, size)?;
+        self.rows.resize(size, Self::VACANT);
+        Ok(())
+    }
+
+    /// Finds each of `arrivals` in `records` or adds it, and notes the transfer from its old row.
+    pub fn merge<const W: usize>(
+        &mut self,
+        arrivals: &[(Record<W>, u32)],
+        records: &mut Vec<Record<W>>,
+        transfers: &mut Vec<Transfer>,
+        meter: &Meter,
+    ) -> Outcome<()> {
+        let (mut length, most) = (records.len(), records.len() + arrivals.len());
+        if 3 * most > 2 * self.rows.len() {
+            self.reset(most, meter)?;
+            for row in 0..length {
+                Self::find(&mut self.rows, records[row], records, row);
+            }
+        }
+        meter.make_room(records, most)?;
+        records.resize(most, Record::EMPTY);
+        let transfer_count = transfers.len() + arrivals.len();
+        meter.make_room(transfers, transfer_count)?;
+        let (rows, stored) = (&mut self.rows[..], &mut records[..]);
+        transfers.extend(arrivals.iter().map(|&(record, from)| {
+            stored[length] = record;
+            let row = Self::find(rows, record, stored, length);
+            length += usize::from(row == length);
+            Transfer { from, to: row as u32 }
+        }));
+        records.truncate(length);
+        Ok(())
+    }
+
+    /// The first row that holds `record`. It is already in `new_row`, so that a vacant place can
+    /// be treated as a match, and only a collision branches.
+    #[inline(always)]
+    fn find<const W: usize>(
+        rows: &mut [u32],
+        record: Record<W>,
+        records: &[Record<W>],
+        new_row: usize,
+    ) -> usize {
+        let mask = rows.len() - 1;
+        let mut place = (record.scramble() >> 32) as usize & mask;
+        loop {
+            let row = rows[place].min(new_row as u32);
+            if records[row as usize] == record {
+                rows[place] = row;
+                return row as usize;
+            }
+            place = (place + 1) & mask;
+        }
+    }
+}

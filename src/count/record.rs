@@ -1,0 +1,314 @@
+//! What the finished part of a network looks like from its boundary, and the rule for extending it.
+//!
+//! A solution crosses the finished part in pieces. Each boundary vertex has a slot, and a record
+//! says of each slot that it is unused, or used up, or the end of a piece whose far end is in some
+//! other slot. One piece is there from the outset, leading from the goal back to the start, so a
+//! solution is complete when the only piece closes into a cycle.
+
+use std::array;
+use std::ops::{BitAnd, BitXor};
+
+/// The most vertices that a boundary can have.
+pub(super) const MOST_SLOTS: usize = 32;
+const MOST_CODES: usize = 2 * MOST_SLOTS;
+const UNUSED: usize = 0;
+
+pub(super) type Slot = u8;
+
+/// One code for each slot, packed in `W` words. Where lengths matter, the last word is the length.
+///
+/// The code is 0 for unused and all ones for used up. For an end, it says how many slots further
+/// round the far end is, and in a directed network which way the piece runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Record<const W: usize>([u64; W]);
+
+impl<const W: usize> Record<W> {
+    pub const EMPTY: Self = Self([0; W]);
+
+    #[inline(always)]
+    pub fn length(self) -> u64 {
+        self.0[W - 1]
+    }
+
+    #[inline(always)]
+    pub fn longer_by(mut self, length: u32) -> Self {
+        self.0[W - 1] += u64::from(length);
+        self
+    }
+
+    /// A hash whose high bits are the good ones.
+    #[inline(always)]
+    pub fn scramble(self) -> u64 {
+        self.0.iter().fold(0, |hash: u64, &word| {
+            let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+            (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
+        })
+    }
+}
+
+impl<const W: usize> Default for Record<W> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl<const W: usize> BitXor for Record<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(array::from_fn(|word| self.0[word] ^ other.0[word]))
+    }
+}
+
+impl<const W: usize> BitAnd for Record<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+/// How many slots there are, and how they are packed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    pub slots: usize,
+    pub is_directed: bool,
+}
+
+impl Layout {
+    /// The words that the slots fill.
+    pub fn words(self) -> usize {
+        self.slots.div_ceil(64 / self.bits())
+    }
+
+    fn bits(self) -> usize {
+        let codes = if self.is_directed { 2 * self.slots } else { self.slots + 1 };
+        codes.next_power_of_two().ilog2() as usize
+    }
+}
+
+/// Which end of a piece: it runs from its tail to its head. Undirected pieces have two heads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    Head,
+    Tail,
+}
+
+impl End {
+    pub fn other(self) -> Self {
+        match self {
+            Self::Head => Self::Tail,
+            Self::Tail => Self::Head,
+        }
+    }
+}
+
+/// Where one slot lies in a record.
+#[derive(Clone, Copy)]
+pub(super) struct Field<const W: usize> {
+    word: usize,
+    shift: u32,
+    mask: usize,
+    /// The record in which this slot alone is used up.
+    pub used: Record<W>,
+}
+
+impl<const W: usize> Field<W> {
+    #[inline(always)]
+    fn code(&self, record: &Record<W>) -> usize {
+        (record.0[self.word.min(W - 1)] >> self.shift) as usize & self.mask & (MOST_CODES - 1)
+    }
+
+    #[inline(always)]
+    pub fn is_unused(&self, record: &Record<W>) -> bool {
+        self.code(record) == UNUSED
+    }
+
+    #[inline(always)]
+    pub fn is_used(&self, record: &Record<W>) -> bool {
+        self.code(record) == self.mask
+    }
+
+    #[inline(always)]
+    pub fn cleared(&self, record: Record<W>) -> Record<W> {
+        record ^ (record & self.used)
+    }
+
+    fn holding(&self, code: usize) -> Record<W> {
+        Record(array::from_fn(
+            |word| if word == self.word { (code as u64) << self.shift } else { 0 },
+        ))
+    }
+}
+
+/// What it takes to extend a path from a slot with a given code.
+#[derive(Clone, Copy)]
+struct Tip<const W: usize> {
+    /// Flipping these bits takes the piece out of the record, and leaves the slot used up.
+    change: Record<W>,
+    /// The piece's far end. An unused slot is a piece of no length, and its own far end.
+    far: Slot,
+    is_open: bool,
+}
+
+type Pieces<const W: usize> = [[Record<W>; MOST_SLOTS]; MOST_SLOTS];
+
+/// The rule, as tables: every change to a record is a few lookups and exclusive ors.
+pub(super) struct Rule<const W: usize> {
+    fields: Vec<Field<W>>,
+    /// For each kind of end, slot and code.
+    tips: [Vec<[Tip<W>; MOST_CODES]>; 2],
+    /// `pieces[end][a][b]` holds one piece, which has that kind of end at `a` and the other at `b`.
+    pieces: [Box<Pieces<W>>; 2],
+    /// The top bit of each slot, and the other bits.
+    top_bits: Record<W>,
+    low_bits: Record<W>,
+}
+
+impl<const W: usize> Rule<W> {
+    pub fn new(layout: Layout) -> Self {
+        let (slots, bits) = (layout.slots, layout.bits());
+        let fields: Vec<_> = (0..slots)
+            .map(|slot| {
+                let (word, shift) = (slot / (64 / bits), (slot % (64 / bits) * bits) as u32);
+                let field = Field { word, shift, mask: (1 << bits) - 1, used: Record::EMPTY };
+                Field { used: field.holding(field.mask), ..field }
+            })
+            .collect();
+        let closed = Tip { change: Record::EMPTY, far: 0, is_open: false };
+        let mut tips = [(); 2].map(|()| vec![[closed; MOST_CODES]; slots]);
+        let mut pieces = [(); 2].map(|()| Box::new([[Record::EMPTY; MOST_SLOTS]; MOST_SLOTS]));
+        let code = |end: End, slot: usize, far: usize| {
+            let is_tail = layout.is_directed && end == End::Tail;
+            (far + slots - slot) % slots + usize::from(is_tail) * (slots - 1)
+        };
+        for end in [End::Head, End::Tail] {
+            for (slot, field) in fields.iter().enumerate() {
+                let tips = &mut tips[end as usize][slot];
+                tips[UNUSED] = Tip { change: Record::EMPTY, far: slot as Slot, is_open: true };
+                for far in (0..slots).filter(|&far| far != slot) {
+                    let near_code = code(end, slot, far);
+                    let piece = field.holding(near_code)
+                        ^ fields[far].holding(code(end.other(), far, slot));
+                    pieces[end as usize][slot][far] = piece;
+                    tips[near_code] =
+                        Tip { change: piece ^ field.used, far: far as Slot, is_open: true };
+                }
+            }
+        }
+        let in_every_slot =
+            |code| fields.iter().fold(Record::EMPTY, |all, field| all ^ field.holding(code));
+        let top = 1 << (bits - 1);
+        let (top_bits, low_bits) = (in_every_slot(top), in_every_slot(top - 1));
+        Self { fields, tips, pieces, top_bits, low_bits }
+    }
+
+    #[inline]
+    pub fn field(&self, slot: Slot) -> Field<W> {
+        self.fields[slot as usize]
+    }
+
+    /// As [`field`](Self::field), where a vertex without a slot is unused in every record.
+    pub fn field_if_any(&self, slot: Option<Slot>) -> Field<W> {
+        slot.map_or(Field { word: 0, shift: 0, mask: 0, used: Record::EMPTY }, |slot| {
+            self.field(slot)
+        })
+    }
+
+    /// The record with just one piece.
+    pub fn piece(&self, tail: Slot, head: Slot) -> Record<W> {
+        self.pieces[End::Tail as usize][tail as usize][head as usize]
+    }
+
+    /// The means of extending paths at `slot`, where it is unused or is that kind of `end`.
+    #[inline]
+    pub fn port(&self, slot: Slot, end: End) -> Port<'_, W> {
+        let (tips, pieces) = (&self.tips[end as usize], &self.pieces[end as usize]);
+        Port { slot, field: self.field(slot), tips: &tips[slot as usize], pieces }
+    }
+
+    /// Whether any piece is still open.
+    #[inline]
+    pub fn has_pieces(&self, record: Record<W>) -> bool {
+        (0..W).any(|word| {
+            self.nonzero_slots(record.0[word], word) & self.nonzero_slots(!record.0[word], word)
+                != 0
+        })
+    }
+
+    /// Two bits in each slot that say whether it is unused, used up or an end. Unlike the codes,
+    /// these change only when a path is extended at that very slot.
+    #[inline(always)]
+    pub fn outline(&self, record: Record<W>) -> Record<W> {
+        Record(array::from_fn(|word| {
+            self.nonzero_slots(record.0[word], word)
+                | self.nonzero_slots(!record.0[word], word) >> 1
+        }))
+    }
+
+    /// The top bit of each slot that is not zero in `bits`, the `word`th word of a record.
+    #[inline(always)]
+    fn nonzero_slots(&self, bits: u64, word: usize) -> u64 {
+        let low = self.low_bits.0[word];
+        (((bits & low) + low) | bits) & self.top_bits.0[word]
+    }
+
+    /// Calls `visit` with the tail and head of each piece, and twice over with each used-up slot.
+    pub fn for_each_part(&self, record: Record<W>, mut visit: impl FnMut(Slot, Slot)) {
+        let mut rest = record;
+        for (field, slot) in self.fields.iter().zip(0..) {
+            if field.is_used(&record) {
+                visit(slot, slot);
+            } else if !field.is_unused(&rest) {
+                let (loose, is_tail) = self.port(slot, End::Tail).lift(&rest);
+                if is_tail {
+                    visit(slot, loose.far);
+                    rest = loose.record;
+                }
+            }
+        }
+    }
+}
+
+/// A record from which one piece has been lifted out, to be extended.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Loose<const W: usize> {
+    pub record: Record<W>,
+    /// The end of the piece that stays put.
+    pub far: Slot,
+}
+
+/// One slot, taken as one kind of end. Its methods do not branch, so that loops over many records
+/// run at full speed: each returns a result, and whether that result is valid.
+#[derive(Clone, Copy)]
+pub(super) struct Port<'a, const W: usize> {
+    slot: Slot,
+    pub field: Field<W>,
+    tips: &'a [Tip<W>; MOST_CODES],
+    pieces: &'a Pieces<W>,
+}
+
+impl<const W: usize> Port<'_, W> {
+    /// Lifts out the piece that ends here, or starts a new one if the slot is unused.
+    #[inline(always)]
+    pub fn lift(&self, record: &Record<W>) -> (Loose<W>, bool) {
+        let tip = &self.tips[self.field.code(record)];
+        (Loose { record: *record ^ tip.change, far: tip.far }, tip.is_open)
+    }
+
+    /// Extends a piece, lifted at the other kind of end, to this slot and puts it back.
+    #[inline(always)]
+    pub fn attach(&self, loose: &Loose<W>) -> (Record<W>, bool) {
+        let (onward, is_open) = self.lift(&loose.record);
+        let piece = self.pieces[loose.far as usize % MOST_SLOTS][onward.far as usize % MOST_SLOTS];
+        (onward.record ^ piece, is_open & !self.closes(loose))
+    }
+
+    /// Whether extending the piece to this slot would close it into a cycle.
+    #[inline(always)]
+    pub fn closes(&self, loose: &Loose<W>) -> bool {
+        loose.far == self.slot
+    }
+}

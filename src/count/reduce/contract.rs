@@ -1,0 +1,99 @@
+//! Bypasses vertices that no path could use twice even if it were allowed to.
+//!
+//! Those are the vertices with one way in, with one way out, or with just two neighbours. Arcs that
+//! become parallel are added together, so a series-parallel network shrinks to a single arc.
+
+use crate::count::meter::{Meter, Outcome};
+use crate::count::network::{NONE, Network};
+
+/// Up to two different vertices, and whether there were more.
+#[derive(Clone, Copy)]
+struct Few([u32; 2]);
+
+impl Few {
+    const EMPTY: Self = Self([NONE; 2]);
+    const MANY: Self = Self([0; 2]);
+
+    fn insert(&mut self, vertex: u32) {
+        *self = match self.0 {
+            _ if vertex == NONE || self.0.contains(&vertex) => *self,
+            [NONE, _] => Self([vertex, NONE]),
+            [first, NONE] => Self([first, vertex]),
+            _ => Self::MANY,
+        };
+    }
+
+    fn is_many(self) -> bool {
+        self.0 == Self::MANY.0
+    }
+}
+
+pub(in crate::count) fn contract(mut network: Network, meter: &Meter) -> Outcome<Network> {
+    // A round copies the whole network, so it has to remove a fair share of it.
+    const LEAST_SHARE: usize = 256;
+    for round in 0.. {
+        let (positions, kept) = choose_survivors(&network, meter)?;
+        if (network.vertex_count() - kept) * LEAST_SHARE < network.vertex_count() {
+            break;
+        }
+        // Rounds that shrink the network by a quarter add up to a linear pass.
+        if round > 0 && kept * 4 > network.vertex_count() * 3 {
+            meter.spend(20 * network.arc_count())?;
+        }
+        network = bypass(&network, &positions, kept, meter)?;
+    }
+    Ok(network)
+}
+
+/// Picks vertices to bypass, no two of them adjacent, and numbers the others.
+fn choose_survivors(network: &Network, meter: &Meter) -> Outcome<(Vec<u32>, usize)> {
+    meter.reserve(network.vertex_count() * 4 * size_of::<u32>())?;
+    let mut sources = vec![Few::EMPTY; network.vertex_count()];
+    for vertex in network.vertices() {
+        meter.pace(vertex as usize)?;
+        network.arcs_from(vertex).iter().for_each(|arc| sources[arc.to as usize].insert(vertex));
+    }
+    let mut positions = vec![0; network.vertex_count()];
+    let mut follows_bypassed = vec![false; network.vertex_count()];
+    let mut kept = 0;
+    for vertex in network.vertices() {
+        let (arcs, sources) = (network.arcs_from(vertex), sources[vertex as usize]);
+        let has_two_neighbours = || {
+            let mut neighbours = sources;
+            arcs.iter().for_each(|arc| neighbours.insert(arc.to));
+            !neighbours.is_many()
+        };
+        let is_bypassed = vertex >= 2
+            && (arcs.len() <= 1 || sources.0[1] == NONE || has_two_neighbours())
+            && !follows_bypassed[vertex as usize]
+            && arcs.iter().all(|arc| positions[arc.to as usize] != NONE);
+        if is_bypassed {
+            positions[vertex as usize] = NONE;
+            arcs.iter().for_each(|arc| follows_bypassed[arc.to as usize] = true);
+        } else {
+            positions[vertex as usize] = kept as u32;
+            kept += 1;
+        }
+    }
+    Ok((positions, kept))
+}
+
+fn bypass(network: &Network, positions: &[u32], kept: usize, meter: &Meter) -> Outcome<Network> {
+    meter.reserve(2 * network.arc_count() * size_of::<u64>())?;
+    let mut builder = network.builder(kept, meter)?;
+    for vertex in network.vertices().filter(|&vertex| positions[vertex as usize] != NONE) {
+        for arc in network.arcs_from(vertex) {
+            if positions[arc.to as usize] != NONE {
+                builder.copy(positions[arc.to as usize], network, arc.weight);
+                continue;
+            }
+            for onward in network.arcs_from(arc.to).iter().filter(|onward| onward.to != vertex) {
+                let (first, second) = (network.weight(arc.weight), network.weight(onward.weight));
+                meter.pay_for_product(first, second)?;
+                builder.add(positions[onward.to as usize], first.times(second, network.slack));
+            }
+        }
+        builder.end_vertex()?;
+    }
+    Ok(builder.finish())
+}

@@ -1,0 +1,196 @@
+//! Counts across one-way moves: a path crosses each strongly connected part at most once.
+//!
+//! The parts are taken in topological order, carrying the paths that arrive at each vertex. In an
+//! acyclic graph every part is one vertex, and this is the whole count.
+
+use std::mem::take;
+
+use crate::count::meter::{Meter, Outcome};
+use crate::count::network::{Arc, GOAL, NONE, Network, START};
+use crate::count::tally::Tally;
+
+/// The strongly connected parts that lie between the start and the goal.
+pub(super) struct StrongParts {
+    /// Their vertices, part by part, in reverse topological order.
+    members: Vec<u32>,
+    /// Where each part begins in `members`, then where the last ends.
+    bounds: Vec<u32>,
+    /// Each vertex's place in `members`, or [`NONE`] if no path passes it.
+    places: Vec<u32>,
+}
+
+/// A vertex that Tarjan's search has entered and not yet left.
+struct Visit<'a> {
+    vertex: u32,
+    height: u32,
+    arcs: std::slice::Iter<'a, Arc>,
+}
+
+impl StrongParts {
+    /// Tarjan's algorithm, with a vertex's height on the stack as its index.
+    pub fn of(network: &Network, meter: &Meter) -> Outcome<Self> {
+        const UNSEEN: u32 = NONE - 1;
+        const PLACED: u32 = NONE;
+        let vertices = network.vertex_count();
+        meter.reserve(vertices * (5 * size_of::<u32>() + size_of::<Visit>()))?;
+        let mut parts = Self { members: Vec::new(), bounds: vec![0], places: vec![NONE; vertices] };
+        let mut lowest = vec![UNSEEN; vertices];
+        lowest[START as usize] = 0;
+        let mut stack = vec![START];
+        let mut path =
+            vec![Visit { vertex: START, height: 0, arcs: network.arcs_from(START).iter() }];
+        'search: while let Some(visit) = path.last_mut() {
+            let vertex = visit.vertex as usize;
+            for &Arc { to, .. } in &mut visit.arcs {
+                if lowest[to as usize] == UNSEEN {
+                    meter.pace(to as usize)?;
+                    let height = stack.len() as u32;
+                    lowest[to as usize] = height;
+                    stack.push(to);
+                    path.push(Visit { vertex: to, height, arcs: network.arcs_from(to).iter() });
+                    continue 'search;
+                }
+                lowest[vertex] = lowest[vertex].min(lowest[to as usize]);
+            }
+            if lowest[vertex] == visit.height {
+                let part = &stack[visit.height as usize..];
+                part.iter().for_each(|&member| lowest[member as usize] = PLACED);
+                parts.add_if_it_reaches_the_goal(part, network);
+                stack.truncate(visit.height as usize);
+            }
+            path.pop();
+            if let Some(parent) = path.last() {
+                lowest[parent.vertex as usize] = lowest[parent.vertex as usize].min(lowest[vertex]);
+            }
+        }
+        Ok(parts)
+    }
+
+    fn add_if_it_reaches_the_goal(&mut self, part: &[u32], network: &Network) {
+        let mut arcs = part.iter().flat_map(|&member| network.arcs_from(member));
+        if part == [GOAL] || arcs.any(|arc| self.places[arc.to as usize] != NONE) {
+            for &member in part {
+                self.places[member as usize] = self.members.len() as u32;
+                self.members.push(member);
+            }
+            self.bounds.push(self.members.len() as u32);
+        }
+    }
+
+    /// Whether everything between the start and the goal is a single part with cycles in it.
+    pub fn is_one_piece(&self) -> bool {
+        let vertices = self.places.len() as u32;
+        vertices > 3 && self.bounds == [0, 1, vertices - 1, vertices]
+    }
+
+    /// Counts the paths of `network`, with `count_part` for the ways through a part with cycles.
+    pub fn count(
+        &self,
+        network: &Network,
+        meter: &Meter,
+        count_part: impl Fn(Network) -> Outcome<Tally>,
+    ) -> Outcome<Tally> {
+        meter.reserve(network.vertex_count() * size_of::<Tally>())?;
+        let arrivals = vec![Tally::default(); network.vertex_count()];
+        let mut sweep = Sweep { parts: self, network, meter, arrivals };
+        sweep.arrivals[START as usize] = Tally::one_path(0);
+        for bounds in self.bounds.windows(2).rev() {
+            match &self.members[bounds[0] as usize..bounds[1] as usize] {
+                [GOAL] => {}
+                &[vertex] => {
+                    let paths = take(&mut sweep.arrivals[vertex as usize]);
+                    sweep.leave(vertex, &paths, bounds[0])?;
+                }
+                part => sweep.cross(part, bounds[0], &count_part)?,
+            }
+        }
+        Ok(take(&mut sweep.arrivals[GOAL as usize]))
+    }
+}
+
+struct Sweep<'a> {
+    parts: &'a StrongParts,
+    network: &'a Network,
+    meter: &'a Meter<'a>,
+    /// The paths that enter each vertex from an earlier part.
+    arrivals: Vec<Tally>,
+}
+
+impl<'a> Sweep<'a> {
+    /// The arcs from `vertex` to later parts. Its own part has the places from `first_place` up.
+    fn exits(&self, vertex: u32, first_place: u32) -> impl Iterator<Item = &'a Arc> + use<'a> {
+        let places = &self.parts.places;
+        let arcs = self.network.arcs_from(vertex).iter();
+        arcs.filter(move |arc| places[arc.to as usize] < first_place)
+    }
+
+    /// Extends `paths`, which end at `vertex`, into later parts.
+    fn leave(&mut self, vertex: u32, paths: &Tally, first_place: u32) -> Outcome<()> {
+        for arc in self.exits(vertex, first_place) {
+            let weight = self.network.weight(arc.weight);
+            self.meter.pay_for_product(paths, weight)?;
+            self.arrivals[arc.to as usize].add_product(paths, weight, self.network.slack);
+        }
+        Ok(())
+    }
+
+    /// Takes one count for each vertex that paths leave `part` from, or for each that they leave
+    /// it for, whichever are fewer.
+    fn cross(
+        &mut self,
+        part: &[u32],
+        first_place: u32,
+        count_part: &impl Fn(Network) -> Outcome<Tally>,
+    ) -> Outcome<()> {
+        let entries: Vec<_> = part.iter().map(|&v| take(&mut self.arrivals[v as usize])).collect();
+        let mut doors = part.to_vec();
+        doors.retain(|&vertex| self.exits(vertex, first_place).next().is_some());
+        let exits = doors.iter().flat_map(|&door| self.exits(door, first_place));
+        let mut targets: Vec<_> = exits.map(|arc| arc.to).collect();
+        targets.sort_unstable();
+        targets.dedup();
+        let ends = if targets.len() <= doors.len() { targets } else { doors };
+        for (index, &end) in ends.iter().enumerate() {
+            let way = self.way_through(part, first_place, &entries, end)?;
+            if index > 0 {
+                // Only the first time through is a linear pass.
+                self.meter.spend(2000 + 100 * way.arc_count())?;
+            }
+            let paths = count_part(way)?;
+            if self.parts.places[end as usize] < first_place {
+                self.arrivals[end as usize].add(&paths);
+            } else {
+                self.leave(end, &paths, first_place)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The network whose paths enter `part` as `entries` do, and stop at `end`, in it or just past.
+    fn way_through(
+        &self,
+        part: &[u32],
+        first_place: u32,
+        entries: &[Tally],
+        end: u32,
+    ) -> Outcome<Network> {
+        let renumber = |vertex: u32| match self.parts.places[vertex as usize] {
+            _ if vertex == end => GOAL,
+            place if place != NONE && place >= first_place => place - first_place + 2,
+            _ => NONE,
+        };
+        let mut builder = self.network.builder(part.len() + 2, self.meter)?;
+        for (&member, paths) in part.iter().zip(entries) {
+            builder.add(renumber(member), paths.clone());
+        }
+        builder.end_vertex()?;
+        builder.end_vertex()?;
+        for &member in part {
+            for arc in self.network.arcs_from(member) {
+                builder.copy(renumber(arc.to), self.network, arc.weight);
+            }
+            builder.end_vertex()?;
+        }
+        Ok(builder.finish())
+    }
+}

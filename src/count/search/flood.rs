@@ -1,0 +1,113 @@
+//! Narrows a set of vertices to those that a path could still use.
+
+use crate::count::meter::{Meter, Outcome};
+use crate::count::network::{Arc, GOAL, Network};
+
+/// Sets of vertices are slices of words, a bit for each vertex.
+#[inline]
+pub(in crate::count) fn contains(set: &[u64], vertex: u32) -> bool {
+    set[vertex as usize / 64] >> (vertex % 64) & 1 == 1
+}
+
+#[inline]
+pub(in crate::count) fn remove(set: &mut [u64], vertex: u32) {
+    set[vertex as usize / 64] &= !(1 << (vertex % 64));
+}
+
+#[inline]
+pub(in crate::count) fn size(set: &[u64]) -> usize {
+    set.iter().map(|word| word.count_ones() as usize).sum()
+}
+
+/// The set of all the vertices of `network`.
+pub(in crate::count) fn everything(network: &Network) -> Vec<u64> {
+    let mut set = vec![u64::MAX; network.vertex_count().div_ceil(64)];
+    (network.vertices().end..64 * set.len() as u32).for_each(|beyond| remove(&mut set, beyond));
+    set
+}
+
+/// Each vertex's neighbours in one direction, as the words of a set that are not zero.
+struct Neighbours {
+    firsts: Vec<u32>,
+    words: Vec<(u32, u64)>,
+}
+
+impl Neighbours {
+    fn new<'a>(network: &Network, arcs: impl Fn(u32) -> &'a [Arc]) -> Self {
+        let (mut firsts, mut words) = (vec![0], Vec::new());
+        for vertex in network.vertices() {
+            let mut targets: Vec<_> = arcs(vertex).iter().map(|arc| arc.to).collect();
+            targets.sort_unstable();
+            words.extend(
+                targets.chunk_by(|a, b| a / 64 == b / 64).map(|near| {
+                    (near[0] / 64, near.iter().fold(0, |word, to| word | 1 << (to % 64)))
+                }),
+            );
+            firsts.push(words.len() as u32);
+        }
+        Self { firsts, words }
+    }
+
+    #[inline]
+    fn of(&self, vertex: u32) -> &[(u32, u64)] {
+        let vertex = vertex as usize;
+        &self.words[self.firsts[vertex] as usize..self.firsts[vertex + 1] as usize]
+    }
+
+    /// Narrows `open` to what can be reached from `origin` within it.
+    fn flood(&self, origin: u32, open: &mut [u64], scratch: &mut Vec<u64>) {
+        scratch.clear();
+        scratch.extend_from_slice(open);
+        scratch.resize(2 * open.len(), 0);
+        let (dry, pending) = scratch.split_at_mut(open.len());
+        pending[origin as usize / 64] = 1 << (origin % 64);
+        remove(dry, origin);
+        let mut is_spreading = true;
+        while std::mem::take(&mut is_spreading) {
+            for word in 0..open.len() {
+                let mut wave = std::mem::take(&mut pending[word]);
+                is_spreading |= wave != 0;
+                while wave != 0 {
+                    for &(word, bits) in self.of(64 * word as u32 + wave.trailing_zeros()) {
+                        pending[word as usize] |= bits & dry[word as usize];
+                        dry[word as usize] &= !bits;
+                    }
+                    wave &= wave - 1;
+                }
+            }
+        }
+        open.iter_mut().zip(dry).for_each(|(open, dry)| *open &= !*dry);
+    }
+}
+
+pub(in crate::count) struct Flood {
+    successors: Neighbours,
+    predecessors: Neighbours,
+}
+
+impl Flood {
+    pub fn new(network: &Network, meter: &Meter) -> Outcome<Self> {
+        meter.spend(50 * network.arc_count())?;
+        meter.reserve(64 * network.arc_count())?;
+        let reversed = network.reversed(meter)?;
+        let successors = Neighbours::new(network, |vertex| network.arcs_from(vertex));
+        let predecessors = Neighbours::new(network, |vertex| reversed.arcs_into(vertex));
+        Ok(Self { successors, predecessors })
+    }
+
+    /// Narrows `open` to the vertices from which the goal can be reached within it.
+    pub fn keep_leading_to_goal(&self, open: &mut [u64], scratch: &mut Vec<u64>) {
+        self.predecessors.flood(GOAL, open, scratch);
+    }
+
+    /// Narrows `open` to the vertices that `origin` can reach within it.
+    pub fn keep_reached_from(&self, origin: u32, open: &mut [u64], scratch: &mut Vec<u64>) {
+        self.successors.flood(origin, open, scratch);
+    }
+
+    /// About how many steps one flood of `open` takes.
+    pub fn steps(&self, open: &[u64]) -> usize {
+        let Neighbours { firsts, words } = &self.successors;
+        30 + 8 * open.len() + size(open) * (2 + 2 * words.len() / firsts.len())
+    }
+}

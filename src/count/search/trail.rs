@@ -1,0 +1,83 @@
+//! A search for paths near the shortest length, on networks of any size.
+//!
+//! Of each path it remembers where it is, and its trail: the vertices that it has used and could
+//! come back to without growing too long. With little slack the trail is a few vertices, so nearly
+//! all the paths that reach a vertex merge.
+
+use super::agenda::Agenda;
+use crate::count::links::Links;
+use crate::count::meter::{Meter, Outcome};
+use crate::count::network::{GOAL, NONE, START};
+use crate::count::tally::Tally;
+use crate::text::grouped;
+
+/// The network must have lengths.
+pub(in crate::count) fn count(links: &Links, meter: &Meter) -> Outcome<Tally> {
+    let network = links.network;
+    let distances = Distances {
+        from_start: network.distances_from_start(meter)?,
+        to_goal: network.distances_to_goal(meter)?,
+        is_reversible: links.is_reversible,
+    };
+    let longest = network.longest(distances.to_goal[START as usize]);
+    let mut solutions = Tally::default();
+
+    // A key is the trail in ascending order, then the vertex. Layers go by length.
+    let mut key = vec![START];
+    let mut agenda = Agenda::default();
+    agenda.add(0, &key, &[1], &1_u8.into(), meter)?;
+
+    while let Some((length, layer)) = agenda.pop() {
+        let how_far = || format!("{} kinds of path at length {length}", grouped(layer.len()));
+        for row in 0..layer.len() {
+            meter.report(|| format!("counting: {} of {longest}", how_far()));
+            let used = layer.key(row);
+            let arcs = network.arcs_from(used[used.len() - 1]);
+            for arc in arcs.iter().filter(|arc| !used.contains(&arc.to)) {
+                for (more, ways) in network.weight(arc.weight).terms() {
+                    let spare = longest.checked_sub(length + more);
+                    let Some(spare) = spare.filter(|&s| distances.to_goal[arc.to as usize] <= s)
+                    else {
+                        break;
+                    };
+                    if arc.to == GOAL {
+                        solutions.add_term(length + more, layer.counts.value(row) * ways);
+                        continue;
+                    }
+                    key.clear();
+                    key.extend(used.iter().filter(|&&back| distances.via(arc.to, back) <= spare));
+                    key.sort_unstable();
+                    key.push(arc.to);
+                    meter.spend(100 + 8 * used.len() + layer.counts.width())?;
+                    agenda
+                        .add(length + more, &key, layer.counts.row(row), ways, meter)
+                        .map_err(|stop| stop.with_progress(|| format!("with {},", how_far())))?;
+                }
+            }
+        }
+    }
+    Ok(solutions)
+}
+
+struct Distances {
+    from_start: Vec<u32>,
+    to_goal: Vec<u32>,
+    is_reversible: bool,
+}
+
+impl Distances {
+    /// A lower bound on the length from `here` to the goal by way of `there`.
+    #[inline]
+    fn via(&self, here: u32, there: u32) -> u32 {
+        if there == START {
+            return NONE;
+        }
+        let pair = |distances: &[u32]| (distances[here as usize], distances[there as usize]);
+        let (onward, behind) = (pair(&self.to_goal), pair(&self.from_start));
+        let between = match self.is_reversible {
+            true => onward.0.abs_diff(onward.1).max(behind.0.abs_diff(behind.1)),
+            false => onward.0.saturating_sub(onward.1).max(behind.1.saturating_sub(behind.0)),
+        };
+        between.max(1) + onward.1
+    }
+}
