@@ -23,3 +23,4 @@ pub use graph::StateGraph;
 pub use limits::Limits;
 pub use num_bigint::BigUint;
 pub use petgraph;
+pub use puzzle::{Puzzle, PuzzleFile};

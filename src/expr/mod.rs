@@ -1,1 +1,30 @@
-//! Expressions: text, to syntax, to a folded and loop-free program.
+//! Expressions: text, to syntax, to a folded and loop-free program. Knows nothing of puzzles.
+//!
+//! [`Unroller`] runs the syntax the way Python would, but on [`Term`]s, which stand for numbers
+//! that may depend on the program's inputs. What is constant folds away; the rest becomes nodes
+//! of a [`Program`]. No node can fail: each way to fail is a [`Fault`], whose condition holds
+//! only where Python would have reached the failing operation.
+
+mod fault;
+mod interval;
+mod lexer;
+mod names;
+mod op;
+mod parser;
+mod program;
+mod span;
+mod syntax;
+mod unroll;
+mod value;
+
+pub(crate) use fault::{Checked, Fault, Problem};
+pub(crate) use interval::Interval;
+pub(crate) use lexer::{is_name, normal_name};
+pub(crate) use names::{Names, Role};
+pub(crate) use op::{Lane, Op};
+pub(crate) use parser::{parse_block, parse_expr};
+pub(crate) use program::{Node, NodeId, Program, Term};
+pub(crate) use span::{Mistake, Span, Text};
+pub(crate) use syntax::{Expr, ExprKind, Name, Statement};
+pub(crate) use unroll::{Stop, Unroller};
+pub(crate) use value::Value;

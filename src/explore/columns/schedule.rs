@@ -1,0 +1,193 @@
+//! Compiles part of a program into a routine: picks widths, orders the work and reuses registers.
+
+use hashbrown::HashMap;
+
+use super::{Action, Instruction, Register, Routine, Sink, Width};
+use crate::explore::packing::{Field, Layout};
+use crate::expr::{Node, NodeId, Program, Term};
+
+/// With this many fields to read, it pays to narrow each piece of a word once for all its fields.
+const MANY_FIELDS: usize = 5;
+
+/// The position of the step that makes a column.
+type StepId = u32;
+
+struct Step {
+    action: Action,
+    width: Width,
+    operands: [Option<StepId>; 3],
+}
+
+struct Scheduler<'a> {
+    program: &'a Program,
+    steps: Vec<Step>,
+    made: HashMap<NodeId, StepId>,
+    casts: HashMap<(NodeId, Width), StepId>,
+    pieces: HashMap<(u32, u8, Width), StepId>,
+    routine: Routine,
+}
+
+impl Routine {
+    pub fn new(program: &Program, layout: &Layout, outputs: &[(Term, Sink)]) -> Self {
+        let needed = program.needed_for(outputs.iter().map(|&(term, _)| term));
+        let many_fields =
+            needed.iter().filter(|&&id| matches!(program.node(id), Node::Input(_))).count()
+                >= MANY_FIELDS;
+        let mut scheduler = Scheduler {
+            program,
+            steps: Vec::new(),
+            made: HashMap::new(),
+            casts: HashMap::new(),
+            pieces: HashMap::new(),
+            routine: Self::default(),
+        };
+        // A flag goes out as soon as it is made, which frees its register.
+        let ready_after = |&(term, sink): &(Term, Sink)| match (term, sink) {
+            (Term::Node(id), Sink::Mask(_)) => id,
+            _ => NodeId::MAX,
+        };
+        let mut outputs = outputs.to_vec();
+        outputs.sort_by_key(ready_after);
+        let mut outputs = outputs.into_iter().peekable();
+        for id in needed {
+            let step = scheduler.node(id, layout, many_fields);
+            scheduler.made.insert(id, step);
+            while let Some((term, sink)) = outputs.next_if(|output| ready_after(output) == id) {
+                scheduler.output(term, sink);
+            }
+        }
+        outputs.for_each(|(term, sink)| scheduler.output(term, sink));
+        scheduler.assign_registers()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.instructions.is_empty()
+    }
+}
+
+impl Scheduler<'_> {
+    fn push(&mut self, action: Action, width: Width, operands: [Option<StepId>; 3]) -> StepId {
+        self.steps.push(Step { action, width, operands });
+        self.steps.len() as StepId - 1
+    }
+
+    /// An action on terms, each of which is first brought to `width`.
+    fn on_terms(
+        &mut self,
+        action: Action,
+        width: Width,
+        terms: impl IntoIterator<Item = Term>,
+    ) -> StepId {
+        let mut operands = [None; 3];
+        for (operand, term) in operands.iter_mut().zip(terms) {
+            *operand = Some(self.column(term, width));
+        }
+        self.push(action, width, operands)
+    }
+
+    fn column(&mut self, term: Term, width: Width) -> StepId {
+        let id = match term {
+            Term::Known(number) => return self.push(Action::Fill(number), width, [None; 3]),
+            Term::Node(id) => id,
+        };
+        let source = self.made[&id];
+        let from = self.steps[source as usize].width;
+        if from == width {
+            return source;
+        }
+        let cast = self.casts.get(&(id, width)).copied();
+        let cast = cast.unwrap_or_else(|| {
+            self.push(Action::CastFrom(from), width, [Some(source), None, None])
+        });
+        self.casts.insert((id, width), cast);
+        cast
+    }
+
+    fn node(&mut self, id: NodeId, layout: &Layout, many_fields: bool) -> StepId {
+        let (program, node) = (self.program, self.program.node(id));
+        let width = Width::of(
+            node.operands()
+                .fold(program.range(Term::Node(id)), |all, term| all.union(program.range(term))),
+        );
+        match node {
+            Node::Input(input) if many_fields => {
+                self.load_through_piece(layout.fields[input as usize], width)
+            }
+            Node::Input(input) => {
+                self.push(Action::Load(layout.fields[input as usize]), width, [None; 3])
+            }
+            Node::Apply(op, a, Term::Known(number)) => {
+                self.on_terms(Action::ApplyKnown(op, number), width, [a])
+            }
+            Node::Apply(op, ..) => self.on_terms(Action::Apply(op), width, node.operands()),
+            Node::Overflows(op, ..) => {
+                self.on_terms(Action::Overflows(op), Width::I64, node.operands())
+            }
+            Node::Select(..) => self.on_terms(Action::Select, width, node.operands()),
+            Node::Lookup { table, .. } => {
+                self.routine.tables.push(program.table(table).clone());
+                self.on_terms(
+                    Action::Lookup(self.routine.tables.len() as u32 - 1),
+                    width,
+                    node.operands(),
+                )
+            }
+        }
+    }
+
+    fn load_through_piece(&mut self, field: Field, width: Width) -> StepId {
+        let bits = width.bytes() as u8 * 8;
+        let shift = field.shift % bits;
+        if shift + field.bits > bits || width == Width::I64 {
+            return self.push(Action::Load(field), width, [None; 3]);
+        }
+        let whole = Field { shift: field.shift - shift, bits, low: 0, ..field };
+        let key = (whole.word, whole.shift, width);
+        let piece = self
+            .pieces
+            .get(&key)
+            .copied()
+            .unwrap_or_else(|| self.push(Action::Load(whole), width, [None; 3]));
+        self.pieces.insert(key, piece);
+        self.push(Action::Extract(Field { shift, ..field }), width, [Some(piece), None, None])
+    }
+
+    fn output(&mut self, term: Term, sink: Sink) {
+        let width = match (sink, term) {
+            (Sink::Mask(_), _) => Width::I8,
+            (Sink::Field(_), Term::Known(_)) => Width::I64,
+            (Sink::Field(_), Term::Node(id)) => self.steps[self.made[&id] as usize].width,
+        };
+        self.on_terms(Action::Output(sink), width, [term]);
+    }
+
+    /// A register keeps one width, so a result may take the place of an operand that it outlives.
+    fn assign_registers(self) -> Routine {
+        let Self { steps, mut routine, .. } = self;
+        let mut uses_left = vec![0_u32; steps.len()];
+        for &operand in steps.iter().flat_map(|step| step.operands.iter().flatten()) {
+            uses_left[operand as usize] += 1;
+        }
+        let mut free: [Vec<Register>; 4] = Default::default();
+        for &Step { action, width, operands } in &steps {
+            let operands = operands.map(|operand| {
+                let Some(operand) = operand else { return 0 };
+                let maker = routine.instructions[operand as usize];
+                uses_left[operand as usize] -= 1;
+                if uses_left[operand as usize] == 0 {
+                    free[maker.width as usize].push(maker.result);
+                }
+                maker.result
+            });
+            let result = match action {
+                Action::Output(_) => 0,
+                _ => free[width as usize].pop().unwrap_or_else(|| {
+                    routine.bytes_per_lane += width.bytes();
+                    (routine.bytes_per_lane - width.bytes()) as Register
+                }),
+            };
+            routine.instructions.push(Instruction { action, width, result, operands });
+        }
+        routine
+    }
+}

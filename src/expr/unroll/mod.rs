@@ -1,0 +1,236 @@
+//! Runs syntax on terms instead of numbers, leaving a program with no loops and no branches.
+
+mod calls;
+mod expressions;
+mod lists;
+mod statements;
+
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+
+use super::value::List;
+use super::{Checked, Expr, Fault, Mistake, Name, Op, Problem, Program, Span, Term, Value};
+
+const MOST_STEPS: usize = 30_000_000;
+const MOST_NODES: usize = 1_000_000;
+const MOST_ITEMS: usize = 1_000_000;
+const DEEPEST_LIST: usize = 32;
+
+/// Why unrolling gave no value.
+#[derive(Debug)]
+pub(crate) enum Stop {
+    Mistake(Box<Mistake>),
+    /// Whatever gets here meets a fault, which is already recorded.
+    AlwaysFails,
+}
+
+impl From<Mistake> for Stop {
+    fn from(mistake: Mistake) -> Self {
+        Self::Mistake(mistake.into())
+    }
+}
+
+type Unrolled<T> = Result<T, Stop>;
+
+/// Builds a [`Program`] from syntax whose names have been checked.
+#[derive(Default)]
+pub(crate) struct Unroller {
+    pub program: Program,
+    globals: HashMap<Name, Value>,
+    /// What the running block has assigned, which hides the globals.
+    assigned: statements::Assigned,
+    /// The names of the running comprehensions, which hide all others.
+    bound: Vec<(Name, Value)>,
+    /// Flags that all hold exactly where Python would reach the syntax being unrolled.
+    path: Vec<Term>,
+    faults: Vec<Fault>,
+    steps: usize,
+    faults_recorded: usize,
+}
+
+impl Unroller {
+    pub fn define(&mut self, name: &Name, value: Value) {
+        match self.globals.get_mut(name) {
+            Some(old) => *old = value,
+            None => drop(self.globals.insert(name.clone(), value)),
+        }
+    }
+
+    pub fn forget(&mut self, name: &str) {
+        self.globals.remove(name);
+    }
+
+    /// Runs `unroll` and gathers its faults. If it always fails, the value is `fallback`.
+    pub fn checked<T>(
+        &mut self,
+        fallback: T,
+        unroll: impl FnOnce(&mut Self) -> Unrolled<T>,
+    ) -> Result<Checked<T>, Mistake> {
+        let value = match unroll(self) {
+            Ok(value) => value,
+            Err(Stop::AlwaysFails) => fallback,
+            Err(Stop::Mistake(mistake)) => return Err(*mistake),
+        };
+        let faults = std::mem::take(&mut self.faults);
+        let fails = self.program.any(faults.iter().map(|fault| fault.when));
+        Ok(Checked { value, faults, fails })
+    }
+
+    /// Runs `unroll` for a result that is needed now, so that a fault is a mistake at once.
+    pub fn constant<T>(
+        &mut self,
+        unroll: impl FnOnce(&mut Self) -> Unrolled<T>,
+    ) -> Result<T, Mistake> {
+        let Checked { value, faults, .. } = self.checked(None, |this| unroll(this).map(Some))?;
+        match (value, faults.first()) {
+            (Some(value), None) => Ok(value),
+            (_, Some(fault @ Fault { when: Term::TRUE, culprit: Term::Known(culprit), .. })) => {
+                Err(fault.mistake(*culprit))
+            }
+            (_, fault) => Err(Mistake::new(
+                fault.map_or(Span::default(), |fault| fault.span),
+                "this cannot depend on the state",
+            )),
+        }
+    }
+
+    /// Records that evaluation fails here if `flag` holds.
+    pub fn fail_if(
+        &mut self,
+        flag: Term,
+        culprit: Term,
+        span: Span,
+        problem: impl FnOnce() -> Problem,
+    ) -> Unrolled<()> {
+        if flag == Term::FALSE {
+            return Ok(());
+        }
+        let when = self.program.all(self.path.iter().copied().chain([flag]));
+        self.faults.push(Fault { when, problem: problem(), culprit, span });
+        self.faults_recorded += 1;
+        self.spend(self.path.len(), span)?;
+        if flag == Term::TRUE { Err(Stop::AlwaysFails) } else { Ok(()) }
+    }
+
+    /// Records that evaluation fails whenever it gets here.
+    fn fail(&mut self, culprit: Term, span: Span, problem: Problem) -> Stop {
+        self.fail_if(Term::TRUE, culprit, span, || problem).err().unwrap_or(Stop::AlwaysFails)
+    }
+
+    /// Unrolls what is reached only where `flag` holds. Gives `None` if that never completes.
+    pub fn provided<T>(
+        &mut self,
+        flag: Term,
+        unroll: impl FnOnce(&mut Self) -> Unrolled<T>,
+    ) -> Unrolled<Option<T>> {
+        if let Term::Known(holds) = flag {
+            return (holds != 0).then(|| unroll(self)).transpose();
+        }
+        self.path.push(flag);
+        let result = unroll(self);
+        self.path.pop();
+        match result {
+            Err(Stop::AlwaysFails) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    /// Counts work against the limits, so that a huge loop is refused quickly.
+    #[inline]
+    pub fn spend(&mut self, steps: usize, span: Span) -> Result<(), Mistake> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps > MOST_STEPS {
+            return Err(Mistake::too_large(span, MOST_STEPS, "steps to unroll"));
+        }
+        if self.program.node_count() + self.faults_recorded > MOST_NODES {
+            return Err(Mistake::too_large(span, MOST_NODES, "operations once unrolled"));
+        }
+        Ok(())
+    }
+
+    fn reserve_list(&mut self, length: usize, span: Span) -> Result<(), Mistake> {
+        // Long lists count for more, so that the steps also bound the memory.
+        const LONG: usize = 1 << 14;
+        check_length(length, span)?;
+        self.spend(if length > LONG { length * 4 } else { length }, span)
+    }
+
+    fn new_list(&mut self, items: Vec<Value>, span: Span) -> Unrolled<Value> {
+        let value = Value::list(items);
+        check_length(value.weight(), span)?;
+        match &value {
+            Value::List(list) if list.depth > DEEPEST_LIST => {
+                Err(Mistake::too_large(span, DEEPEST_LIST, "levels of lists").into())
+            }
+            _ => Ok(value),
+        }
+    }
+
+    pub fn number(&mut self, expr: &Expr) -> Unrolled<Term> {
+        Ok(as_number(&self.value(expr)?, expr.span)?)
+    }
+
+    fn list(&mut self, expr: &Expr) -> Unrolled<Rc<List>> {
+        Ok(as_list(self.value(expr)?, expr.span)?)
+    }
+
+    /// A list that must not depend on the inputs.
+    pub fn known_list(&mut self, expr: &Expr) -> Unrolled<Rc<List>> {
+        let list = self.list(expr)?;
+        self.spend(list.weight / 8, expr.span)?;
+        if !list.items.iter().all(Value::is_known) {
+            return Err(Mistake::new(expr.span, "this list cannot depend on the state")
+                .help("list every possible value, and choose among them with `when`")
+                .into());
+        }
+        Ok(list)
+    }
+
+    /// A number that must not depend on the inputs; `what` is the subject of the message.
+    fn known_number(&mut self, expr: &Expr, what: &str) -> Unrolled<i64> {
+        Ok(self.number(expr)?.known().ok_or_else(|| depends_on_state(expr.span, what))?)
+    }
+
+    /// `a op b` on numbers, with the faults that it can meet.
+    fn calculate(&mut self, op: Op, a: Term, b: Term, span: Span) -> Unrolled<Term> {
+        let bad_operand = match op {
+            Op::Div | Op::Mod => Some((Op::Eq, Problem::DivisionByZero)),
+            Op::Pow => Some((Op::Lt, Problem::NegativeExponent)),
+            Op::Shl | Op::Shr => Some((Op::Lt, Problem::NegativeShift)),
+            _ => None,
+        };
+        if let Some((against_zero, problem)) = bad_operand {
+            let flag = self.program.apply(against_zero, b, Term::Known(0));
+            self.fail_if(flag, b, span, || problem)?;
+        }
+        let overflows = self.program.overflows(op, a, b);
+        self.fail_if(overflows, b, span, || Problem::Overflow)?;
+        Ok(self.program.apply(op, a, b))
+    }
+}
+
+fn check_length(length: usize, span: Span) -> Result<(), Mistake> {
+    if length > MOST_ITEMS {
+        return Err(Mistake::too_large(span, MOST_ITEMS, "items in one list"));
+    }
+    Ok(())
+}
+
+fn as_number(value: &Value, span: Span) -> Result<Term, Mistake> {
+    value.term().ok_or_else(|| Mistake::new(span, "this is a list, where a number is needed"))
+}
+
+fn as_list(value: Value, span: Span) -> Result<Rc<List>, Mistake> {
+    match value {
+        Value::List(list) => Ok(list),
+        Value::Number(_) => Err(Mistake::new(span, "this is a number, where a list is needed")),
+    }
+}
+
+fn depends_on_state(span: Span, what: &str) -> Mistake {
+    Mistake::new(span, format!("{what} cannot depend on the state")).help(
+        "loop over a fixed range and filter inside `all`, `any`, `max`, `min` or `sum`, \
+         as in `sum(x[i] for i in range(n) if i < k)`",
+    )
+}

@@ -1,0 +1,149 @@
+//! A puzzle file, and the settings that replace its parameters.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::lowering::{Lowering, Setting};
+use super::source::Source;
+use super::table::{Document, Table};
+use super::{BUILT_IN, Puzzle, Rules, general, river};
+use crate::expr::{Mistake, Text};
+use crate::graph::About;
+use crate::text::{decode, nearest};
+use crate::{Error, Result};
+
+const LARGEST_FILE: usize = 2 << 20;
+
+/// The text of a puzzle, whose parameters can still be [set](Self::set).
+///
+/// ```
+/// use stategraph::{Limits, PuzzleFile};
+///
+/// let puzzle = PuzzleFile::builtin("hanoi")?.set("discs", 4).build()?;
+/// assert_eq!(puzzle.explore(&Limits::default())?.state_count(), 81);
+/// # Ok::<(), stategraph::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct PuzzleFile {
+    origin: String,
+    text: Arc<str>,
+    settings: Vec<(String, String)>,
+}
+
+impl PuzzleFile {
+    /// The file of this name in [`BUILT_IN`].
+    pub fn builtin(name: &str) -> Result<Self> {
+        if let Some((_, text)) = BUILT_IN.iter().find(|(known, _)| *known == name) {
+            return Ok(Self::from_text(name, text));
+        }
+        let names = || BUILT_IN.iter().map(|(known, _)| *known);
+        let likely = nearest(name, names()).or_else(|| names().find(|known| known.contains(name)));
+        let help = likely.map_or(String::new(), |likely| format!("; did you mean `{likely}`?"));
+        Err(Error::Input(format!("there is no built-in puzzle called `{name}`{help}")))
+    }
+
+    /// Reads a file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| Error::Input(format!("cannot read {}: {error}", path.display())))?;
+        check_size(path.display(), bytes.len())?;
+        Ok(Self::from_text(path.display(), decode(&bytes, path)?))
+    }
+
+    /// A puzzle in TOML. Errors call it `origin`, and so does a graph if the text has no `name`.
+    pub fn from_text(origin: impl Display, text: impl AsRef<str>) -> Self {
+        Self { origin: origin.to_string(), text: text.as_ref().into(), settings: Vec::new() }
+    }
+
+    /// Replaces a parameter with an expression, such as `4` or `"[3, 5]"`. Later parameters follow it.
+    pub fn set(mut self, name: &str, value: impl Display) -> Self {
+        self.settings.retain(|(earlier, _)| earlier != name);
+        self.settings.push((name.into(), value.to_string()));
+        self
+    }
+
+    /// Checks what no choice of values can mend: that the text is TOML, and that each setting
+    /// names a parameter.
+    pub fn check_settings(&self) -> Result<()> {
+        self.with_table(|table, settings, _| Lowering::match_settings(table, settings).map(drop))
+    }
+
+    /// Checks the whole file and compiles its rules.
+    pub fn build(&self) -> Result<Puzzle> {
+        self.with_table(|table, settings, source| {
+            table.allow(&[
+                "name",
+                "description",
+                "params",
+                "river",
+                "goal",
+                "state",
+                "forbid",
+                "move",
+            ])?;
+            let mut lowering = Lowering::default();
+            let stem = Path::new(&self.origin).file_stem().unwrap_or_default().to_string_lossy();
+            let about = About {
+                name: table.get("name").map_or(Ok(&*stem), |name| name.string())?.into(),
+                description: table
+                    .get("description")
+                    .map_or(Ok(""), |text| text.string())?
+                    .trim()
+                    .into(),
+                params: lowering.params(table, settings)?,
+            };
+            let form = match table.get("river") {
+                Some(entry) => river::lower(&mut lowering, table, entry)?,
+                None => general::lower(&mut lowering, table)?,
+            };
+            Ok(Puzzle(Arc::new(Rules {
+                about,
+                program: lowering.unroller.program,
+                start: form.start,
+                goal: form.goal,
+                forbidden: form.forbidden,
+                moves: lowering.moves,
+                look: form.look,
+                source: source.clone(),
+            })))
+        })
+    }
+
+    fn with_table<T>(
+        &self,
+        read: impl FnOnce(Table, &[Setting], &Source) -> Result<T, Mistake>,
+    ) -> Result<T> {
+        check_size(&self.origin, self.text.len())?;
+        let mut source = Source::default();
+        source.push(&self.origin, &self.text);
+        let mut settings = Vec::new();
+        for (name, value) in &self.settings {
+            let written = format!("{name}={value}");
+            check_size(format!("the value of `{name}`"), written.len())?;
+            let text = Text::at(source.push("setting", &written), &written);
+            settings.push(Setting {
+                name: text.slice(0..name.len()),
+                value: text.slice(name.len() + 1..written.len()),
+            });
+        }
+        Document::parse(&self.text)
+            .and_then(|document| read(document.table(), &settings, &source))
+            .map_err(|mistake| source.error(&mistake))
+    }
+}
+
+fn check_size(origin: impl Display, bytes: usize) -> Result<()> {
+    if bytes > LARGEST_FILE {
+        return Err(Error::Input(format!(
+            "{origin} passes the limit of {} MiB for a puzzle",
+            LARGEST_FILE >> 20
+        )));
+    }
+    Ok(())
+}
