@@ -181,6 +181,7 @@ impl<'a> Search<'a> {
         (0..count).for_each(|batch| self.cut(batch, batch_size));
         let Self { numbering, expanded, expanded_count, ahead, spare_expanders, .. } = self;
         let Numbering { plan, limits, .. } = *numbering;
+        let spare_expanders = &*spare_expanders;
         let spare = || spare_expanders.lock().unwrap_or_else(PoisonError::into_inner);
         let expand = |batch: &mut Batch| {
             let idle = spare().pop();
@@ -254,15 +255,14 @@ impl Numbering<'_> {
     ) -> Result<()> {
         let (mut start, stride) = (0, self.row_words());
         for (source, &end) in (self.sources as u32..).zip(&batch.ends) {
-            for edge in start..end as usize {
-                let (target, position) = moves[edge];
+            for (edge, (target, entry)) in (start..).zip(&mut moves[start..end as usize]) {
                 let details = &batch.successors[edge * stride..][self.plan.layout.words..stride];
                 // The graph drops a move that changes nothing, so its caption does not matter.
-                if target != source {
-                    if captions::has_failed(&self.puzzle.0.moves[position.index()], details) {
+                if *target != source {
+                    if captions::has_failed(&self.puzzle.0.moves[entry.index()], details) {
                         return Err(self.explain(batch));
                     }
-                    moves[edge].1 = self.captions.note(edge, position, details);
+                    *entry = self.captions.note(edge, *entry, details);
                 }
             }
             start = end as usize;
