@@ -32,7 +32,7 @@ pub(crate) struct Traveller {
     pub members: Option<Vec<String>>,
     pub can_row: bool,
     /// What labels call each of `members`.
-    short_members: Vec<String>,
+    pub short_members: Vec<String>,
     first_input: usize,
     start: usize,
     goal: usize,
