@@ -16,6 +16,7 @@ pub mod import;
 pub mod analysis;
 pub mod count;
 pub mod export;
+pub mod report;
 pub mod verify;
 
 pub use error::{Error, Result};

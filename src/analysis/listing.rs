@@ -79,6 +79,8 @@ impl<'a> Listing<'a> {
 
     /// The next solution, or `None` once all have been listed.
     pub fn next_solution(&mut self) -> Result<Option<&Solution>> {
+        // The caller has just spent time in step with the last solution's length.
+        self.pace.advance(self.path.states.len())?;
         if std::mem::replace(&mut self.started, true) {
             self.step_back();
         } else if self.enter(self.graph.start()) {

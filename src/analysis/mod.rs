@@ -15,6 +15,7 @@ mod tests;
 use fixedbitset::FixedBitSet;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
+pub(crate) use cheapest::{common_cost, costs_are_whole};
 pub(crate) use distances::{NO_WAY, distances_to_goal};
 pub use listing::{Listing, Wanted};
 pub use solution::Solution;

@@ -1,6 +1,7 @@
 //! The commands: their arguments, what they print, and their exit statuses.
 
 mod context;
+mod csv_args;
 mod diagram;
 mod emergency;
 mod graphviz;
@@ -9,9 +10,13 @@ mod progress;
 mod source;
 mod watchdog;
 
+mod analyze;
 mod completions;
 mod draw;
+mod explore;
+mod export;
 mod man;
+mod solve;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -55,6 +60,10 @@ struct Cli {
 /// Each command's help is on its `Args`.
 #[derive(Subcommand)]
 enum Command {
+    Analyze(analyze::Args),
+    Explore(explore::Args),
+    Solve(solve::Args),
+    Export(export::Args),
     Draw(draw::Args),
     Completions(completions::Args),
     Man(man::Args),
@@ -63,6 +72,10 @@ enum Command {
 impl Command {
     fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
+            Self::Analyze(args) => analyze::run(args, context),
+            Self::Explore(args) => explore::run(args, context),
+            Self::Solve(args) => solve::run(args, context),
+            Self::Export(args) => export::run(args, context),
             Self::Draw(args) => draw::run(args, context),
             Self::Completions(args) => completions::run(args, context),
             Self::Man(args) => man::run(args, context),

@@ -8,7 +8,7 @@ pub(crate) mod csv;
 mod dot;
 mod graphml;
 mod json;
-mod pieces;
+pub(crate) mod pieces;
 mod rows;
 
 pub use columns::free_names;
