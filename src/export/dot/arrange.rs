@@ -14,33 +14,41 @@ const SPRING_SIDE: f32 = 1100.0;
 impl Picture<'_> {
     /// The attributes that place the states, as DOT statements.
     pub(super) fn arrangement(&self) -> String {
-        let mut text = match self.layout {
-            Layout::Dot => {
-                let (beside, between) = self.gaps();
-                format!(
-                    "graph [rankdir={}, nodesep={:.2}, ranksep={:.2}];\n",
-                    if self.across { "LR" } else { "TB" },
-                    beside as f32 / INCH,
-                    between as f32 / INCH,
-                )
-            }
-            Layout::Neato => self.springs(),
-            Layout::Sfdp if self.labels == Labels::None => {
-                let side = 2.0 * self.heading_scale() * SPRING_SIDE / INCH / 2.0;
-                format!(
-                    "graph [layout=sfdp, overlap=prism0, overlap_scaling={:.2}];\n",
-                    -side / 4.0
-                )
-            }
-            Layout::Sfdp => "graph [layout=sfdp, overlap=scale, sep=\"+8\"];\n".into(),
-        };
+        let mut text = String::new();
         if self.labels == Labels::None {
             text += &format!(
-                "node [label=\"\", fixedsize=true, style=filled, {}];\nedge [penwidth=0.7, arrowsize=0.4];\n",
-                Look::Live.as_dot()
+                "node [label=\"\", fixedsize=true, style=filled, {}];\n\
+                 edge [penwidth=0.7, arrowsize=0.4];\n",
+                Look::Live.as_dot(self.dot_scale())
             );
         }
-        text
+        text + &match self.layout {
+            Layout::Dot => self.ranks(),
+            Layout::Neato => self.springs(),
+            Layout::Sfdp if self.labels == Labels::None => {
+                // sfdp ignores lengths, so its result is stretched to size.
+                let side = self.longer_side() as f32 / INCH;
+                format!("graph [layout=sfdp, overlap=true, ratio=expand, size={side:.0}];\n")
+            }
+            Layout::Sfdp => "graph [layout=sfdp, overlap=scale, sep=\"+8\"];\n".into(),
+        }
+    }
+
+    fn ranks(&self) -> String {
+        let (beside, between) = self.gaps();
+        let only_deeper = self.survey.as_ref().is_some_and(|survey| survey.level + survey.ranks_crossed == 0);
+        format!(
+            "graph [rankdir={}, nodesep={:.2}, ranksep={:.2}{}];\n",
+            if self.across { "LR" } else { "TB" },
+            beside as f32 / INCH,
+            between as f32 / INCH,
+            if only_deeper && self.labels == Labels::None { ", splines=line" } else { "" },
+        )
+    }
+
+    /// Dots shrink when there are thousands of them.
+    pub(super) fn dot_scale(&self) -> f32 {
+        if self.layout == Layout::Sfdp && self.node_count() > 1000 { 0.5 } else { 1.0 }
     }
 
     fn springs(&self) -> String {
@@ -120,6 +128,9 @@ impl Picture<'_> {
     /// About how many points the picture's longer side will be.
     pub(super) fn longer_side(&self) -> usize {
         let layers = self.selection.layer_count();
+        if self.layout == Layout::Sfdp && self.labels == Labels::None {
+            return (self.node_count().isqrt() * 28).clamp(800, 2400);
+        }
         if self.layout != Layout::Dot {
             let across = (layers as f32).max((self.node_count() as f32).sqrt());
             return (across * self.spring_length()) as usize;
@@ -136,9 +147,9 @@ impl Picture<'_> {
     }
 
     pub(super) fn heading_scale(&self) -> f32 {
-        const USUAL_SIDE: f32 = 1100.0;
+        const USUAL_SIDE: f32 = 800.0;
         if self.labels == Labels::None && self.layout != Layout::Dot {
-            (self.longer_side() as f32 / USUAL_SIDE).clamp(1.0, 2.0)
+            (self.longer_side() as f32 / USUAL_SIDE).clamp(1.0, 2.5)
         } else {
             1.0
         }

@@ -65,7 +65,7 @@ impl<'a> Writer<'a> {
             let attributes = match (picture.labels, look) {
                 // These are the default, which keeps a large file short.
                 (Labels::None, Look::Live) => return,
-                (Labels::None, _) => look.as_dot(),
+                (Labels::None, _) => look.as_dot(picture.dot_scale()),
                 _ => look.as_box(),
             };
             buffer.extend(attributes.bytes().chain(*b", "));

@@ -73,8 +73,9 @@ impl Look {
     }
 
     /// The attributes of a state drawn as a dot.
-    pub fn as_dot(self) -> String {
+    pub fn as_dot(self, scale: f32) -> String {
         let Style { fill, pen, dot: (shape, width, _), .. } = self.style();
+        let width = if self <= Self::Goal { width } else { width * scale };
         let fill = if matches!(self, Self::Goal | Self::Live) { fill } else { pen };
         format!(
             r#"shape={shape}, width={width}, height={width}, fillcolor="{fill}", color="{pen}""#

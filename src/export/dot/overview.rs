@@ -1,7 +1,9 @@
 //! A graph of any size as a table: one box for each depth and status, with its number of states.
 
+use std::collections::BTreeSet;
 use std::fmt::Write as _;
 use std::io::Write;
+use std::ops::Range;
 
 use petgraph::graph::NodeIndex;
 
@@ -30,6 +32,7 @@ const FIRST_LOST: usize = 3;
 /// One depth, or one band of them.
 #[derive(Clone, Default)]
 struct Step {
+    depths: Range<usize>,
     states: [usize; LANES.len()],
     /// The moves from each lane to each lane of the next step.
     onward: [[usize; LANES.len()]; LANES.len()],
@@ -39,7 +42,6 @@ struct Step {
 
 struct Overview {
     steps: Vec<Step>,
-    depths: usize,
     depths_a_step: usize,
     across: bool,
 }
@@ -84,10 +86,12 @@ impl Overview {
             LANES.iter().position(|lane| lane.0 == status).expect("every status has a lane")
         };
         let mut steps = Vec::new();
-        for first in (0..depths).step_by(depths_a_step) {
-            let last = (first + depths_a_step).min(depths) - 1;
-            let ids = selection.layer(first).start..selection.layer(last).end;
-            let mut step = Step::default();
+        // The first goal opens a band, so that the ruler shows its depth and an arrow leads to it.
+        let first_goal = selection.analysis.summary().shortest_length.filter(|&goal| goal < depths);
+        let bounds: BTreeSet<_> = (0..depths).step_by(depths_a_step).chain(first_goal).chain([depths]).collect();
+        for (&first, &end) in bounds.iter().zip(bounds.iter().skip(1)) {
+            let ids = selection.layer(first).start..selection.layer(end - 1).end;
+            let mut step = Step { depths: first..end, ..Step::default() };
             for (state, _) in selection.states_in(ids.clone()) {
                 pace.advance(1)?;
                 let from = lane(state);
@@ -100,7 +104,7 @@ impl Overview {
             }
             steps.push(step);
         }
-        Ok(Self { steps, depths, depths_a_step, across })
+        Ok(Self { steps, depths_a_step, across })
     }
 
     fn has_fatal_moves(&self) -> bool {
@@ -118,8 +122,8 @@ impl Overview {
 
     /// The depths of a step, as the ruler shows them.
     fn mark(&self, step: usize) -> String {
-        let first = step * self.depths_a_step;
-        match (first + self.depths_a_step).min(self.depths) - 1 {
+        let Range { start: first, end } = self.steps[step].depths;
+        match end - 1 {
             last if last == first => grouped(first),
             last => format!("{}–{}", grouped(first), grouped(last)),
         }
@@ -192,7 +196,7 @@ impl Overview {
     ) -> String {
         const SMALLEST: f32 = 24.0;
         let ((status, look, _), states) = (LANES[lane], self.steps[step].states[lane]);
-        let look = if step == 0 && self.depths_a_step == 1 { Look::Start } else { look };
+        let look = if self.steps[step].depths == (0..1) { Look::Start } else { look };
         let size = SMALLEST + (pitch as f32 - 14.0 - SMALLEST) * states as f32 / most.max(8) as f32;
         format!(
             "{}{step} [{}, label=\"{}\", {}={:.2}, pos=\"{pos}\"];\n",

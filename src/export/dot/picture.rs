@@ -5,7 +5,7 @@ use super::forbidden::{Trap, traps};
 use super::look::{BOAT, Look};
 use super::selection::Selection;
 use super::stage::Stage;
-use super::{DotOptions, Labels, Layout};
+use super::{DotOptions, Labels, Layout, View};
 use crate::analysis::Analysis;
 use crate::graph::{Cost, MoveId};
 use crate::{Limits, Result};
@@ -142,12 +142,15 @@ impl<'a> Picture<'a> {
 
     /// Sentences that say what the picture does not show.
     pub fn left_out(&self) -> Vec<String> {
+        let moves = self.selection.graph.moves();
+        let moves_have_names = self.shows_costs || moves.ids().any(|id| !moves.name(id).is_empty());
         let names = match self.labels {
+            Labels::None if moves_have_names => Some("states and moves"),
+            Labels::None => Some("states"),
             Labels::All => None,
-            Labels::Path if self.selection.view == super::View::Solution => None,
+            Labels::Path if !moves_have_names || self.selection.view == View::Solution => None,
             Labels::Path if self.selection.last_bold().is_none() => Some("moves"),
             Labels::Path => Some("moves off the bold path"),
-            Labels::None => Some("states and moves"),
         };
         let names =
             names.map(|what| format!("Names of {what} are left out; an SVG has them as tooltips."));
