@@ -43,12 +43,11 @@ impl Format {
         }
     }
 
-    /// A picture is scaled down to 8,000 pixels a side, or to the 200 inches that PDF allows.
     fn arguments(self) -> &'static [&'static str] {
         match self {
             Self::Svg => &["-Tsvg"],
-            Self::Png => &["-Tpng", "-Gdpi=144", "-Gsize=55,55"],
-            Self::Pdf => &["-Tpdf", "-Gsize=199,199"],
+            Self::Png => &["-Tpng", "-Gdpi=144"],
+            Self::Pdf => &["-Tpdf"],
         }
     }
 }

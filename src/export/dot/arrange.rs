@@ -28,7 +28,9 @@ impl Picture<'_> {
             Layout::Sfdp if self.labels == Labels::None => {
                 // sfdp ignores lengths, so its result is stretched to size.
                 let side = self.longer_side() as f32 / INCH;
-                format!("graph [layout=sfdp, overlap=true, ratio=expand, size={side:.0}];\n")
+                format!(
+                    "graph [layout=sfdp, overlap=true, repulsiveforce=1.3, ratio=expand, size={side:.0}];\n"
+                )
             }
             Layout::Sfdp => "graph [layout=sfdp, overlap=scale, sep=\"+8\"];\n".into(),
         }
@@ -36,7 +38,8 @@ impl Picture<'_> {
 
     fn ranks(&self) -> String {
         let (beside, between) = self.gaps();
-        let only_deeper = self.survey.as_ref().is_some_and(|survey| survey.level + survey.ranks_crossed == 0);
+        let only_deeper =
+            self.survey.as_ref().is_some_and(|survey| survey.level + survey.ranks_crossed == 0);
         format!(
             "graph [rankdir={}, nodesep={:.2}, ranksep={:.2}{}];\n",
             if self.across { "LR" } else { "TB" },

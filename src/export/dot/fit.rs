@@ -100,7 +100,7 @@ fn layouts(picture: &Picture) -> Vec<Layout> {
     let states = picture.node_count();
     let springs = if states <= MOST_FOR_NEATO { Layout::Neato } else { Layout::Sfdp };
     // A graph that lies flat has few lines, and no depth much wider than its square root.
-    let lies_flat = survey.lines <= 2 * states && picture.widest_rank().pow(2) <= 16 * states;
+    let lies_flat = survey.lines <= 2 * states && picture.widest_rank().pow(2) <= 12 * states;
     // Ranks hide the lines within them, and with those the graph's triangles.
     let is_level = survey.one_way == 0 && survey.level * 6 > survey.lines;
     let suits_ranks =

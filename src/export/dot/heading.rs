@@ -12,6 +12,8 @@ use crate::text::grouped;
 
 const DEFAULT_FONT: &str = "Helvetica,Arial,sans-serif";
 const COLUMNS: usize = 96;
+/// A larger picture is scaled down, which keeps it within what PNG and PDF readers take.
+const MOST_INCHES: usize = 60;
 
 /// What stands above a picture, besides the puzzle's own name and figures.
 pub(super) struct Heading<'a> {
@@ -31,7 +33,7 @@ impl Heading<'_> {
         let font = String::from_utf8_lossy(&font);
         format!(
             r##"digraph states {{
-graph [fontname="{font}", fontsize={:.0}, pad=0.25, outputorder=edgesfirst, tooltip=" "];
+graph [fontname="{font}", fontsize={:.0}, pad=0.25, size={MOST_INCHES}, outputorder=edgesfirst, tooltip=" "];
 graph [labelloc=t, label=<{}>];
 node [fontname="{font}", fontsize=14, shape=box, width=0.3, height=0.3, margin="0.08,0.04"];
 edge [fontname="{font}", fontsize=12, color="{GREY}", fontcolor="#444444", arrowsize=0.7];

@@ -88,7 +88,8 @@ impl Overview {
         let mut steps = Vec::new();
         // The first goal opens a band, so that the ruler shows its depth and an arrow leads to it.
         let first_goal = selection.analysis.summary().shortest_length.filter(|&goal| goal < depths);
-        let bounds: BTreeSet<_> = (0..depths).step_by(depths_a_step).chain(first_goal).chain([depths]).collect();
+        let bounds: BTreeSet<_> =
+            (0..depths).step_by(depths_a_step).chain(first_goal).chain([depths]).collect();
         for (&first, &end) in bounds.iter().zip(bounds.iter().skip(1)) {
             let ids = selection.layer(first).start..selection.layer(end - 1).end;
             let mut step = Step { depths: first..end, ..Step::default() };

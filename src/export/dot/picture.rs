@@ -11,7 +11,7 @@ use crate::graph::{Cost, MoveId};
 use crate::{Limits, Result};
 
 /// Past this many states nobody looks at single lines, so they are not surveyed.
-pub(super) const MOST_SURVEYED: usize = 10_000;
+pub(super) const MOST_SURVEYED: usize = 5000;
 /// Past this many states, a picture is of dots unless labels are asked for.
 pub(super) const MOST_LABELLED: usize = 110;
 const MOST_FULLY_LABELLED: usize = 32;
