@@ -1,5 +1,6 @@
 //! The commands: their arguments, what they print, and their exit statuses.
 
+mod combinations;
 mod context;
 mod csv_args;
 mod diagram;
@@ -16,7 +17,9 @@ mod draw;
 mod explore;
 mod export;
 mod man;
+mod puzzles;
 mod solve;
+mod sweep;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -65,6 +68,8 @@ enum Command {
     Solve(solve::Args),
     Export(export::Args),
     Draw(draw::Args),
+    Sweep(sweep::Args),
+    Puzzles(puzzles::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
@@ -77,6 +82,8 @@ impl Command {
             Self::Solve(args) => solve::run(args, context),
             Self::Export(args) => export::run(args, context),
             Self::Draw(args) => draw::run(args, context),
+            Self::Sweep(args) => sweep::run(args, context),
+            Self::Puzzles(args) => puzzles::run(args, context),
             Self::Completions(args) => completions::run(args, context),
             Self::Man(args) => man::run(args, context),
         }

@@ -1,0 +1,221 @@
+//! `stategraph sweep`
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, RwLock, mpsc};
+
+use stategraph::analysis::{Analysis, Status};
+use stategraph::export::{CsvOptions, free_names};
+use stategraph::{Error, Limits, Puzzle, PuzzleFile, Result, count};
+
+use super::combinations::Combinations;
+use super::csv_args::CsvArgs;
+use super::source::{Setting, puzzle_file, with_settings};
+use super::{Context, Output, print_note, progress, watchdog};
+
+const EXAMPLES: &str = "\
+Examples:
+  stategraph sweep hanoi --set discs=1..8
+  stategraph sweep monks-and-monsters --set monks=1..12 --set monsters=monks --set seats=2,3,4
+  stategraph sweep water-jugs --set 'holds=[3,5],[7,11]' --set target=1..4 --no-count";
+
+/// The columns after the parameters.
+const FIELDS: [&str; 13] = [
+    "states",
+    "moves",
+    "depth",
+    "goal",
+    "live",
+    "dead_end",
+    "dead",
+    "stuck",
+    "shortest_length",
+    "shortest_solutions",
+    "cheapest_cost",
+    "solutions",
+    "error",
+];
+
+/// Print a CSV row of figures for each combination of parameters
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A built-in puzzle's name, or a puzzle file
+    puzzle: PathBuf,
+
+    /// A parameter's values: 1..10 includes both ends, 2,3,5 is three values, and [3,5] is one
+    #[arg(long, value_name = "NAME=VALUES")]
+    set: Vec<Setting>,
+
+    /// Do not count all solutions; the shortest are still counted
+    #[arg(long)]
+    no_count: bool,
+
+    #[command(flatten)]
+    csv: CsvArgs,
+}
+
+/// What the threads of a sweep share.
+struct Sweep {
+    file: PuzzleFile,
+    combinations: Combinations,
+    no_count: bool,
+    limits: Limits,
+    next: AtomicU64,
+    /// Held for writing by a combination that needs all the memory.
+    memory: RwLock<()>,
+}
+
+struct Row {
+    values: Vec<String>,
+    figures: Result<Figures>,
+}
+
+struct Figures {
+    cells: Vec<String>,
+    was_too_hard: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    let (file, combinations) = (puzzle_file(&args.puzzle)?, Combinations::new(&args.set)?);
+    with_settings(file.clone(), &combinations.get(0)).check_settings()?;
+    let (total, options) = (combinations.count(), args.csv.options());
+    let mut out = Output::stdout();
+    out.write_all(if options.byte_order_mark { "\u{feff}" } else { "" }.as_bytes())?;
+    let mut csv = csv::Writer::from_writer(out);
+    let headings = free_names(&FIELDS, combinations.names()).into_iter();
+    write_record(&mut csv, headings.chain(FIELDS.map(String::from)), &options)?;
+
+    let (no_count, limits) = (args.no_count, context.limits.clone());
+    let (next, memory) = Default::default();
+    let rows = Sweep { file, combinations, no_count, limits, next, memory }.start()?;
+    let (mut at_limit, mut too_hard) = (0, 0);
+    for (done, Row { values, figures }) in rows.enumerate() {
+        let mut cells = match figures {
+            Ok(Figures { cells, was_too_hard }) => {
+                too_hard += u64::from(was_too_hard);
+                cells
+            }
+            Err(Error::Limit(_)) if let Err(limit) = context.limits.check() => {
+                return Err(Error::Limit(format!("{limit} after {done} of {total} rows")));
+            }
+            Err(error) => {
+                at_limit += u64::from(matches!(error, Error::Limit(_)));
+                let mut cells = vec![String::new(); FIELDS.len() - 1];
+                cells.extend(error.to_string().lines().next().map(String::from));
+                cells
+            }
+        };
+        cells.resize(FIELDS.len(), String::new());
+        write_record(&mut csv, values.into_iter().chain(cells), &options)?;
+        progress::set(&format!("{} of {total} rows", done + 1));
+    }
+    if too_hard > 0 {
+        print_note(&format!(
+            "`solutions` is empty in {too_hard} of {total} rows, as counting is slow there; \
+             try `stategraph count`"
+        ));
+    }
+    match at_limit {
+        0 => Ok(ExitCode::SUCCESS),
+        _ => Err(Error::Limit(format!("{at_limit} of {total} rows reached a limit; see `error`"))),
+    }
+}
+
+fn write_record(
+    csv: &mut csv::Writer<Output>,
+    cells: impl Iterator<Item = String>,
+    options: &CsvOptions,
+) -> Result<()> {
+    let guard = |cell: String| match cell.parse::<i64>() {
+        Ok(_) => cell,
+        Err(_) => options.guard(&cell).into_owned(),
+    };
+    csv.write_record(cells.map(guard)).map_err(|error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    })?;
+    Ok(csv.flush()?)
+}
+
+impl Sweep {
+    /// The rows in order, each as soon as it and those before it are ready.
+    ///
+    /// The threads are not joined, so that a closed pipe ends the command at once.
+    fn start(self) -> Result<impl Iterator<Item = Row>> {
+        const ROWS_AHEAD_OF_THE_READER: usize = 256;
+        // As much as the main thread has, which compiles the puzzle in other commands.
+        const STACK_BYTES: usize = 8 << 20;
+        let (total, sweep) = (self.combinations.count(), Arc::new(self));
+        let (sender, receiver) = mpsc::sync_channel(ROWS_AHEAD_OF_THE_READER);
+        for _ in 0..total.min(rayon::current_num_threads() as u64) {
+            let (sweep, sender) = (Arc::clone(&sweep), sender.clone());
+            let work = move || loop {
+                let index = sweep.next.fetch_add(1, Ordering::Relaxed);
+                if index >= total || sender.send((index, sweep.row(index))).is_err() {
+                    break;
+                }
+            };
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+            thread.spawn(work).map_err(watchdog::cannot_start_thread)?;
+        }
+        let mut early = BTreeMap::new();
+        Ok((0..total).map(move |index| {
+            loop {
+                if let Some(row) = early.remove(&index) {
+                    break row;
+                }
+                early.extend([receiver.recv().expect("each row is sent")]);
+            }
+        }))
+    }
+
+    fn row(&self, index: u64) -> Row {
+        let settings = self.combinations.get(index);
+        let puzzle = with_settings(self.file.clone(), &settings).build();
+        // An expression such as `monks + 1` is shown by its value.
+        let shown = |Setting { name, value }: Setting| {
+            let is_literal = serde_json::from_str::<serde_json::Value>(&value).is_ok();
+            let found = puzzle.as_ref().ok().and_then(|puzzle| puzzle.about().params.get(&name));
+            found.filter(|_| !is_literal).map_or(value, ToString::to_string)
+        };
+        let values = settings.into_iter().map(shown).collect();
+        let figures = puzzle.and_then(|puzzle| {
+            let beside_others = self.memory.read();
+            match self.figures(&puzzle) {
+                Err(Error::Limit(limit)) if limit.starts_with("memory") => {
+                    drop(beside_others);
+                    let _alone = self.memory.write();
+                    self.figures(&puzzle)
+                }
+                figures => figures,
+            }
+        });
+        Row { values, figures }
+    }
+
+    fn figures(&self, puzzle: &Puzzle) -> Result<Figures> {
+        fn cell(figure: Option<impl ToString>) -> String {
+            figure.map(|figure| figure.to_string()).unwrap_or_default()
+        }
+        let graph = puzzle.explore(&self.limits)?;
+        let summary = Analysis::new(&graph, &self.limits)?.summary().clone();
+        let should_count = !self.no_count && graph.goals().is_some();
+        let solutions = if should_count { count::quick(&graph, &self.limits)? } else { None };
+        let was_too_hard = should_count && solutions.is_none();
+
+        let sizes = [summary.size.states, summary.size.moves, summary.size.depth].into_iter();
+        let statuses = Status::ALL.map(|status| summary.status.get(status));
+        let mut cells: Vec<_> = sizes.chain(statuses).map(|figure| figure.to_string()).collect();
+        cells.extend([
+            cell(summary.shortest_length),
+            cell(summary.shortest_solutions),
+            cell(summary.cheapest_cost),
+            cell(solutions),
+        ]);
+        Ok(Figures { cells, was_too_hard })
+    }
+}
