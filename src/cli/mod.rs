@@ -13,6 +13,7 @@ mod watchdog;
 
 mod analyze;
 mod completions;
+mod count;
 mod draw;
 mod explore;
 mod export;
@@ -66,6 +67,7 @@ enum Command {
     Analyze(analyze::Args),
     Explore(explore::Args),
     Solve(solve::Args),
+    Count(count::Args),
     Export(export::Args),
     Draw(draw::Args),
     Sweep(sweep::Args),
@@ -80,6 +82,7 @@ impl Command {
             Self::Analyze(args) => analyze::run(args, context),
             Self::Explore(args) => explore::run(args, context),
             Self::Solve(args) => solve::run(args, context),
+            Self::Count(args) => count::run(args, context),
             Self::Export(args) => export::run(args, context),
             Self::Draw(args) => draw::run(args, context),
             Self::Sweep(args) => sweep::run(args, context),

@@ -6,6 +6,7 @@
 
 mod choice;
 mod counts;
+mod estimate;
 mod frontier;
 mod join;
 mod links;
@@ -21,6 +22,8 @@ mod tests;
 use num_bigint::BigUint;
 
 use crate::{Limits, Result, StateGraph};
+use estimate::Factor;
+pub use estimate::{Estimate, Magnitude};
 use meter::{Meter, Outcome, SECOND, if_affordable};
 use network::Network;
 use reduce::{Engine, Reducer};
@@ -57,7 +60,8 @@ pub fn by_length(
     max_length: Option<usize>,
     limits: &Limits,
 ) -> Result<Option<Vec<(usize, BigUint)>>> {
-    let tally = count(graph, Lengths::up_to(max_length, graph), &Meter::new(limits))?;
+    let lengths = Lengths::bounded(max_length, graph).unwrap_or(Lengths::All);
+    let tally = count(graph, lengths, &Meter::new(limits))?;
     Ok(tally.map(|tally| {
         tally.terms().iter().map(|(length, paths)| (*length as usize, paths.clone())).collect()
     }))
@@ -70,11 +74,36 @@ pub fn by_length(
 ///
 /// As [`solutions`].
 pub fn up_to(graph: &StateGraph, max_length: usize, limits: &Limits) -> Result<Option<BigUint>> {
-    let lengths = match Lengths::up_to(Some(max_length), graph) {
-        Lengths::All => Lengths::Ignored,
-        bounded => bounded,
-    };
+    let lengths = Lengths::bounded(Some(max_length), graph).unwrap_or(Lengths::Ignored);
     Ok(count(graph, lengths, &Meter::new(limits))?.map(|tally| tally.total()))
+}
+
+/// An estimate of the number of solutions, or of those with at most `max_length` moves; `None` if
+/// the puzzle sets no goal.
+///
+/// It takes a fixed amount of work, about five seconds on two cores, and one `seed` gives one result.
+///
+/// # Errors
+///
+/// [`Error::Limit`](crate::Error::Limit) when a limit is reached.
+pub fn estimate(
+    graph: &StateGraph,
+    max_length: Option<usize>,
+    seed: u64,
+    limits: &Limits,
+) -> Result<Option<Estimate>> {
+    let Some(goals) = graph.goals() else { return Ok(None) };
+    let lengths = Lengths::bounded(max_length, graph).unwrap_or(Lengths::Ignored);
+    let meter = &Meter::new(limits);
+    let factor = match goals.contains(&graph.start()) {
+        true => Ok(Factor::exact(&BigUint::ONE)),
+        false => network(graph, lengths, meter).and_then(|network| match network {
+            Some(network) => estimate::estimate(network, seed, meter),
+            None => Ok(Factor::exact(&BigUint::ZERO)),
+        }),
+    };
+    if_affordable(factor.map(Factor::estimate))
+        .map_err(|error| error.with_progress(|| "while estimating the solutions".into()))
 }
 
 /// Which lengths a count tells apart.
@@ -86,9 +115,10 @@ enum Lengths {
 }
 
 impl Lengths {
-    fn up_to(max_length: Option<usize>, graph: &StateGraph) -> Self {
+    /// `None` unless `max_length` could rule out a solution.
+    fn bounded(max_length: Option<usize>, graph: &StateGraph) -> Option<Self> {
         let bound = max_length.filter(|&most| most < graph.state_count() - 1);
-        bound.map_or(Self::All, |most| Self::UpTo(most as u32))
+        bound.map(|most| Self::UpTo(most as u32))
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) struct Arc {
 /// A weighted directed graph, in which the paths from [`START`] to [`GOAL`] are to be counted.
 ///
 /// No arc is a loop, enters the start, leaves the goal, or runs beside another.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Network {
     /// The first arc of each vertex, then the number of arcs.
     first_arcs: Vec<u32>,

@@ -26,6 +26,16 @@ pub(in crate::count) fn everything(network: &Network) -> Vec<u64> {
     set
 }
 
+/// The vertices in `bits`, which is the `word`th word of a set.
+#[inline]
+fn members(word: usize, mut bits: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| 64 * word as u32 + bits.trailing_zeros());
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// Each vertex's neighbours in one direction, as the words of a set that are not zero.
 struct Neighbours {
     firsts: Vec<u32>,
@@ -65,14 +75,13 @@ impl Neighbours {
         let mut is_spreading = true;
         while std::mem::take(&mut is_spreading) {
             for word in 0..open.len() {
-                let mut wave = std::mem::take(&mut pending[word]);
+                let wave = std::mem::take(&mut pending[word]);
                 is_spreading |= wave != 0;
-                while wave != 0 {
-                    for &(word, bits) in self.of(64 * word as u32 + wave.trailing_zeros()) {
+                for vertex in members(word, wave) {
+                    for &(word, bits) in self.of(vertex) {
                         pending[word as usize] |= bits & dry[word as usize];
                         dry[word as usize] &= !bits;
                     }
-                    wave &= wave - 1;
                 }
             }
         }
@@ -103,6 +112,19 @@ impl Flood {
     /// Narrows `open` to the vertices that `origin` can reach within it.
     pub fn keep_reached_from(&self, origin: u32, open: &mut [u64], scratch: &mut Vec<u64>) {
         self.successors.flood(origin, open, scratch);
+    }
+
+    /// How many of the vertices in `open` have an arc from `vertex`.
+    #[inline]
+    pub fn degree_within(&self, vertex: u32, open: &[u64]) -> usize {
+        let words = self.successors.of(vertex).iter();
+        words.map(|&(word, bits)| (open[word as usize] & bits).count_ones() as usize).sum()
+    }
+
+    /// That number, for each vertex in `open`.
+    pub fn degrees_within(&self, open: &[u64]) -> impl Iterator<Item = usize> {
+        let members = open.iter().enumerate().flat_map(|(word, &bits)| members(word, bits));
+        members.map(|vertex| self.degree_within(vertex, open))
     }
 
     /// About how many steps one flood of `open` takes.

@@ -1,0 +1,161 @@
+//! The search by open sets, with each layer thinned at random to a fixed number of paths.
+//!
+//! A path that survives thinning is weighted by one over its chance of surviving, so the total is
+//! unbiased whatever the chances. They follow a guess at how many solutions each path will lead to,
+//! and the better the guess, the less the total varies.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use fastrand::Rng;
+
+use super::Magnitude;
+use crate::count::links::Links;
+use crate::count::meter::{Meter, Outcome};
+use crate::count::network::{GOAL, Network, START};
+use crate::count::search::flood::{Flood, contains, everything, remove, size};
+use crate::count::search::is_near_shortest;
+
+/// A path that stands for `weight` others.
+struct Path {
+    at: u32,
+    length: u32,
+    /// The vertices that it could still use; unless it is `narrowed`, those that its parent could.
+    open: Rc<[u64]>,
+    is_narrowed: bool,
+    weight: Magnitude,
+    /// The logarithm of the guess at its solutions, up to a factor that its layer shares.
+    promise: f64,
+}
+
+type Layers = BTreeMap<(u32, u32), Vec<Path>>;
+
+pub(super) struct Sampler<'a> {
+    links: &'a Links<'a>,
+    flood: Flood,
+    to_goal: Vec<u32>,
+    longest: u32,
+    /// What a vertex adds to the promise, by how many open vertices it leads to.
+    promise_of_degree: Vec<f64>,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(links: &'a Links, meter: &Meter) -> Outcome<Self> {
+        let network = links.network;
+        let to_goal = network.distances_to_goal(meter)?;
+        // A vertex with one way on offers no choice, and in dense graphs each way adds 1/e.
+        let no_choice = if links.is_reversible { 2.0 } else { 1.0 };
+        let promise = |degree: u32| (1.0 + 0.37 * (f64::from(degree) - no_choice)).ln();
+        Ok(Self {
+            links,
+            flood: Flood::new(network, meter)?,
+            longest: network.longest(to_goal[START as usize]),
+            to_goal,
+            promise_of_degree: network.vertices().map(promise).collect(),
+        })
+    }
+
+    /// One unbiased estimate, from layers of about `population` paths.
+    pub fn sample(&self, population: usize, random: &mut Rng, meter: &Meter) -> Outcome<Magnitude> {
+        let (open, weight) = (everything(self.links.network).into(), Magnitude::ONE);
+        let start = Path { at: START, length: 0, open, is_narrowed: false, weight, promise: 0.0 };
+        let mut layers = Layers::from([((0, 0), vec![start])]);
+        let (mut solutions, mut scratch) = (Magnitude::ZERO, Vec::new());
+        while let Some((layer, mut paths)) = layers.pop_first() {
+            meter.spend(200 + 90 * paths.len())?;
+            thin(&mut paths, population, random);
+            for mut path in paths {
+                if !path.is_narrowed {
+                    self.narrow(&mut path, &mut scratch, meter)?;
+                    let later = self.layer(&path, 0);
+                    if later > layer {
+                        layers.entry(later).or_default().push(path);
+                        continue;
+                    }
+                }
+                solutions = solutions + self.extend(&path, &mut layers);
+            }
+        }
+        Ok(solutions)
+    }
+
+    /// Paths compete only with those that have as much room left, in vertices or else in length.
+    fn layer(&self, path: &Path, just_closed: usize) -> (u32, u32) {
+        match is_near_shortest(self.links) {
+            true => (path.length, self.to_goal[path.at as usize]),
+            false => ((self.links.vertex_count() + just_closed - size(&path.open)) as u32, 0),
+        }
+    }
+
+    /// Closes what the path's last move has cut off, and makes a better guess at its promise.
+    fn narrow(&self, path: &mut Path, scratch: &mut Vec<u64>, meter: &Meter) -> Outcome<()> {
+        path.is_narrowed = true;
+        let open = Rc::make_mut(&mut path.open);
+        remove(open, path.at);
+        meter.reserve(size_of_val(open))?;
+        if is_near_shortest(self.links) {
+            return meter.spend(40 + open.len());
+        }
+        meter.spend(40 + 3 * self.flood.steps(open))?;
+        self.flood.keep_leading_to_goal(open, scratch);
+        if !self.links.is_reversible {
+            self.flood.keep_reached_from(path.at, open, scratch);
+        }
+        let degrees = self.flood.degrees_within(open);
+        let ways_on = self.flood.degree_within(path.at, open) as f64;
+        path.promise =
+            degrees.map(|degree| self.promise_of_degree[degree]).sum::<f64>() + ways_on.ln();
+        Ok(())
+    }
+
+    /// Adds the path's extensions to later layers, and returns the solutions among them.
+    fn extend(&self, path: &Path, layers: &mut Layers) -> Magnitude {
+        let network: &Network = self.links.network;
+        let mut solutions = Magnitude::ZERO;
+        for arc in network.arcs_from(path.at).iter().filter(|arc| contains(&path.open, arc.to)) {
+            for (more, ways) in network.weight(arc.weight).terms() {
+                let (length, weight) = (path.length + more, path.weight * ways.into());
+                if length.saturating_add(self.to_goal[arc.to as usize]) > self.longest {
+                    break;
+                } else if arc.to == GOAL {
+                    solutions = solutions + weight;
+                    continue;
+                }
+                let open = path.open.clone();
+                let next = Path { at: arc.to, length, open, is_narrowed: false, weight, ..*path };
+                layers.entry(self.layer(&next, 1)).or_default().push(next);
+            }
+        }
+        solutions
+    }
+}
+
+/// Keeps about `population` of `paths`, each with a chance in proportion to its weighted promise.
+fn thin(paths: &mut Vec<Path>, population: usize, random: &mut Rng) {
+    // Only a path with no way on has no promise at all.
+    paths.retain(|path| path.promise > f64::NEG_INFINITY);
+    if paths.len() <= population {
+        return;
+    }
+    let worth = |path: &Path| path.weight.ln + path.promise;
+    let most = paths.iter().map(worth).fold(f64::MIN, f64::max);
+    let worths: Vec<_> = paths.iter().map(|path| (worth(path) - most).exp()).collect();
+    // Paths worth more than the threshold are sure to stay, which leaves their share to the rest.
+    let mut threshold = worths.iter().sum::<f64>() / population as f64;
+    for _ in 0..3 {
+        threshold =
+            worths.iter().map(|worth| worth.min(threshold)).sum::<f64>() / population as f64;
+    }
+    let mut chances = worths.iter().map(|worth| (worth / threshold).min(1.0));
+    let mut credit = random.f64();
+    paths.retain_mut(|path| {
+        let chance = chances.next().unwrap_or_default();
+        credit += chance;
+        let stays = credit >= 1.0;
+        if stays {
+            credit -= 1.0;
+            path.weight = path.weight.times_exp(-chance.ln());
+        }
+        stays
+    });
+}
