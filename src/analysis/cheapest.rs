@@ -64,11 +64,8 @@ impl LeastCosts {
                 break;
             }
             batch.retain(|state| from_start[state.index()] == cost);
-            for (position, &state) in batch.iter().enumerate() {
+            for &state in &batch {
                 pace.advance(1)?;
-                if let Some(&ahead) = batch.get(position + 8) {
-                    prefetch(edges, graph.edge_range(ahead).start);
-                }
                 if is_goal.contains(state.index()) {
                     goals.push(state);
                     continue;
@@ -78,6 +75,9 @@ impl LeastCosts {
                     if total < from_start[edge.target().index()] {
                         from_start[edge.target().index()] = total;
                         heap.push(total, edge.target());
+                        let leaving = graph.edge_range(edge.target());
+                        prefetch(edges, leaving.start);
+                        prefetch(edges, leaving.end);
                     }
                 }
             }

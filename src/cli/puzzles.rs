@@ -4,8 +4,9 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use stategraph::puzzle::BUILT_IN;
-use stategraph::{Puzzle, PuzzleFile, Result};
+use stategraph::{PuzzleFile, Result};
 use toml::de::DeTable;
+use toml::{Table, Value};
 
 use super::source::{Setting, with_settings};
 use super::{Context, Output};
@@ -46,11 +47,15 @@ pub fn run(args: Args, _: &Context) -> Result<ExitCode> {
 
 fn list(out: &mut Output) -> Result<()> {
     let width = BUILT_IN.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    for (name, _) in BUILT_IN {
-        let puzzle = Puzzle::builtin(name)?;
-        let about = puzzle.about();
-        let params: Vec<_> = about.params.iter().map(|(n, value)| format!("{n}={value}")).collect();
-        writeln!(out, "{name:width$}  {}", about.description)?;
+    for (name, text) in BUILT_IN {
+        let file: Table = text.parse().expect("the built-in puzzles are TOML");
+        let description = file.get("description").and_then(Value::as_str).unwrap_or_default();
+        writeln!(out, "{name:width$}  {description}")?;
+        // A parameter that is written as an expression follows from the others.
+        let params = file.get("params").and_then(Value::as_table).into_iter().flatten();
+        let params: Vec<_> = (params.filter(|(_, value)| is_plain(value)))
+            .map(|(name, value)| format!("{name}={value}").replace(' ', ""))
+            .collect();
         if !params.is_empty() {
             writeln!(out, "{:width$}  {}", "", params.join(" "))?;
         }
@@ -58,12 +63,16 @@ fn list(out: &mut Output) -> Result<()> {
     Ok(())
 }
 
+/// Whether `value` is a number or a list of numbers.
+fn is_plain(value: &Value) -> bool {
+    value.as_array().map_or(value.is_integer(), |items| items.iter().all(Value::is_integer))
+}
+
 /// The puzzle's text with one parameter's value replaced.
 fn rewrite(mut text: String, setting: &Setting) -> String {
     let find = |file: &DeTable| Some(file.get("params")?.get_ref().get(&*setting.name)?.span());
     if let Some(span) = DeTable::parse(&text).ok().and_then(|file| find(file.get_ref())) {
-        let number_or_list = |value: &toml::Value| value.is_integer() || value.is_array();
-        let value = setting.value.parse().ok().filter(number_or_list);
+        let value = setting.value.parse().ok().filter(is_plain);
         text.replace_range(span, &value.unwrap_or(setting.value.clone().into()).to_string());
     }
     text

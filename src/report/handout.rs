@@ -14,6 +14,8 @@ use crate::{Limits, Result, StateGraph};
 
 /// A list of states stops after this many.
 const MOST_LISTED: usize = 12;
+/// A parameter that is a longer list than this, in bytes, is only named.
+const LONGEST_VALUE: usize = 40;
 
 /// What a report says of the number of all solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,8 +54,12 @@ impl<'a> Report<'a> {
 
     fn write_title(&self, f: &mut Formatter) -> fmt::Result {
         let about = self.graph.about();
-        let params: Vec<_> =
-            about.params.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        let params: Vec<_> = (about.params.iter())
+            .map(|(name, value)| match value.to_string() {
+                value if value.len() > LONGEST_VALUE => format!("{name} = [...]"),
+                value => format!("{name} = {value}"),
+            })
+            .collect();
         let symbols: Vec<_> = (self.graph.states().symbols().iter())
             .map(|(symbol, meaning)| format!("{symbol} = {meaning}"))
             .collect();
