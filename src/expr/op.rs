@@ -33,22 +33,18 @@ pub(crate) enum Op {
 impl Op {
     #[inline(always)]
     pub fn apply<T: Lane>(self, a: T, b: T) -> T {
-        let flag = |holds: bool| T::truncate(i64::from(holds));
-        let divisor = || if b == T::zero() { T::one() } else { b };
-        let count =
-            || b.clamp(T::zero(), T::truncate(size_of::<T>() as i64 * 8 - 1)).into() as usize;
         match self {
             Self::Add => a.wrapping_add(&b),
             Self::Sub => a.wrapping_sub(&b),
             Self::Mul => a.wrapping_mul(&b),
-            Self::Div => a.divide_down(divisor()),
-            Self::Mod => a.wrapping_sub(&a.divide_down(divisor()).wrapping_mul(&divisor())),
-            Self::Pow => T::truncate(a.into().wrapping_pow(exponent(b.into()))),
+            Self::Div => a.divide_down(divisor(b)),
+            Self::Mod => a.wrapping_sub(&a.divide_down(divisor(b)).wrapping_mul(&divisor(b))),
+            Self::Pow => T::truncate(wrapping_power(a.into(), b.into())),
             Self::And => a & b,
             Self::Or => a | b,
             Self::Xor => a ^ b,
-            Self::Shl => a << count(),
-            Self::Shr => a >> count(),
+            Self::Shl => a << shift_count(b),
+            Self::Shr => a >> shift_count(b),
             Self::Min => a.min(b),
             Self::Max => a.max(b),
             Self::Eq => flag(a == b),
@@ -61,7 +57,6 @@ impl Op {
     }
 
     /// Whether the true result needs more than 64 bits.
-    #[inline]
     pub fn overflows(self, a: i64, b: i64) -> bool {
         match self {
             Self::Add => a.checked_add(b).is_none(),
@@ -100,9 +95,30 @@ impl Op {
     }
 }
 
+#[inline(always)]
+fn flag<T: Lane>(holds: bool) -> T {
+    T::truncate(holds.into())
+}
+
+#[inline(always)]
+fn divisor<T: Lane>(written: T) -> T {
+    if written == T::zero() { T::one() } else { written }
+}
+
+#[inline(always)]
+fn shift_count<T: Lane>(written: T) -> usize {
+    written.max(T::zero()).min(T::truncate(size_of::<T>() as i64 * 8 - 1)).into() as usize
+}
+
 /// Past 64, only -1, 0 and 1 have a power that fits, and for those only the parity matters.
 fn exponent(written: i64) -> u32 {
     written.clamp(0, 64 + (written & 1)) as u32
+}
+
+/// Kept out of line, since a loop gains nothing from being copied into every lane.
+#[inline(never)]
+fn wrapping_power(base: i64, written_exponent: i64) -> i64 {
+    base.wrapping_pow(exponent(written_exponent))
 }
 
 /// A signed integer of one of the widths that columns come in.

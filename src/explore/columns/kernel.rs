@@ -1,7 +1,6 @@
 //! Runs a routine's instructions. Each is a plain loop over fixed blocks, which the compiler
 //! vectorises; the same code with blocks of one lane serves a single state.
 
-use std::array::from_fn;
 use std::marker::PhantomData;
 
 use multiversion::multiversion;
@@ -101,6 +100,19 @@ macro_rules! for_this_op {
     };
 }
 
+/// `array::from_fn` for a block, as a bare loop: in so large a function, closures are not
+/// reliably inlined, and one call left in the loop stops it from being vectorised.
+macro_rules! block_of {
+    ($lane:ident => $value:expr) => {{
+        let (mut numbers, mut $lane) = ([T::zero(); N], 0);
+        while $lane < N {
+            numbers[$lane] = $value;
+            $lane += 1;
+        }
+        numbers
+    }};
+}
+
 impl<const N: usize> Pass<'_, N> {
     #[inline(always)]
     fn run(mut self, routine: &Routine) {
@@ -116,72 +128,70 @@ impl<const N: usize> Pass<'_, N> {
 
     #[inline(always)]
     fn execute<T: Lane>(&mut self, instruction: &Instruction, routine: &Routine) {
-        let &Instruction { result, operands: [a, b, c], .. } = instruction;
+        let (registers, &Instruction { result, operands: [a, b, c], .. }) =
+            (self.registers, instruction);
+        // Sets each lane of the result to `$value`, in which each `$name` is that lane of a register.
+        macro_rules! each_lane {
+            (|$($name:ident: $lane:ty = $register:ident),*| $value:expr) => {{
+                let mut block = 0;
+                while block < registers.lanes / N {
+                    $(let $name = registers.read::<$lane, N>($register, block);)*
+                    registers.write(result, block, block_of!(lane => {
+                        $(let $name = $name[lane];)*
+                        $value
+                    }));
+                    block += 1;
+                }
+            }};
+        }
         match instruction.action {
-            Action::Load(field) => self.load::<T>(result, field),
+            Action::Load(field) => {
+                for (block, words) in self.word_blocks(field).iter().enumerate() {
+                    registers.write(
+                        result,
+                        block,
+                        block_of!(lane => T::truncate(field.read(words[lane]))),
+                    );
+                }
+            }
             Action::Extract(field) => {
                 let (ones, low) = (T::truncate(field.ones() as i64), T::truncate(field.low));
                 let shift = u32::from(field.shift) % (size_of::<T>() as u32 * 8);
-                self.map(result, [a], |[piece]: [T; 1]| {
-                    (piece.unsigned_shr(shift) & ones).wrapping_add(&low)
-                });
+                each_lane!(|piece: T = a| (piece.unsigned_shr(shift) & ones).wrapping_add(&low));
             }
-            Action::Fill(number) => self.map(result, [], |[]: [T; 0]| T::truncate(number)),
-            Action::CastFrom(Width::I8) => {
-                self.map(result, [a], |[x]: [i8; 1]| T::truncate(x.into()))
-            }
-            Action::CastFrom(Width::I16) => {
-                self.map(result, [a], |[x]: [i16; 1]| T::truncate(x.into()))
-            }
-            Action::CastFrom(Width::I32) => {
-                self.map(result, [a], |[x]: [i32; 1]| T::truncate(x.into()))
-            }
-            Action::CastFrom(Width::I64) => self.map(result, [a], |[x]: [i64; 1]| T::truncate(x)),
+            Action::Fill(number) => each_lane!(|| T::truncate(number)),
+            Action::CastFrom(Width::I8) => each_lane!(|x: i8 = a| T::truncate(x.into())),
+            Action::CastFrom(Width::I16) => each_lane!(|x: i16 = a| T::truncate(x.into())),
+            Action::CastFrom(Width::I32) => each_lane!(|x: i32 = a| T::truncate(x.into())),
+            Action::CastFrom(Width::I64) => each_lane!(|x: i64 = a| T::truncate(x)),
             Action::Apply(op) => {
-                for_this_op!(op, OP => self.map(result, [a, b], |[x, y]: [T; 2]| OP.apply(x, y)))
+                for_this_op!(op, OP => each_lane!(|x: T = a, y: T = b| OP.apply(x, y)))
             }
             Action::ApplyKnown(op, number) => {
                 let y = T::truncate(number);
-                for_this_op!(op, OP => self.map(result, [a], |[x]: [T; 1]| OP.apply(x, y)));
+                for_this_op!(op, OP => each_lane!(|x: T = a| OP.apply(x, y)));
             }
-            Action::Overflows(op) => {
-                self.map(result, [a, b], |[x, y]: [i64; 2]| i64::from(op.overflows(x, y)))
+            Action::Overflows(op) if size_of::<T>() == 8 => {
+                each_lane!(|x: T = a, y: T = b| T::truncate(op.overflows(x.into(), y.into()).into()));
             }
-            Action::Select => self.map(
-                result,
-                [a, b, c],
-                |[flag, x, y]: [T; 3]| if flag == T::zero() { y } else { x },
-            ),
+            Action::Overflows(_) => unreachable!("only 64 bits can overflow"),
+            Action::Select => {
+                each_lane!(|flag: T = a, x: T = b, y: T = c| if flag == T::zero() { y } else { x })
+            }
             Action::Lookup(table) => {
                 let table = &*routine.tables[table as usize];
                 let last = table.len() - 1;
-                self.map(result, [a], |[index]: [T; 1]| {
-                    T::truncate(table[(index.into() as usize).min(last)])
-                });
+                each_lane!(|index: T = a| T::truncate(table[(index.into() as usize).min(last)]));
             }
             Action::Output(Sink::Mask(mask)) => self.store_flags(a, mask),
-            Action::Output(Sink::Field(field)) => self.store::<T>(a, field),
-        }
-    }
-
-    #[inline(always)]
-    fn map<T: Lane, U: Lane, const OPERANDS: usize>(
-        &self,
-        result: Register,
-        operands: [Register; OPERANDS],
-        compute: impl Fn([T; OPERANDS]) -> U,
-    ) {
-        let registers = self.registers;
-        for block in 0..registers.lanes / N {
-            let mut blocks = [[T::zero(); N]; OPERANDS];
-            for (numbers, &register) in blocks.iter_mut().zip(&operands) {
-                *numbers = registers.read(register, block);
+            Action::Output(Sink::Field(field)) => {
+                for (block, words) in self.word_blocks(field).iter_mut().enumerate() {
+                    let numbers = registers.read::<T, N>(a, block);
+                    for lane in 0..N {
+                        words[lane] = field.write(words[lane], numbers[lane].into());
+                    }
+                }
             }
-            let mut results = [U::zero(); N];
-            for (lane, result) in results.iter_mut().enumerate() {
-                *result = compute(from_fn(|operand| blocks[operand][lane]));
-            }
-            registers.write(result, block, results);
         }
     }
 
@@ -193,48 +203,30 @@ impl<const N: usize> Pass<'_, N> {
     }
 
     #[inline(always)]
-    fn load<T: Lane>(&mut self, result: Register, field: Field) {
-        let registers = self.registers;
-        for (block, words) in self.word_blocks(field).iter().enumerate() {
-            let mut numbers = [T::zero(); N];
-            for (number, &word) in numbers.iter_mut().zip(words) {
-                *number = T::truncate(field.read(word));
-            }
-            registers.write(result, block, numbers);
-        }
-    }
-
-    #[inline(always)]
-    fn store<T: Lane>(&mut self, source: Register, field: Field) {
-        let registers = self.registers;
-        for (block, words) in self.word_blocks(field).iter_mut().enumerate() {
-            for (word, number) in words.iter_mut().zip(registers.read::<T, N>(source, block)) {
-                *word = field.write(*word, number.into());
-            }
-        }
-    }
-
-    #[inline(always)]
     fn store_flags(&mut self, source: Register, mask: u32) {
         let registers = self.registers;
-        for (block, bits) in self.masks[mask as usize][self.first_block..][..registers.lanes / N]
-            .iter_mut()
-            .enumerate()
-        {
-            *bits = flag_bits(registers.read::<i8, N>(source, block));
+        let blocks = &mut self.masks[mask as usize][self.first_block..][..registers.lanes / N];
+        for (block, bits) in blocks.iter_mut().enumerate() {
+            *bits = flag_bits(&registers.read::<i8, N>(source, block));
         }
     }
 }
 
-/// One bit for each flag. The product moves the low bits of eight bytes into the top byte.
+/// One bit for each of a block of flags, or for a single one.
 #[inline(always)]
-fn flag_bits<const N: usize>(flags: [i8; N]) -> u32 {
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-    let mut bits = 0;
-    for (eighth, flags) in flags.chunks(8).enumerate() {
-        let mut bytes = [0; 8];
-        bytes.iter_mut().zip(flags).for_each(|(byte, &flag)| *byte = flag as u8);
-        bits |= ((u64::from_le_bytes(bytes).wrapping_mul(GATHER) >> 56) as u32) << (eighth * 8);
+fn flag_bits<const N: usize>(flags: &[i8; N]) -> u32 {
+    if N == 1 {
+        return flags[0] as u32;
     }
-    bits
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_mm_loadu_si128, _mm_movemask_epi8, _mm_slli_epi16};
+        // SAFETY: every x86-64 processor has these instructions, and they read just the 16 bytes.
+        let bits = |half: &[i8]| unsafe {
+            _mm_movemask_epi8(_mm_slli_epi16(_mm_loadu_si128(half.as_ptr().cast()), 7))
+        };
+        (bits(&flags[..16]) | bits(&flags[16..32]) << 16) as u32
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    flags.iter().rev().fold(0, |bits, &flag| bits << 1 | flag as u32)
 }
