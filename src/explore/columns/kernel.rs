@@ -159,7 +159,11 @@ impl<const N: usize> Pass<'_, N> {
                 let shift = u32::from(field.shift) % (size_of::<T>() as u32 * 8);
                 each_lane!(|piece: T = a| (piece.unsigned_shr(shift) & ones).wrapping_add(&low));
             }
-            Action::Fill(number) => each_lane!(|| T::truncate(number)),
+            Action::Fill(number) => {
+                for block in 0..registers.lanes / N {
+                    registers.write(result, block, [T::truncate(number); N]);
+                }
+            }
             Action::CastFrom(Width::I8) => each_lane!(|x: i8 = a| T::truncate(x.into())),
             Action::CastFrom(Width::I16) => each_lane!(|x: i16 = a| T::truncate(x.into())),
             Action::CastFrom(Width::I32) => each_lane!(|x: i32 = a| T::truncate(x.into())),
