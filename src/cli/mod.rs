@@ -20,6 +20,7 @@ mod export;
 mod man;
 mod puzzles;
 mod solve;
+mod verify;
 mod sweep;
 
 use std::io::{ErrorKind, Write};
@@ -72,6 +73,7 @@ enum Command {
     Draw(draw::Args),
     Sweep(sweep::Args),
     Puzzles(puzzles::Args),
+    Verify(verify::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
@@ -87,6 +89,7 @@ impl Command {
             Self::Draw(args) => draw::run(args, context),
             Self::Sweep(args) => sweep::run(args, context),
             Self::Puzzles(args) => puzzles::run(args, context),
+            Self::Verify(args) => verify::run(args, context),
             Self::Completions(args) => completions::run(args, context),
             Self::Man(args) => man::run(args, context),
         }

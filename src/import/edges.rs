@@ -14,6 +14,9 @@ pub(super) const BATCH: usize = 4096;
 
 const UNREACHED: u32 = u32::MAX;
 
+/// An edge's target, and what it carries.
+type Leaving = (u32, MoveId);
+
 /// Directed edges between nodes numbered from 0.
 #[derive(Default)]
 pub(super) struct Edges {
@@ -112,9 +115,9 @@ impl Edges {
     }
 
     /// A stable counting sort: where each node's edges begin, and the edges without their sources.
-    fn by_source(self, nodes: usize, limits: &Limits) -> Result<(Vec<u32>, Vec<(u32, MoveId)>)> {
+    fn by_source(self, nodes: usize, limits: &Limits) -> Result<(Vec<u32>, Vec<Leaving>)> {
         let count = self.edges.len();
-        limits.check_memory(count * size_of::<(u32, MoveId)>() + nodes * 3 * size_of::<u32>())?;
+        limits.check_memory(count * size_of::<Leaving>() + nodes * 3 * size_of::<u32>())?;
         let mut firsts = filled(0u32, nodes + 1);
         for &(source, ..) in &self.edges {
             firsts[source as usize] += 1;

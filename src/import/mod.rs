@@ -21,6 +21,7 @@ mod stored;
 pub(crate) mod table;
 
 pub use file::{GraphFile, Imported};
+pub(crate) use file::{has_extension, read_file};
 pub use from_petgraph::FromPetgraph;
 pub use mapped::Mapped;
 pub use model::{Model, Successors};

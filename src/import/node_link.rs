@@ -1,5 +1,7 @@
 //! Node-link JSON: networkx's, and our own `graph.json` with all that it adds.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -95,6 +97,7 @@ pub(super) fn read(source: &Source, options: &GraphFile, limits: &Limits) -> Res
         None => {
             let mut about = source.about();
             about.name = attributes.name.filter(|name| !name.is_empty()).unwrap_or(about.name);
+            let labels = told_apart(&labels, &names);
             (StoredStates::named(&reached.nodes, &names, &labels, limits)?, about)
         }
     };
@@ -114,6 +117,21 @@ fn our_metadata(source: &Source, attributes: &Attributes, graph: &str) -> Result
             .map_err(|error| Error::Input(format!("{origin} is damaged: {error} of `graph`"))),
         _ => Ok(None),
     }
+}
+
+/// Adds its node's name to each label that several nodes have.
+fn told_apart(labels: &Texts, names: &Texts) -> Texts {
+    let mut is_shared = foldhash::HashMap::default();
+    if !labels.iter().eq(names.iter()) {
+        for label in labels.iter() {
+            is_shared.entry(label).and_modify(|shared| *shared = true).or_insert(false);
+        }
+    }
+    let each = labels.iter().zip(names.iter()).map(|(label, name)| match is_shared.get(label) {
+        Some(true) => Cow::Owned(format!("{label} ({name})")),
+        _ => Cow::Borrowed(label),
+    });
+    each.collect()
 }
 
 fn marked_goals(nodes: &[Option<Node>]) -> Vec<u32> {

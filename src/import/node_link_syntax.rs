@@ -34,9 +34,14 @@ struct Edge<'a> {
     #[serde(borrow)]
     source: &'a RawValue,
     target: &'a RawValue,
+    // The defaults let a list such as `["a", "b"]` serve as an edge.
+    #[serde(default)]
     cost: Option<&'a RawValue>,
+    #[serde(default)]
     weight: Option<&'a RawValue>,
+    #[serde(default)]
     r#move: Option<&'a RawValue>,
+    #[serde(default)]
     label: Option<&'a RawValue>,
 }
 

@@ -1,0 +1,113 @@
+//! States given by some of their columns, as a CSV row or a JSON object gives them.
+
+use super::rules::Rules;
+use super::step::is_written;
+use super::walk::{Outcome, Stop};
+use super::words::words;
+use crate::graph::{Column, Value};
+use crate::import::names::{a_few, fold, quoted};
+
+/// What one column of a state is said to hold.
+pub(super) struct Cell<'a> {
+    pub column: usize,
+    given: Given<'a>,
+}
+
+enum Given<'a> {
+    Code(i64),
+    /// A graph may have a text for every node, too many to search for its code.
+    Text(&'a str),
+}
+
+impl<'a> Cell<'a> {
+    pub fn read(text: &'a str, column: usize, rules: &dyn Rules) -> Outcome<Self> {
+        let Column { name, texts } = &rules.columns()[column];
+        let unclear = |what: &str| Stop::Unclear(format!("{name} is {}, not {what}", quoted(text)));
+        let given = match texts {
+            Some(_) if rules.is_graph() => Given::Text(text),
+            Some(texts) => {
+                let exact = texts.iter().position(|known| is_written(text, known));
+                let code =
+                    exact.or_else(|| texts.iter().position(|known| fold(known) == fold(text)));
+                let known = || format!("one of {}", a_few(texts.iter().map(String::as_str)));
+                Given::Code(code.ok_or_else(|| unclear(&known()))? as i64)
+            }
+            None => Given::Code(whole_number(text).ok_or_else(|| unclear("a whole number"))?),
+        };
+        Ok(Self { column, given })
+    }
+
+    pub fn code(&self) -> Option<i64> {
+        match self.given {
+            Given::Code(code) => Some(code),
+            Given::Text(_) => None,
+        }
+    }
+
+    pub fn fits(&self, columns: &[Column], codes: &[i64]) -> bool {
+        let code = codes[self.column];
+        match (&self.given, columns[self.column].value(code)) {
+            (Given::Text(text), Value::Text(actual)) => is_written(text, actual),
+            _ => self.code() == Some(code),
+        }
+    }
+
+    /// As in `boat=left`.
+    pub fn describe(&self, columns: &[Column]) -> String {
+        let column = &columns[self.column];
+        let value = match self.given {
+            Given::Code(code) => column.value(code),
+            Given::Text(text) => Value::Text(text),
+        };
+        match value {
+            Value::Number(number) => format!("{}={number}", column.name),
+            Value::Text(text) => format!("{}={text}", column.name),
+        }
+    }
+}
+
+/// pandas and spreadsheets also write `3.0`, `3,00` and `True`.
+fn whole_number(text: &str) -> Option<i64> {
+    text.parse().ok().or_else(|| {
+        let text = fold(text).replace('−', "-");
+        if let Ok(truth) = text.parse::<bool>() {
+            return Some(truth.into());
+        }
+        let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((&text, ""));
+        // Three zeros may be a group of thousands.
+        whole.parse().ok().filter(|_| ["", "0", "00"].contains(&fraction))
+    })
+}
+
+/// For each heading, the state column that it stands for.
+///
+/// A column whose name was taken has a trailing `_`, and the plain heading is then something else.
+pub(super) fn match_headings(headings: &[String], columns: &[Column]) -> Vec<Option<usize>> {
+    let names: foldhash::HashMap<&str, usize> = columns.iter().map(|c| &*c.name).zip(0..).collect();
+    let mut best: Vec<Option<(usize, usize)>> = vec![None; columns.len()];
+    for (position, heading) in headings.iter().enumerate() {
+        let mut stems = std::iter::successors(Some(&**heading), |stem| stem.strip_suffix('_'));
+        let exact =
+            stems.find_map(|stem| Some((*names.get(stem)?, 1 + heading.len() - stem.len())));
+        let found = exact.or_else(|| {
+            let wanted = heading_key(heading);
+            Some((columns.iter().position(|column| heading_key(&column.name) == wanted)?, 0))
+        });
+        if let Some((column, rank)) = found {
+            best[column] = best[column].max(Some((rank, position)));
+        }
+    }
+    let mut matched = vec![None; headings.len()];
+    for (column, best) in best.into_iter().enumerate() {
+        if let Some((_, position)) = best {
+            matched[position] = Some(column);
+        }
+    }
+    matched
+}
+
+/// `Monk Left`, `monk-left` and `monkLeft` all have the key of `monk_left`.
+fn heading_key(heading: &str) -> String {
+    let parts = words(heading).into_iter().filter(|word| !"-.[]".contains(&**word));
+    parts.collect::<String>().to_lowercase()
+}

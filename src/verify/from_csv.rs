@@ -1,0 +1,134 @@
+//! A solution as a table, a row a state.
+
+use super::cells::{Cell, match_headings};
+use super::rules::Rules;
+use super::step::Step;
+use super::walk::{Outcome, Stop, Walk};
+use crate::import::names::{a_few, fold, quoted};
+use crate::import::table::Table;
+use crate::text::nearest;
+use crate::{Error, Result};
+
+/// Headings, beside the state columns, that say what happens in a row.
+const TELLING: [&str; 2] = ["move", "label"];
+/// Headings that our own tables have and that need no checking.
+const IDLE: [&str; 9] =
+    ["", "solution", "step", "cost", "id", "status", "depth", "to_goal", "on_shortest"];
+
+/// The table in `text`, if it has one. A file that `is_csv` by its name must have.
+pub(super) fn find<'a>(
+    text: &'a str,
+    origin: &'a str,
+    rules: &dyn Rules,
+    is_csv: bool,
+) -> Result<Option<Table<'a>>> {
+    let with_at_least = |least: usize| {
+        Table::find(text, origin, |headings| {
+            let columns = match_headings(headings, rules.columns());
+            let tells =
+                |n: &usize| columns[*n].is_some() || TELLING.contains(&&*fold(&headings[*n]));
+            headings.len() >= least && (0..headings.len()).filter(tells).count() >= least
+        })
+    };
+    // `wife_0, wife_1` is a crossing as well as a header, so the next line decides.
+    if !is_csv && !with_at_least(2).is_some_and(|table| opens_with_a_state(table, rules)) {
+        return Ok(None);
+    }
+    // One known word could be a title, so two are looked for first.
+    match with_at_least(2) {
+        None => with_at_least(1).map(Some).ok_or_else(|| {
+            let names = rules.columns().iter().map(|column| &*column.name).chain(TELLING);
+            Error::Input(format!("{origin} has no header with a column such as {}", a_few(names)))
+        }),
+        found => Ok(found),
+    }
+}
+
+fn opens_with_a_state(mut table: Table, rules: &dyn Rules) -> bool {
+    let columns = match_headings(table.headings(), rules.columns());
+    let holds = |table: &Table, (position, column): (usize, Option<usize>)| {
+        column.is_none_or(|column| Cell::read(table.cell(position), column, rules).is_ok())
+    };
+    table.next_row().unwrap_or(false) && columns.into_iter().enumerate().all(|c| holds(&table, c))
+}
+
+pub(super) fn read(mut table: Table, walk: &mut Walk) -> Outcome {
+    let layout = Layout::new(&table, walk).map_err(|stop| stop.locate(|p| table.error(p)))?;
+    let mut current: Option<String> = None;
+    while table.next_row()? {
+        let solution = layout.solution.map_or("", |column| table.cell(column));
+        let is_first = current.as_ref().is_none_or(|c| c != solution && !solution.is_empty());
+        if is_first && current.replace(solution.into()).is_some() {
+            walk.end_solution()?;
+        }
+        layout.follow(&table, is_first, walk).map_err(|stop| stop.locate(|p| table.error(p)))?;
+    }
+    match current {
+        Some(_) => Ok(()),
+        None => Err(Stop::Unclear("there are no rows below the header".into())),
+    }
+}
+
+/// Which column of the table holds what.
+struct Layout {
+    /// Pairs of a table's column and a state column.
+    cells: Vec<(usize, usize)>,
+    solution: Option<usize>,
+    name: Option<usize>,
+    label: Option<usize>,
+}
+
+impl Layout {
+    fn new(table: &Table, walk: &mut Walk) -> Outcome<Self> {
+        let columns = walk.rules.columns();
+        let matched = match_headings(table.headings(), columns);
+        let mut layout = Self { cells: Vec::new(), solution: None, name: None, label: None };
+        let mut ignored = Vec::new();
+        for (position, heading) in table.headings().iter().enumerate() {
+            match (matched[position], &*fold(heading)) {
+                (Some(column), _) => layout.cells.push((position, column)),
+                (None, "solution") => layout.solution = Some(position),
+                (None, "move") => layout.name = Some(position),
+                (None, "label") => layout.label = Some(position),
+                (None, idle) if IDLE.contains(&idle) => {}
+                _ => ignored.push(&**heading),
+            }
+        }
+        // A misspelt column would go unchecked, and a wrong solution might pass.
+        for heading in &ignored {
+            if match_headings(&[heading.to_string()], columns)[0].is_some() {
+                return Err(Stop::Unclear(format!("there are two {} columns", quoted(heading))));
+            }
+            let missing = (0..columns.len()).filter(|&column| !matched.contains(&Some(column)));
+            if let Some(near) = nearest(heading, missing.map(|column| &*columns[column].name)) {
+                let heading = quoted(heading);
+                return Err(Stop::Unclear(format!(
+                    "{heading} is not a state column; did you mean `{near}`?"
+                )));
+            }
+        }
+        if !ignored.is_empty() {
+            walk.note(format!("these columns were not checked: {}", a_few(ignored.into_iter())));
+        }
+        Ok(layout)
+    }
+
+    fn follow(&self, table: &Table, is_first: bool, walk: &mut Walk) -> Outcome {
+        let given = |column: usize| Some(table.cell(column)).filter(|cell| !cell.is_empty());
+        let cells = self.cells.iter().filter_map(|&(position, column)| {
+            Some(Cell::read(given(position)?, column, walk.rules))
+        });
+        let step = Step {
+            text: self.name.and_then(given).unwrap_or_default(),
+            label: self.label.and_then(given),
+            cells: cells.collect::<Outcome<_>>()?,
+        };
+        // A table with moves in it may leave the start out.
+        let is_start = is_first
+            && (step.text.is_empty()
+                || !walk.here(|here| here.choose(&step).is_ok())?
+                    && step.gives_a_state()
+                    && walk.here(|here| here.fits(&step, here.state))?);
+        if is_start { walk.begin(&step) } else { walk.advance(&step) }
+    }
+}

@@ -1,0 +1,91 @@
+//! Solutions as `solve --json` writes them.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::cells::{Cell, match_headings};
+use super::step::Step;
+use super::walk::{Outcome, Stop, Walk};
+use crate::Error;
+use crate::import::names::quoted;
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `states` or `moves`, as `solve --json` writes")]
+struct Solution {
+    states: Option<Vec<Map<String, Value>>>,
+    moves: Option<Vec<String>>,
+}
+
+/// A move's name may open with a brace too, but hardly with a quote after it.
+pub(super) fn is_json(text: &str) -> bool {
+    text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+}
+
+pub(super) fn read(text: &str, origin: &str, walk: &mut Walk) -> Outcome {
+    let mut keys = Keys::default();
+    for (number, solution) in serde_json::Deserializer::from_str(text).into_iter().enumerate() {
+        let solution: Solution = solution.map_err(|error| {
+            Error::Input(format!("{origin} is not a solution in JSON: {error}"))
+        })?;
+        if number > 0 {
+            walk.end_solution()?;
+        }
+        let length = match (&solution.states, &solution.moves) {
+            (Some(states), Some(moves)) if states.len() == moves.len() + 1 => moves.len(),
+            (Some(states), None) if !states.is_empty() => states.len() - 1,
+            (None, Some(moves)) => moves.len(),
+            _ => {
+                let problem = "a solution has `moves`, or `states` from the start on, or both";
+                return Err(Stop::Unclear(format!("{problem}, with one state more than moves")));
+            }
+        };
+        for step in 0..=length {
+            let state = solution.states.as_ref().map(|states| &states[step]);
+            let name = solution.moves.as_ref().zip(step.checked_sub(1)).map(|(all, n)| &*all[n]);
+            keys.follow(state, name.unwrap_or_default(), step == 0, walk).map_err(|stop| {
+                let place = format!("{origin}, solution {}, step {step}", number + 1);
+                stop.locate(|problem| Error::Input(format!("{place}: {problem}")))
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// The keys of the last state, which are nearly always those of the next, and their columns.
+#[derive(Default)]
+struct Keys {
+    keys: Vec<String>,
+    columns: Vec<Option<usize>>,
+}
+
+impl Keys {
+    fn follow(
+        &mut self,
+        state: Option<&Map<String, Value>>,
+        name: &str,
+        is_start: bool,
+        walk: &mut Walk,
+    ) -> Outcome {
+        let fields = || state.into_iter().flatten();
+        if !fields().map(|(key, _)| key).eq(&self.keys) {
+            self.keys = fields().map(|(key, _)| key.clone()).collect();
+            self.columns = match_headings(&self.keys, walk.rules.columns());
+        }
+        let texts: Vec<Cow<str>> = fields()
+            .map(|(_, value)| value.as_str().map_or_else(|| value.to_string().into(), Into::into))
+            .collect();
+        let mut step = Step { text: name, ..Default::default() };
+        for ((key, column), text) in self.keys.iter().zip(&self.columns).zip(&texts) {
+            match column {
+                Some(column) => step.cells.push(Cell::read(text, *column, walk.rules)?),
+                None if key == "label" => step.label = Some(text),
+                None => {
+                    return Err(Stop::Unclear(format!("{} is not a state column", quoted(key))));
+                }
+            }
+        }
+        if is_start { walk.begin(&step) } else { walk.advance(&step) }
+    }
+}

@@ -1,0 +1,153 @@
+//! A solution as text, a move a line: a student's, or what `solve` prints.
+
+use super::step::{Here, Step, is_written};
+use super::walk::{Outcome, Walk};
+use crate::Error;
+use crate::import::names::fold;
+
+/// What `solve` puts between a move and the state that it reaches.
+const LEADS_TO: &str = "=>";
+
+pub(super) fn read(text: &str, origin: &str, walk: &mut Walk) -> Outcome {
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    let is_unseen = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}');
+    let lines = || text.split(line_end).map(|line| line.trim_matches(is_unseen));
+    let numbering = Numbering::of(lines().filter(|line| !is_remark(line)));
+    let (mut has_begun, mut titles) = (false, numbering.titles);
+    for (number, line) in (1..).zip(lines()) {
+        let outcome = if let Some(label) = start_comment(line) {
+            if std::mem::replace(&mut has_begun, true) {
+                walk.end_solution()?;
+            }
+            walk.begin(&Step { label: Some(label), ..Default::default() })
+        } else if is_remark(line) {
+            continue;
+        } else if titles > 0 {
+            titles -= 1;
+            continue;
+        } else {
+            follow(line, &numbering, !std::mem::replace(&mut has_begun, true), walk)
+        };
+        let located = |problem: &str| Error::Input(format!("{origin}, line {number}: {problem}"));
+        outcome.map_err(|stop| stop.locate(located))?;
+    }
+    Ok(())
+}
+
+fn is_remark(line: &str) -> bool {
+    line.is_empty() || ["#", "//", "```"].iter().any(|opening| line.starts_with(opening))
+}
+
+/// The label in `# start => label`, with which `solve` opens each solution.
+fn start_comment(line: &str) -> Option<&str> {
+    let rest = line.strip_prefix('#')?.trim_start().strip_prefix("start")?;
+    Some(rest.trim_start().strip_prefix(LEADS_TO)?.trim_start())
+}
+
+fn follow(line: &str, numbering: &Numbering, is_first: bool, walk: &mut Walk) -> Outcome {
+    let body = numbering.strip(line);
+    if let Some(step) = walk.here(|here| with_label(body, here))? {
+        return walk.advance(&step);
+    }
+    // A move's own name may look like a numbered line or hold a `#`.
+    let bare = body.split(" #").next().unwrap_or(body).trim_end();
+    for text in [body, line] {
+        if walk.here(|here| here.is_exact(text))? {
+            return walk.advance(&Step { text, ..Default::default() });
+        }
+    }
+    if is_first && bare.ends_with([':', '：']) {
+        return Ok(());
+    }
+    let is_here = |walk: &Walk, text| is_written(text, &walk.rules.label(walk.state()));
+    if walk.rules.is_graph() {
+        // `a -> b -> c` is a path, which may begin where the last line ended.
+        let mut stops = bare.split("->").flat_map(|part| part.split('→')).map(str::trim).peekable();
+        let is_path = stops.clone().count() > 1;
+        stops.next_if(|&stop| (is_first || is_path) && is_here(walk, stop));
+        return stops.try_for_each(|text| walk.advance(&Step { text, ..Default::default() }));
+    }
+    if is_first && is_here(walk, bare) {
+        return Ok(());
+    }
+    walk.advance(&Step { text: bare, ..Default::default() })
+}
+
+/// Reads `move => label`. Either side may hold the arrow too, so a move from here decides.
+fn with_label<'a>(line: &'a str, here: &Here) -> Option<Step<'a>> {
+    let splits = line.match_indices(LEADS_TO).map(|(at, _)| Step {
+        text: line[..at].trim_end(),
+        label: Some(line[at + LEADS_TO.len()..].trim_start()),
+        cells: Vec::new(),
+    });
+    // At a river, `farmer => right` says where to; a label shows every place.
+    let is_label = |label: &str| here.rules.river().is_none() || label.contains('|');
+    let mut splits = splits.filter(|step| step.label.is_some_and(is_label)).peekable();
+    let first = splits.next()?;
+    if !first.text.is_empty()
+        && !here.is_exact(first.text)
+        && is_written(first.text, &here.rules.label(here.state))
+    {
+        return Some(Step { text: "", ..first });
+    }
+    if splits.peek().is_none() || here.choose(&first).is_ok() {
+        return Some(first);
+    }
+    splits.find(|step| here.choose(step).is_ok()).or(Some(first))
+}
+
+/// How a file numbers its lines.
+struct Numbering {
+    /// Whether a bare number opens each line. Otherwise that is a count, as in `2 monks`.
+    is_bare: bool,
+    /// How many lines come before one numbered 1.
+    titles: usize,
+}
+
+impl Numbering {
+    fn of<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Self {
+        /// Fewer lines than this might count up by chance.
+        const FEWEST_BARE: usize = 4;
+        const MOST_TITLES: usize = 10;
+        let counts_up = |(number, line): (usize, &str)| {
+            line.split_once(char::is_whitespace)
+                .is_some_and(|(first, _)| first.parse() == Ok(number))
+        };
+        let is_bare =
+            lines.clone().nth(FEWEST_BARE - 1).is_some() && (1..).zip(lines.clone()).all(counts_up);
+        let mut numbers = lines.take(MOST_TITLES).map(marked_number).enumerate();
+        let first = numbers.find_map(|(position, found)| Some((position, found?.0)));
+        Self { is_bare, titles: first.filter(|(_, number)| number == "1").map_or(0, |(n, _)| n) }
+    }
+
+    /// The line without its number or bullet.
+    fn strip<'a>(&self, line: &'a str) -> &'a str {
+        let rest = marked_number(line).map(|(_, rest)| rest).or_else(|| {
+            let (first, rest) = line.split_once(char::is_whitespace)?;
+            (self.is_bare || ["-", "*", "•", "–"].contains(&first)).then_some(rest)
+        });
+        rest.map_or(line, str::trim_start)
+    }
+}
+
+/// Splits `3. text`, `(3) text`, `3 - text`, `Step 3: text` or `第3步：text` into number and text.
+fn marked_number(line: &str) -> Option<(String, &str)> {
+    let is_digit = |c: char| c.is_ascii_digit() || ('０'..='９').contains(&c);
+    let (word, rest) = line.split_at(line.find(is_digit)?);
+    let (number, rest) = rest.split_at(rest.find(|c| !is_digit(c))?);
+    let word = fold(word);
+    if !["", "(", "step", "move", "trip", "crossing", "第"]
+        .contains(&word.trim_end_matches([' ', '#']))
+    {
+        return None;
+    }
+    let marks = ['.', ')', ':', '、', '．', '）', '：', '\t'];
+    let rest = rest.strip_prefix('步').unwrap_or(rest);
+    let text = rest.strip_prefix(marks).or_else(|| rest.strip_prefix(" - ")).or_else(|| {
+        // Without a mark, `move 3 to 5` is a move.
+        ["step", "第"].contains(&&*word).then_some(rest)
+    })?;
+    // `1.5` and `10:30` are names.
+    let is_name = word.is_empty() && !rest.starts_with(['\t', ' ']) && text.chars().all(is_digit);
+    (!is_name).then(|| (fold(number), text))
+}

@@ -1,0 +1,188 @@
+//! What checking needs to know of a puzzle or a graph, one state at a time.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashSet;
+
+use petgraph::graph::NodeIndex;
+
+use super::words::loose;
+use crate::explore::Stepper;
+use crate::graph::{Column, Cost};
+use crate::puzzle::{Puzzle, River};
+use crate::{Result, StateGraph};
+
+/// A puzzle's variables, or a graph's one id.
+pub(super) type State = Vec<i64>;
+
+/// A move that can be tried from some state.
+pub(super) struct Attempt {
+    pub name: String,
+    pub cost: Cost,
+    pub next: State,
+    /// The rule that forbids `next`, if one does.
+    pub broken: Option<String>,
+}
+
+pub(super) trait Rules {
+    fn start(&self) -> State;
+    fn attempts(&self, state: &[i64]) -> Result<Vec<Attempt>>;
+    fn has_goal(&self) -> bool;
+    fn is_goal(&self, state: &[i64]) -> Result<bool>;
+    fn label(&self, state: &[i64]) -> String;
+    fn columns(&self) -> &[Column];
+    /// One code for each column.
+    fn codes(&self, state: &[i64]) -> Vec<i64>;
+
+    /// Whether `text` is just the name of some move or node, so that it is no slip for another.
+    fn has_name(&self, text: &str) -> bool;
+
+    /// Whether `text` is worded like a move, so that it is wrong here rather than unreadable.
+    fn may_name_a_move(&self, _text: &str) -> bool {
+        true
+    }
+
+    fn river(&self) -> Option<&River> {
+        None
+    }
+
+    /// Whether labels and texts are names from a file, in which letter case matters.
+    fn is_graph(&self) -> bool {
+        false
+    }
+}
+
+pub(super) struct PuzzleRules<'a> {
+    puzzle: &'a Puzzle,
+    stepper: RefCell<Stepper<'a>>,
+    names: OnceCell<HashSet<&'a str>>,
+}
+
+impl<'a> PuzzleRules<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Self {
+        Self { puzzle, stepper: RefCell::new(Stepper::new(puzzle)), names: OnceCell::new() }
+    }
+
+    /// Every move's name, less any numbers that depend on the state.
+    fn names(&self) -> &HashSet<&'a str> {
+        let moves = &self.puzzle.0.moves;
+        self.names.get_or_init(|| moves.iter().map(|one| &*one.caption.value.text).collect())
+    }
+}
+
+impl Rules for PuzzleRules<'_> {
+    fn start(&self) -> State {
+        self.stepper.borrow().start()
+    }
+
+    fn attempts(&self, state: &[i64]) -> Result<Vec<Attempt>> {
+        let attempts = self.stepper.borrow_mut().attempts(state)?.into_iter();
+        let attempts = attempts.map(|attempt| Attempt {
+            name: attempt.name,
+            cost: Cost::Whole(attempt.cost),
+            next: attempt.next,
+            broken: attempt.broken_rule,
+        });
+        Ok(attempts.collect())
+    }
+
+    fn has_goal(&self) -> bool {
+        self.puzzle.0.goal.is_some()
+    }
+
+    fn is_goal(&self, state: &[i64]) -> Result<bool> {
+        self.stepper.borrow_mut().is_goal(state)
+    }
+
+    fn label(&self, state: &[i64]) -> String {
+        self.puzzle.look().label(state)
+    }
+
+    fn columns(&self) -> &[Column] {
+        self.puzzle.look().columns()
+    }
+
+    fn codes(&self, state: &[i64]) -> Vec<i64> {
+        let mut codes = vec![0; self.columns().len()];
+        self.puzzle.look().read_codes(state, &mut codes);
+        codes
+    }
+
+    fn has_name(&self, text: &str) -> bool {
+        self.names().contains(text)
+    }
+
+    fn may_name_a_move(&self, text: &str) -> bool {
+        let is_numeric = |c: char| c.is_ascii_digit() || matches!(c, ' ' | '-');
+        let wording = |name: &str| loose(name).replace(is_numeric, "");
+        let wanted = wording(text);
+        self.names().iter().any(|name| wording(name) == wanted)
+    }
+
+    fn river(&self) -> Option<&River> {
+        self.puzzle.river()
+    }
+}
+
+fn node(state: &[i64]) -> NodeIndex {
+    NodeIndex::new(state[0] as usize)
+}
+
+pub(super) struct GraphRules<'a> {
+    graph: &'a StateGraph,
+    names: OnceCell<HashSet<String>>,
+}
+
+impl<'a> GraphRules<'a> {
+    pub fn new(graph: &'a StateGraph) -> Self {
+        Self { graph, names: OnceCell::new() }
+    }
+}
+
+impl Rules for GraphRules<'_> {
+    fn start(&self) -> State {
+        vec![0]
+    }
+
+    fn attempts(&self, state: &[i64]) -> Result<Vec<Attempt>> {
+        let attempts = self.graph.moves_from(node(state)).map(|(edge, target)| Attempt {
+            name: self.graph.move_name(edge).into(),
+            cost: self.graph.move_cost(edge),
+            next: vec![target.index() as i64],
+            broken: None,
+        });
+        Ok(attempts.collect())
+    }
+
+    fn has_goal(&self) -> bool {
+        self.graph.goals().is_some()
+    }
+
+    fn is_goal(&self, state: &[i64]) -> Result<bool> {
+        Ok(self.graph.goals().is_some_and(|goals| goals.binary_search(&node(state)).is_ok()))
+    }
+
+    fn label(&self, state: &[i64]) -> String {
+        self.graph.label(node(state))
+    }
+
+    fn columns(&self) -> &[Column] {
+        self.graph.columns()
+    }
+
+    fn codes(&self, state: &[i64]) -> Vec<i64> {
+        let mut codes = vec![0; self.columns().len()];
+        self.graph.states().read_codes(node(state), &mut codes);
+        codes
+    }
+
+    fn has_name(&self, text: &str) -> bool {
+        let (graph, moves) = (self.graph, self.graph.moves());
+        let labels = graph.petgraph().node_indices().map(|state| graph.label(state));
+        let all = || labels.chain(moves.ids().map(|id| moves.name(id).into())).collect();
+        self.names.get_or_init(all).contains(text)
+    }
+
+    fn is_graph(&self) -> bool {
+        true
+    }
+}

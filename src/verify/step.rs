@@ -1,0 +1,194 @@
+//! Finds the move that one step of a claimed solution means, or why there is none.
+
+use super::cells::Cell;
+use super::crossing::Crossing;
+use super::rules::{Attempt, Rules};
+use super::vocabulary::Vocabulary;
+use super::walk::{Outcome, Stop};
+use super::words::{loose, same_line};
+use crate::import::formula::unguard;
+use crate::import::names::{a_few, fold, quoted};
+use crate::text::nearest;
+
+/// What a file says of one move. Any part may be missing.
+#[derive(Default)]
+pub(super) struct Step<'a> {
+    /// The move, by name or in the writer's own words.
+    pub text: &'a str,
+    /// The label of the state that it reaches.
+    pub label: Option<&'a str>,
+    /// Some columns of that state.
+    pub cells: Vec<Cell<'a>>,
+}
+
+impl Step<'_> {
+    pub fn gives_a_state(&self) -> bool {
+        self.label.is_some() || !self.cells.is_empty()
+    }
+}
+
+/// One state, and the moves that can be tried from it.
+pub(super) struct Here<'a> {
+    pub rules: &'a dyn Rules,
+    pub vocabulary: Option<&'a Vocabulary>,
+    pub state: &'a [i64],
+    pub attempts: &'a [Attempt],
+}
+
+impl Here<'_> {
+    /// The position in `attempts` of the legal move that `step` means.
+    pub fn choose(&self, step: &Step) -> Outcome<usize> {
+        let named = match self.named(step.text) {
+            Ok(named) if !step.text.is_empty() => Some(named),
+            // Beside a state, the text may be a remark or a number.
+            Ok(_) | Err(Stop::Unclear(_)) if step.gives_a_state() => None,
+            Ok(_) => return Err(Stop::Unclear("this gives neither a move nor a state".into())),
+            Err(stop) => return Err(stop),
+        };
+        let mut meant = named.clone().unwrap_or_else(|| (0..self.attempts.len()).collect());
+        meant.retain(|&n| self.fits(step, &self.attempts[n].next));
+
+        let is_legal =
+            |&n: &usize| self.attempts[n].broken.is_none() && self.attempts[n].next != self.state;
+        let mut legal = meant.iter().copied().filter(is_legal);
+        let Some(mut best) = legal.next() else {
+            return Err(Stop::Fault(match (meant.first(), named) {
+                (Some(&n), _) => self.why_illegal(&self.attempts[n]),
+                (None, Some(named)) => {
+                    let Attempt { name, next, .. } = &self.attempts[named[0]];
+                    let (name, next) = (quoted(name), self.quoted_label(next));
+                    format!("{name} leads to {next}, not to the state given")
+                }
+                (None, None) => self.why_unreachable(step),
+            }));
+        };
+        for other in legal {
+            let (a, b) = (&self.attempts[best], &self.attempts[other]);
+            if a.next != b.next {
+                return Err(Stop::Unclear(self.how_to_tell_apart(step, a, b)));
+            }
+            best = if b.cost.is_below(a.cost) { other } else { best };
+        }
+        Ok(best)
+    }
+
+    /// Whether `state` agrees with all that `step` says of a state.
+    pub fn fits(&self, step: &Step, state: &[i64]) -> bool {
+        let fits_cells = || {
+            let codes = self.rules.codes(state);
+            step.cells.iter().all(|cell| cell.fits(self.rules.columns(), &codes))
+        };
+        (step.cells.is_empty() || fits_cells())
+            && step.label.is_none_or(|label| is_written(label, &self.rules.label(state)))
+    }
+
+    /// Whether `text` is just the name of a move from here, or the label of where one leads.
+    pub fn is_exact(&self, text: &str) -> bool {
+        !self.exactly_named(text).is_empty()
+    }
+
+    fn exactly_named(&self, text: &str) -> Vec<usize> {
+        let named = self.all_that(|attempt| is_written(text, &attempt.name));
+        if !named.is_empty() {
+            return named;
+        }
+        self.all_that(|attempt| is_written(text, &self.rules.label(&attempt.next)))
+    }
+
+    /// The moves that `text` may mean: at least one, unless it is empty.
+    fn named(&self, text: &str) -> Outcome<Vec<usize>> {
+        if text.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut named = self.exactly_named(text);
+        if !named.is_empty() {
+            return Ok(named);
+        }
+        if let (Some(river), Some(vocabulary)) = (self.rules.river(), self.vocabulary) {
+            let crossing = Crossing::from_sentence(text, vocabulary, river, self.state)?;
+            let name = crossing.name(river, self.state).map_err(Stop::Fault)?;
+            named = self.all_that(|attempt| attempt.name == name);
+        } else if !self.rules.has_name(text) {
+            named = self.loosely_named(text);
+        }
+        if named.is_empty() { Err(self.why_unnamed(text)) } else { Ok(named) }
+    }
+
+    fn loosely_named(&self, text: &str) -> Vec<usize> {
+        let wanted = loose(text);
+        let named = self.all_that(|attempt| !wanted.is_empty() && loose(&attempt.name) == wanted);
+        if !named.is_empty() {
+            return named;
+        }
+        let wanted = fold(text);
+        self.all_that(|attempt| fold(&self.rules.label(&attempt.next)) == wanted)
+    }
+
+    fn all_that(&self, holds: impl Fn(&Attempt) -> bool) -> Vec<usize> {
+        (0..self.attempts.len()).filter(|&n| holds(&self.attempts[n])).collect()
+    }
+
+    fn quoted_label(&self, state: &[i64]) -> String {
+        quoted(&self.rules.label(state))
+    }
+
+    fn why_illegal(&self, attempt: &Attempt) -> String {
+        let name = quoted(&attempt.name);
+        match &attempt.broken {
+            Some(rule) => format!("{rule}: {name} leads to {}", self.quoted_label(&attempt.next)),
+            None => format!("{name} changes nothing, so it is not a move"),
+        }
+    }
+
+    fn why_unnamed(&self, text: &str) -> Stop {
+        let (shown, here) = (quoted(text), self.quoted_label(self.state));
+        let legal = self.attempts.iter().filter(|a| a.broken.is_none() && a.next != self.state);
+        let name = |a: &Attempt| {
+            if a.name.is_empty() { self.rules.label(&a.next) } else { a.name.clone() }
+        };
+        let names: Vec<String> = legal.map(name).collect();
+        let choices = match names.len() {
+            0 => "no move leaves it".into(),
+            _ => format!("from there: {}", a_few(names.iter().map(String::as_str))),
+        };
+        if self.rules.may_name_a_move(text) {
+            return Stop::Fault(format!("{shown} is not possible from {here} ({choices})"));
+        }
+        Stop::Unclear(match nearest(text, names.iter().map(String::as_str)) {
+            Some(near) => format!("{shown} is not a move; did you mean {}?", quoted(near)),
+            None => format!("{shown} is not a move; the state is {here} ({choices})"),
+        })
+    }
+
+    fn why_unreachable(&self, step: &Step) -> String {
+        if self.fits(step, self.state) {
+            return "the state is the same as the one before, so this is not a move".into();
+        }
+        let explained = self.rules.river().and_then(|river| {
+            let codes = self.rules.codes(self.state);
+            Crossing::from_cells(&step.cells, river, &codes)?.name(river, self.state).err()
+        });
+        explained.unwrap_or_else(|| {
+            let cells = step.cells.iter().map(|cell| cell.describe(self.rules.columns()));
+            let given = step.label.map_or_else(|| cells.collect::<Vec<_>>().join(" "), Into::into);
+            format!("no move leads from {} to {}", self.quoted_label(self.state), quoted(&given))
+        })
+    }
+
+    fn how_to_tell_apart(&self, step: &Step, a: &Attempt, b: &Attempt) -> String {
+        let (first, second) = (self.quoted_label(&a.next), self.quoted_label(&b.next));
+        let problem = format!("this fits more than one move: to {first} or to {second}");
+        let (codes, others) = (self.rules.codes(&a.next), self.rules.codes(&b.next));
+        match (0..codes.len()).find(|&n| codes[n] != others[n]) {
+            Some(n) if !step.cells.is_empty() => {
+                format!("{problem}; give the column `{}` too", self.rules.columns()[n].name)
+            }
+            _ => format!("{problem}; give the state too, as in `move => state`"),
+        }
+    }
+}
+
+/// Whether `text` is `name` as a line of text or a guarded cell would have it.
+pub(super) fn is_written(text: &str, name: &str) -> bool {
+    same_line(text, name) || same_line(unguard(text), name)
+}

@@ -1,0 +1,194 @@
+//! Follows a claimed solution from the start.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::rules::{Attempt, Rules, State};
+use super::step::{Here, Step};
+use super::vocabulary::Vocabulary;
+use super::{Checked, Fault};
+use crate::import::names::quoted;
+use crate::text::grouped;
+use crate::{Error, Limits};
+
+/// Why checking ended early.
+pub(super) enum Stop {
+    /// The solution is wrong.
+    Fault(String),
+    /// The file does not say which move it means. Its reader adds the line.
+    Unclear(String),
+    Error(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl Stop {
+    /// Gives an unclear step its place in the file.
+    pub fn locate(self, error: impl FnOnce(&str) -> Error) -> Self {
+        match self {
+            Self::Unclear(problem) => Self::Error(error(&problem)),
+            other => other,
+        }
+    }
+}
+
+pub(super) type Outcome<T = ()> = Result<T, Stop>;
+
+pub(super) struct Walk<'a> {
+    pub rules: &'a dyn Rules,
+    limits: &'a Limits,
+    vocabulary: Option<Vocabulary>,
+    /// The solutions in one file mostly pass through the same few states.
+    known: HashMap<State, Rc<Known>>,
+    known_attempts: usize,
+    state: State,
+    step: usize,
+    cost: Option<u128>,
+    /// The step after which this solution was first in each state.
+    visited: HashMap<State, usize>,
+    first_goal: Option<usize>,
+    has_repeated: bool,
+    has_passed_a_goal: bool,
+    checked: Checked,
+}
+
+struct Known {
+    attempts: Vec<Attempt>,
+    is_goal: bool,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(rules: &'a dyn Rules, limits: &'a Limits) -> Self {
+        Self {
+            rules,
+            limits,
+            vocabulary: rules.river().map(Vocabulary::new),
+            known: HashMap::default(),
+            known_attempts: 0,
+            state: rules.start(),
+            step: 0,
+            cost: Some(0),
+            visited: HashMap::from_iter([(rules.start(), 0)]),
+            first_goal: None,
+            has_repeated: false,
+            has_passed_a_goal: false,
+            checked: Checked::default(),
+        }
+    }
+
+    pub fn state(&self) -> &[i64] {
+        &self.state
+    }
+
+    /// Lends `look` the current state and its moves.
+    pub fn here<T>(&mut self, look: impl FnOnce(&Here) -> T) -> Outcome<T> {
+        let known = self.known()?;
+        let (rules, vocabulary) = (self.rules, self.vocabulary.as_ref());
+        Ok(look(&Here { rules, vocabulary, state: &self.state, attempts: &known.attempts }))
+    }
+
+    fn known(&mut self) -> Outcome<Rc<Known>> {
+        const MOST_ATTEMPTS_KEPT: usize = 1 << 16;
+        if let Some(known) = self.known.get(&self.state) {
+            return Ok(Rc::clone(known));
+        }
+        let attempts = self.rules.attempts(&self.state)?;
+        self.known_attempts += attempts.len() + 1;
+        if self.known_attempts > MOST_ATTEMPTS_KEPT {
+            self.known.clear();
+            self.known_attempts = 0;
+        }
+        let known = Rc::new(Known { attempts, is_goal: self.rules.is_goal(&self.state)? });
+        self.known.insert(self.state.clone(), Rc::clone(&known));
+        Ok(known)
+    }
+
+    /// Checks what a file says the first state is.
+    pub fn begin(&mut self, start: &Step) -> Outcome {
+        if self.here(|here| here.fits(start, here.state))? {
+            return Ok(());
+        }
+        let start = quoted(&self.rules.label(&self.state));
+        Err(Stop::Fault(format!("the first state is not the start, which is {start}")))
+    }
+
+    pub fn advance(&mut self, step: &Step) -> Outcome {
+        self.check_limits()?;
+        let known = self.known()?;
+        if known.is_goal {
+            self.first_goal.get_or_insert(self.step);
+        }
+        self.step += 1;
+        let made = &known.attempts[self.here(|here| here.choose(step))??];
+        self.cost = self.cost.zip(made.cost.whole()).map(|(sum, cost)| sum + u128::from(cost));
+        self.state.clone_from(&made.next);
+        if !self.has_repeated {
+            let first = *self.visited.entry(self.state.clone()).or_insert(self.step);
+            if first < self.step {
+                self.has_repeated = true;
+                let earlier = state_after(first);
+                self.note(format!("move {} repeats a state: {earlier}", self.step));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_limits(&self) -> Outcome {
+        let progress = || format!("after checking {} moves", grouped(self.step));
+        self.limits.check_time().map_err(|error| error.with_progress(progress))?;
+        if self.visited.len() == self.visited.capacity() {
+            let entry = size_of::<(State, usize)>() * 2 + size_of_val(&*self.state);
+            let room = self.limits.check_memory(self.visited.len() * entry);
+            room.map_err(|error| error.with_progress(progress))?;
+        }
+        Ok(())
+    }
+
+    /// Checks that the walk is at a goal, and goes back to the start for another solution.
+    pub fn end_solution(&mut self) -> Outcome {
+        if !self.rules.is_goal(&self.state)? {
+            let last = quoted(&self.rules.label(&self.state));
+            let mut reason = format!("it ends at {last}, which is not a goal");
+            if let Some(step) = self.first_goal {
+                reason += &format!(", though {} was one", state_after(step));
+            }
+            return Err(Stop::Fault(reason));
+        }
+        if let Some(step) = self.first_goal.take().filter(|_| !self.has_passed_a_goal) {
+            self.has_passed_a_goal = true;
+            self.note(format!("{} is already a goal", state_after(step)));
+        }
+        if self.checked.solutions == 0 || self.step > self.checked.length {
+            (self.checked.length, self.checked.cost) = (self.step, self.cost);
+        }
+        self.checked.solutions += 1;
+        (self.state, self.step, self.cost) = (self.rules.start(), 0, Some(0));
+        self.visited = HashMap::from_iter([(self.state.clone(), 0)]);
+        Ok(())
+    }
+
+    /// Adds a remark on the current solution.
+    pub fn note(&mut self, note: String) {
+        self.checked.notes.push(match self.checked.solutions {
+            0 => note,
+            earlier => format!("in solution {}, {note}", earlier + 1),
+        });
+    }
+
+    pub fn fault(&self, reason: String) -> Fault {
+        Fault { solution: self.checked.solutions + 1, step: self.step, reason }
+    }
+
+    pub fn checked(self) -> Checked {
+        self.checked
+    }
+}
+
+fn state_after(step: usize) -> String {
+    if step == 0 { "the start".into() } else { format!("the state after move {step}") }
+}
