@@ -210,6 +210,23 @@ fn a_table_of_states_gets_the_same_reasons() {
 }
 
 #[test]
+fn json_may_hold_moves_or_states_alone_and_in_a_list() {
+    assert_outcomes(
+        MONKS,
+        "-",
+        &[
+            (r#"["2 monsters", "1 monk"]"#, "wrong at 2: there is no monk"),
+            (r#"[{"moves": ["2 monsters", "1 monk"]}]"#, "wrong at 2: there is no monk"),
+            (
+                r#"{"states": [{"monk_left": 3}, {"monk_left": 1}]}"#,
+                "wrong at 1: the monks are eaten",
+            ),
+            (r#"{"states": [{}], "moves": ["2 monks"]}"#, "one state more than moves"),
+        ],
+    );
+}
+
+#[test]
 fn what_is_unclear_is_an_error_with_its_line_and_never_a_verdict() {
     assert_outcomes(
         MONKS,
@@ -231,6 +248,7 @@ fn what_is_unclear_is_an_error_with_its_line_and_never_a_verdict() {
             ("boat,monk_left\nleft,3\nright,3", "line 3: this fits more than one move"),
             ("boat,monks_left,monster_left\nleft,3,3", "did you mean `monk_left`?"),
             ("boat,monk_left\nwest,3", "line 2: boat is `west`, not one of `left`, `right`"),
+            ("solution,monk_left\n1,3\nn/a,3", "line 3: solution is `n/a`"),
             ("a,b\n1,2", "no header with a column such as `boat`"),
         ],
     );

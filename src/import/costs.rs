@@ -7,7 +7,7 @@ use crate::graph::Cost;
 
 /// A number written as JSON or Rust would. `2.0` is whole.
 #[inline]
-pub(super) fn parse_cost(text: &str) -> Option<Cost> {
+pub(crate) fn parse_cost(text: &str) -> Option<Cost> {
     /// Past this, a float no longer says which whole number was meant.
     const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
     if let Ok(whole) = text.parse() {

@@ -20,6 +20,7 @@ mod state_objects;
 mod stored;
 pub(crate) mod table;
 
+pub(crate) use costs::parse_cost;
 pub use file::{GraphFile, Imported};
 pub(crate) use file::{has_extension, read_file};
 pub use from_petgraph::FromPetgraph;
@@ -38,3 +39,7 @@ pub(crate) fn test_graph(edges: &[(u32, u32)], start: u32, goals: &[u32]) -> cra
     let limits = crate::Limits::default();
     crate::StateGraph::from_petgraph(&graph, start.into(), &goals, &limits).unwrap().into_graph()
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct LibraryGuide;

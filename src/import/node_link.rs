@@ -30,8 +30,10 @@ struct Attributes<'a> {
 #[derive(Deserialize)]
 struct Metadata {
     puzzle: String,
+    #[serde(default)]
     description: String,
     has_goal: bool,
+    #[serde(default)]
     params: serde_json::Map<String, serde_json::Value>,
 }
 

@@ -89,7 +89,8 @@ impl<'a> Table<'a> {
             }
             let is_blank_from = |first| (first..self.row.len()).all(|n| self.cell(n).is_empty());
             let first = self.cell(0);
-            if (first.is_empty() || first.starts_with('#')) && is_blank_from(1) {
+            let is_remark = first.is_empty() || first.starts_with('#') || first == "```";
+            if is_remark && is_blank_from(1) {
                 continue;
             }
             if !is_blank_from(self.headings.len()) {

@@ -6,6 +6,7 @@ use super::walk::{Outcome, Stop};
 use super::words::words;
 use crate::graph::{Column, Value};
 use crate::import::names::{a_few, fold, quoted};
+use crate::import::parse_cost;
 
 /// What one column of a state is said to hold.
 pub(super) struct Cell<'a> {
@@ -66,12 +67,15 @@ impl<'a> Cell<'a> {
     }
 }
 
-/// pandas and spreadsheets also write `3.0`, `3,00` and `True`.
-fn whole_number(text: &str) -> Option<i64> {
+/// pandas and spreadsheets also write `3.0`, `3,00`, `3E+00` and `True`.
+pub(super) fn whole_number(text: &str) -> Option<i64> {
     text.parse().ok().or_else(|| {
         let text = fold(text).replace('−', "-");
         if let Ok(truth) = text.parse::<bool>() {
             return Some(truth.into());
+        }
+        if text.contains('e') {
+            return parse_cost(&text)?.whole()?.try_into().ok();
         }
         let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((&text, ""));
         // Three zeros may be a group of thousands.

@@ -1,8 +1,8 @@
 //! A solution as a table, a row a state.
 
-use super::cells::{Cell, match_headings};
+use super::cells::{Cell, match_headings, whole_number};
 use super::rules::Rules;
-use super::step::Step;
+use super::step::{Here, Step};
 use super::walk::{Outcome, Stop, Walk};
 use crate::import::names::{a_few, fold, quoted};
 use crate::import::table::Table;
@@ -54,19 +54,20 @@ fn opens_with_a_state(mut table: Table, rules: &dyn Rules) -> bool {
 
 pub(super) fn read(mut table: Table, walk: &mut Walk) -> Outcome {
     let layout = Layout::new(&table, walk).map_err(|stop| stop.locate(|p| table.error(p)))?;
-    let mut current: Option<String> = None;
+    let (mut has_begun, mut current) = (false, None);
     while table.next_row()? {
-        let solution = layout.solution.map_or("", |column| table.cell(column));
-        let is_first = current.as_ref().is_none_or(|c| c != solution && !solution.is_empty());
-        if is_first && current.replace(solution.into()).is_some() {
-            walk.end_solution()?;
+        let mut is_first = !std::mem::replace(&mut has_begun, true);
+        if let Some(cell) = layout.solution.map(|n| table.cell(n)).filter(|cell| !cell.is_empty()) {
+            let problem = || format!("solution is {}, not a whole number", quoted(cell));
+            let number = whole_number(cell).ok_or_else(|| table.error(&problem()))?;
+            if current.replace(number).is_some_and(|last| last != number) {
+                walk.end_solution()?;
+                is_first = true;
+            }
         }
         layout.follow(&table, is_first, walk).map_err(|stop| stop.locate(|p| table.error(p)))?;
     }
-    match current {
-        Some(_) => Ok(()),
-        None => Err(Stop::Unclear("there are no rows below the header".into())),
-    }
+    if has_begun { Ok(()) } else { Err(Stop::Unclear("there are no rows below the header".into())) }
 }
 
 /// Which column of the table holds what.
@@ -124,11 +125,12 @@ impl Layout {
             cells: cells.collect::<Outcome<_>>()?,
         };
         // A table with moves in it may leave the start out.
-        let is_start = is_first
-            && (step.text.is_empty()
-                || !walk.here(|here| here.choose(&step).is_ok())?
-                    && step.gives_a_state()
-                    && walk.here(|here| here.fits(&step, here.state))?);
-        if is_start { walk.begin(&step) } else { walk.advance(&step) }
+        let is_start = |here: &Here| {
+            step.text.is_empty()
+                || (step.gives_a_state()
+                    && here.fits(&step, here.state)
+                    && here.choose(&step).is_err())
+        };
+        if is_first && walk.here(is_start)? { walk.begin(&step) } else { walk.advance(&step) }
     }
 }

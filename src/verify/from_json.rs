@@ -18,21 +18,37 @@ struct Solution {
     moves: Option<Vec<String>>,
 }
 
-/// A move's name may open with a brace too, but hardly with a quote after it.
+/// A move's name may open with a bracket too, but hardly with a quote after it.
 pub(super) fn is_json(text: &str) -> bool {
-    text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+    let inside = text.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '[' | '{'));
+    text.trim_start().starts_with(['[', '{']) && inside.starts_with('"')
 }
 
+/// Takes solutions one after another or in a list, or a bare list of moves.
 pub(super) fn read(text: &str, origin: &str, walk: &mut Walk) -> Outcome {
+    let unreadable = |error| Error::Input(format!("{origin} is not a solution in JSON: {error}"));
+    let solutions: Box<dyn Iterator<Item = serde_json::Result<Solution>>> =
+        match serde_json::from_str(text) {
+            Ok(moves) => Box::new([Ok(Solution { states: None, moves: Some(moves) })].into_iter()),
+            _ if text.trim_start().starts_with('[') => Box::new(
+                serde_json::from_str::<Vec<_>>(text).map_err(unreadable)?.into_iter().map(Ok),
+            ),
+            _ => Box::new(serde_json::Deserializer::from_str(text).into_iter()),
+        };
     let mut keys = Keys::default();
-    for (number, solution) in serde_json::Deserializer::from_str(text).into_iter().enumerate() {
-        let solution: Solution = solution.map_err(|error| {
-            Error::Input(format!("{origin} is not a solution in JSON: {error}"))
-        })?;
-        if number > 0 {
+    for (number, solution) in (1..).zip(solutions) {
+        if number > 1 {
             walk.end_solution()?;
         }
-        let length = match (&solution.states, &solution.moves) {
+        let place = format!("{origin}, solution {number}");
+        solution.map_err(unreadable)?.follow(&mut keys, &place, walk)?;
+    }
+    Ok(())
+}
+
+impl Solution {
+    fn follow(&self, keys: &mut Keys, place: &str, walk: &mut Walk) -> Outcome {
+        let length = match (&self.states, &self.moves) {
             (Some(states), Some(moves)) if states.len() == moves.len() + 1 => moves.len(),
             (Some(states), None) if !states.is_empty() => states.len() - 1,
             (None, Some(moves)) => moves.len(),
@@ -42,15 +58,14 @@ pub(super) fn read(text: &str, origin: &str, walk: &mut Walk) -> Outcome {
             }
         };
         for step in 0..=length {
-            let state = solution.states.as_ref().map(|states| &states[step]);
-            let name = solution.moves.as_ref().zip(step.checked_sub(1)).map(|(all, n)| &*all[n]);
+            let state = self.states.as_ref().map(|states| &states[step]);
+            let name = self.moves.as_ref().zip(step.checked_sub(1)).map(|(all, n)| &*all[n]);
             keys.follow(state, name.unwrap_or_default(), step == 0, walk).map_err(|stop| {
-                let place = format!("{origin}, solution {}, step {step}", number + 1);
-                stop.locate(|problem| Error::Input(format!("{place}: {problem}")))
+                stop.locate(|problem| Error::Input(format!("{place}, step {step}: {problem}")))
             })?;
         }
+        Ok(())
     }
-    Ok(())
 }
 
 /// The keys of the last state, which are nearly always those of the next, and their columns.

@@ -45,5 +45,8 @@ pub(super) fn same_line(a: &str, b: &str) -> bool {
     fn parts(text: &str) -> impl Iterator<Item = &str> {
         text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|part| !part.is_empty())
     }
-    a == b || parts(a).eq(parts(b))
+    match a.bytes().zip(b.bytes()).find(|(a, b)| a != b) {
+        Some((a, b)) if a.is_ascii_graphic() && b.is_ascii_graphic() => false,
+        _ => a == b || parts(a).eq(parts(b)),
+    }
 }
