@@ -25,6 +25,8 @@ pub use summary::{Size, Summary};
 use crate::text::grouped;
 use crate::{Limits, Result, StateGraph};
 
+const WORTH_THREADS: usize = if cfg!(test) { 5 } else { 50_000 };
+
 /// Everything about a graph that takes about linear time to find.
 ///
 /// The number of all solutions is harder, and comes from [`count`](crate::count).
@@ -43,20 +45,30 @@ impl<'a> Analysis<'a> {
     }
 
     fn analyse(graph: &'a StateGraph, limits: &Limits) -> Result<Self> {
-        let to_goal = distances_to_goal(graph, limits)?;
-        let statuses = status::statuses(graph, &to_goal, limits)?;
-        let on_shortest = states_on_shortest(graph, &to_goal);
+        let by_distance = || -> Result<_> {
+            let to_goal = distances_to_goal(graph, limits)?;
+            let on_shortest = states_on_shortest(graph, &to_goal);
+            let count = graph.goals().map(|_| shortest_count::count(graph, &on_shortest, limits));
+            Ok((count.transpose()?, to_goal, on_shortest))
+        };
+        // Each of these mostly waits for memory, so a large graph gains from running them at once.
+        let least_cost = || cheapest::least_cost(graph, limits);
+        let guess = || status::Guess::new(graph, limits).map(Some);
+        let (cheapest_cost, (by_distance, guess)) =
+            if graph.state_count() > WORTH_THREADS && rayon::current_num_threads() > 1 {
+                rayon::join(least_cost, || rayon::join(by_distance, guess))
+            } else {
+                (least_cost(), (by_distance(), Ok(None)))
+            };
+        let (shortest_solutions, to_goal, on_shortest) = by_distance?;
+        let statuses = status::statuses(graph, &to_goal, guess?, limits)?;
         let shortest_length = graph.goals().and_then(<[_]>::first).map(|&goal| graph.depth(goal));
-        let shortest_solutions = graph
-            .goals()
-            .map(|_| shortest_count::count(graph, &on_shortest, limits))
-            .transpose()?;
         let summary = Summary {
             size: Size::of(graph),
             status: StatusCounts::of(&statuses),
             shortest_length,
             shortest_solutions,
-            cheapest_cost: cheapest::least_cost(graph, limits)?,
+            cheapest_cost: cheapest_cost?,
         };
         Ok(Self { graph, to_goal, statuses, on_shortest, summary })
     }

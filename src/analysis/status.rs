@@ -59,48 +59,63 @@ impl Serialize for StatusCounts {
     }
 }
 
+/// The statuses if every state can reach a goal, as in any solvable reversible puzzle.
+///
+/// This can be worked out while the distances that would confirm it are still being measured.
+pub(super) struct Guess(Vec<Status>);
+
+impl Guess {
+    pub fn new(graph: &StateGraph, limits: &Limits) -> Result<Self> {
+        limits.check_memory(graph.state_count())?;
+        let mut statuses = vec![Status::Live; graph.state_count()];
+        graph.goals().into_iter().flatten().for_each(|goal| statuses[goal.index()] = Status::Goal);
+        with_dead_ends(graph, statuses, limits).map(Self)
+    }
+}
+
 pub(super) fn statuses(
     graph: &StateGraph,
     to_goal: &[u32],
+    guess: Option<Guess>,
     limits: &Limits,
 ) -> Result<Vec<Status>> {
+    if let Some(Guess(statuses)) = guess.filter(|_| !to_goal.contains(&NO_WAY)) {
+        return Ok(statuses);
+    }
     limits.check_memory(to_goal.len())?;
     let lost = if graph.goals().is_some() { Status::Dead } else { Status::Live };
-    let mut statuses: Vec<_> = (to_goal.iter().enumerate())
-        .map(|(state, &distance)| match distance {
-            0 => Status::Goal,
-            NO_WAY if graph.edge_range(NodeIndex::new(state)).is_empty() => Status::Stuck,
-            NO_WAY => lost,
-            _ => Status::Live,
-        })
-        .collect();
-    if let Some(goal) = graph.goals().and_then(<[_]>::first) {
-        limits.report(|| "looking for dead ends".into());
-        let chain = chain_to_goal(graph, goal.index() as u32, &statuses, limits)?;
-        for (state, status) in statuses.iter_mut().enumerate() {
-            if *status == Status::Live && chain.block_of(state as u32).is_none() {
-                *status = Status::DeadEnd;
-            }
-        }
-    }
-    Ok(statuses)
+    let statuses = to_goal.iter().enumerate().map(|(state, &distance)| match distance {
+        0 => Status::Goal,
+        NO_WAY if graph.edge_range(NodeIndex::new(state)).is_empty() => Status::Stuck,
+        NO_WAY => lost,
+        _ => Status::Live,
+    });
+    with_dead_ends(graph, statuses.collect(), limits)
 }
 
-/// The blocks that a solution can use. A solution ends at its first goal, so `goal` stands for all.
-fn chain_to_goal(
+/// Turns each live state that lies outside the blocks between start and goal into a dead end.
+fn with_dead_ends(
     graph: &StateGraph,
-    goal: u32,
-    statuses: &[Status],
+    mut statuses: Vec<Status>,
     limits: &Limits,
-) -> Result<BlockChain> {
-    let edges = graph.petgraph().raw_edges();
+) -> Result<Vec<Status>> {
+    let Some(goal) = graph.goals().and_then(<[_]>::first) else { return Ok(statuses) };
+    limits.report(|| "looking for dead ends".into());
+    // A solution ends at its first goal, so one goal with no moves stands for them all.
+    let (goal, edges) = (goal.index() as u32, graph.petgraph().raw_edges());
     let successors = |state: u32| {
         let leaving = if state == goal { &[] } else { &edges[graph.edge_range(state.into())] };
-        leaving.iter().filter_map(move |edge| match statuses[edge.target().index()] {
+        leaving.iter().filter_map(|edge| match statuses[edge.target().index()] {
             Status::Live => Some(edge.target().index() as u32),
             Status::Goal => Some(goal),
             _ => None,
         })
     };
-    BlockChain::between(0, goal, graph.state_count(), successors, limits)
+    let chain = BlockChain::between(0, goal, graph.state_count(), successors, limits)?;
+    for (state, status) in statuses.iter_mut().enumerate() {
+        if *status == Status::Live && chain.block_of(state as u32).is_none() {
+            *status = Status::DeadEnd;
+        }
+    }
+    Ok(statuses)
 }

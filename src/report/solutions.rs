@@ -101,9 +101,9 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
     pub fn write(&mut self, solution: &Solution, title: Option<&str>) -> Result<()> {
         let (graph, style, length) = (self.graph, &mut self.style, solution.moves.len());
         self.written += 1;
-        let numbering = style.numbering();
-        self.steps.follow(solution, numbering, |edge, target, step| {
-            style.push_step(graph, Some(edge), target, step);
+        self.steps.follow(solution, |number, edge, step| {
+            style.push_number(number, step);
+            style.push_step(graph, Some(edge), solution.states[number], step);
         });
         let cost = || match self.common_cost {
             Some(cost) => Some(u128::from(cost) * length as u128),
@@ -130,14 +130,10 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
                 self.out.write_all(&self.steps.bytes)?;
             }
             Style::Json(_) => {
-                self.names.follow(
-                    solution,
-                    |_, _| {},
-                    |edge, _, name| {
-                        name.push(b',');
-                        push_string(graph.move_name(edge), name);
-                    },
-                );
+                self.names.follow(solution, |_, edge, name| {
+                    name.push(b',');
+                    push_string(graph.move_name(edge), name);
+                });
                 line.extend(b"{\"length\":");
                 push_number(line, length);
                 line.extend(b",\"cost\":");
@@ -170,19 +166,19 @@ fn push_string(text: &str, buffer: &mut Vec<u8>) {
 }
 
 impl Style<'_> {
-    /// What goes before the step that has this number.
-    fn numbering(&self) -> fn(usize, &mut Vec<u8>) {
+    /// Appends what goes before the step that has this number.
+    fn push_number(&self, number: usize, step: &mut Vec<u8>) {
         match self {
-            Self::Text { .. } => |number, step| {
+            Self::Text { .. } => {
                 step.extend(&b"  "[(number.ilog10() as usize).min(2)..]);
                 push_number(step, number);
                 step.extend(b". ");
-            },
-            Self::Json(_) => |_, step| step.push(b','),
-            Self::Csv(..) => |number, step| {
+            }
+            Self::Json(_) => step.push(b','),
+            Self::Csv(..) => {
                 step.push(b',');
                 push_number(step, number);
-            },
+            }
         }
     }
 

@@ -1,47 +1,50 @@
 //! The text of a solution's steps, kept from one solution to the next.
 
-use petgraph::graph::{EdgeIndex, NodeIndex};
+use petgraph::graph::EdgeIndex;
 
 use crate::analysis::Solution;
 
-/// How many moves have their text remembered.
-const CACHE_SLOTS: usize = 1 << 12;
-
-/// Solutions in a listing mostly begin alike and reuse the same moves, so little is rendered twice.
+/// Solutions in a listing mostly begin alike and reuse the same steps, so little is rendered twice.
 #[derive(Default)]
 pub(super) struct Steps {
     /// Every step of the latest solution.
     pub bytes: Vec<u8>,
     moves: Vec<EdgeIndex>,
     ends: Vec<usize>,
-    /// A move, and its text without a number, in the slot that the move's index picks.
-    cache: Vec<(Option<EdgeIndex>, Vec<u8>)>,
+    /// Recent steps, each in the slot that its key hashes to. A lone solution does without.
+    cache: Vec<(u64, Vec<u8>)>,
 }
 
 impl Steps {
-    /// Becomes the text of `solution`. A step is what `number` gives, then what `render` gives.
+    /// Becomes the text of `solution`. `render` appends a step, given its number and its move.
+    #[inline]
     pub fn follow(
         &mut self,
         solution: &Solution,
-        number: impl Fn(usize, &mut Vec<u8>),
-        mut render: impl FnMut(EdgeIndex, NodeIndex, &mut Vec<u8>),
+        mut render: impl FnMut(usize, EdgeIndex, &mut Vec<u8>),
     ) {
+        const SLOT_BITS: u32 = 14;
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+        if self.cache.is_empty() && !self.moves.is_empty() {
+            self.cache.resize_with(1 << SLOT_BITS, Default::default);
+        }
         let shared = self.moves.iter().zip(&solution.moves).take_while(|(a, b)| a == b).count();
         self.moves.truncate(shared);
         self.ends.truncate(shared);
         self.bytes.truncate(self.ends.last().copied().unwrap_or(0));
-        for (step, &edge) in solution.moves.iter().enumerate().skip(shared) {
-            let slot = edge.index() % CACHE_SLOTS;
-            if slot >= self.cache.len() {
-                self.cache.resize_with(slot + 1, Default::default);
+        for (number, &edge) in (shared + 1..).zip(&solution.moves[shared..]) {
+            let key = (number as u64) << 32 | edge.index() as u64;
+            let slot = key.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SLOT_BITS);
+            match self.cache.get_mut(slot as usize) {
+                Some((cached, text)) => {
+                    if std::mem::replace(cached, key) != key {
+                        text.clear();
+                        render(number, edge, text);
+                    }
+                    self.bytes.extend_from_slice(text);
+                }
+                None => render(number, edge, &mut self.bytes),
             }
-            let (cached, text) = &mut self.cache[slot];
-            if cached.replace(edge) != Some(edge) {
-                text.clear();
-                render(edge, solution.states[step + 1], text);
-            }
-            number(step + 1, &mut self.bytes);
-            self.bytes.extend_from_slice(text);
             self.moves.push(edge);
             self.ends.push(self.bytes.len());
         }
