@@ -219,7 +219,7 @@ fn a_large_file_is_the_same_at_any_thread_count() {
 #[test]
 fn fitting_keeps_every_option_that_was_given() {
     let limits = Limits::default();
-    let asked = DotOptions { labels: Some(Labels::Path), first_moves: Some(9), ..view(View::Live) };
+    let asked = DotOptions { labels: Some(Labels::States), first_moves: Some(9), ..view(View::Live) };
     for graph in random_graphs() {
         let fitted = asked.fitted(&Analysis::new(&graph, &limits).unwrap(), &limits).unwrap();
         assert_eq!(DotOptions { layout: None, direction: None, ..fitted }, asked);

@@ -1,7 +1,7 @@
 //! What Graphviz is told about spacing, and how large that makes a picture.
 
 use super::look::Look;
-use super::picture::Picture;
+use super::picture::{Picture, Survey};
 use super::stage::{LINE_HEIGHT, text_size};
 use super::{Labels, Layout};
 
@@ -15,7 +15,7 @@ impl Picture<'_> {
     /// The attributes that place the states, as DOT statements.
     pub(super) fn arrangement(&self) -> String {
         let mut text = String::new();
-        if self.labels == Labels::None {
+        if self.labels.has_dots() {
             text += &format!(
                 "node [label=\"\", fixedsize=true, style=filled, {}];\n\
                  edge [penwidth=0.7, arrowsize=0.4];\n",
@@ -38,14 +38,13 @@ impl Picture<'_> {
 
     fn ranks(&self) -> String {
         let (beside, between) = self.gaps();
-        let only_deeper =
-            self.survey.as_ref().is_some_and(|survey| survey.level + survey.ranks_crossed == 0);
+        let only_deeper = self.survey.as_ref().is_some_and(Survey::only_deeper);
         format!(
             "graph [rankdir={}, nodesep={:.2}, ranksep={:.2}{}];\n",
             if self.across { "LR" } else { "TB" },
             beside as f32 / INCH,
             between as f32 / INCH,
-            if only_deeper && self.labels == Labels::None { ", splines=line" } else { "" },
+            if only_deeper && self.labels.has_dots() { ", splines=line, nslimit=4" } else { "" },
         )
     }
 
@@ -60,7 +59,12 @@ impl Picture<'_> {
         let length = self.spring_length() / INCH;
         let start = if self.node_count() >= FEWEST_GUESSED { ", start=self" } else { "" };
         let overlap = if self.labels == Labels::None { "" } else { ", overlap=scale, sep=\"+3\"" };
-        let mut text = format!("graph [layout=neato{start}{overlap}];\nedge [len={length:.3}];\n");
+        // A name sits on its line, halfway along. That distance is counted in tens of points.
+        let halfway = (self.spring_length() - self.stage.size.0 as f32 * 0.8) / 20.0;
+        let mut text = format!(
+            "graph [layout=neato{start}{overlap}];\n\
+             edge [len={length:.3}, fontsize=11, labelangle=0, labeldistance={halfway:.1}];\n"
+        );
         // Graphviz turns a picture by its first edge. This one runs beside the solution, unseen,
         // and is too long to be a short cut.
         if let Some(goal) = self.selection.last_bold().filter(|goal| goal.index() > 0) {
@@ -82,26 +86,34 @@ impl Picture<'_> {
         let state = self.stage.size.0.max(self.stage.size.1) as f32;
         match self.labels {
             Labels::None => (SPRING_SIDE / self.selection.layer_count() as f32).clamp(14.0, 60.0),
-            _ => state + self.largest_move_label().0.max(20) as f32 * 0.8,
+            Labels::All => state + self.largest_move_label().0.max(20) as f32 * 1.25,
+            _ => state + self.largest_move_label().0.max(20) as f32 * 0.9,
         }
     }
 
     /// The gap between neighbours in a rank, and that between ranks.
     fn gaps(&self) -> (usize, usize) {
-        let (beside, least) = if self.labels == Labels::None { (5, 14) } else { (16, 24) };
+        let (beside, least) = match self.labels {
+            // The names of moves make their own room.
+            Labels::All if self.largest_move_label().0 > 0 => (14, 10),
+            Labels::All | Labels::States => (14, 22),
+            // Dots spread out to hold their own beside a box, or to fill a small picture.
+            Labels::Solution | Labels::None => ((600 / self.widest_rank()).clamp(6, 30), 22),
+        };
         // Lines that run far sideways need depth to be told apart.
         let breadth = self.widest_rank() * (self.state_size().0 + beside);
-        (beside, (breadth / 2 / self.selection.layer_count()).min(breadth / 16).clamp(least, 120))
+        (beside, (breadth / 3 / self.selection.layer_count()).min(breadth / 16).clamp(least, 120))
     }
 
     /// A state's size along its rank, and from rank to rank.
     fn state_size(&self) -> (usize, usize) {
         let rule = if self.traps.is_empty() { 0 } else { LINE_HEIGHT };
         let (width, height) = match self.labels {
-            Labels::None => (DOT_WIDTH, LINE_HEIGHT),
+            Labels::None => (DOT_WIDTH, DOT_WIDTH + 4),
             _ => (self.stage.size.0, self.stage.size.1 + rule),
         };
-        if self.across { (height, width) } else { (width, height) }
+        let (broad, deep) = if self.across { (height, width) } else { (width, height) };
+        (if self.labels == Labels::Solution { DOT_WIDTH } else { broad }, deep)
     }
 
     pub(super) fn widest_rank(&self) -> usize {
@@ -116,10 +128,10 @@ impl Picture<'_> {
 
     fn largest_move_label(&self) -> (usize, usize) {
         let mut largest = (0, 0);
-        if self.labels != Labels::None {
+        if !self.labels.has_dots() {
             let graph = self.selection.graph.petgraph();
             self.selection.for_each_line(0..self.selection.end(), |line| {
-                if self.labels == Labels::All || self.selection.is_bold(line.target) {
+                if self.is_named(self.selection.stroke(line)) {
                     let (width, height) = text_size(&self.move_label(graph[line.forth]));
                     largest = (largest.0.max(width), largest.1.max(height));
                 }
@@ -146,15 +158,17 @@ impl Picture<'_> {
             breadth = breadth.max(2 * survey.lines / layers * (label_broad + beside));
         }
         // Graphviz spreads a rank out to shorten lines.
-        (breadth * 5 / 4).max(layers * (deep + between + label_deep))
+        (breadth * 6 / 5).max(layers * (deep + between + label_deep))
     }
 
     pub(super) fn heading_scale(&self) -> f32 {
-        const USUAL_SIDE: f32 = 800.0;
-        if self.labels == Labels::None && self.layout != Layout::Dot {
-            (self.longer_side() as f32 / USUAL_SIDE).clamp(1.0, 2.5)
+        const USUAL_SIDE: f32 = 1100.0;
+        let most = if self.layout == Layout::Dot { 1.4 } else { 2.5 };
+        let side = if self.survey.is_some() || self.layout == Layout::Sfdp {
+            self.longer_side()
         } else {
-            1.0
-        }
+            0
+        };
+        (side as f32 / USUAL_SIDE).clamp(1.0, most)
     }
 }

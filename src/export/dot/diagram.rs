@@ -9,7 +9,8 @@ use super::escape::{html_lines, push_label, push_tooltip};
 use super::heading::Heading;
 use super::look::{FAINT_TEXT, Look, RED, Stroke};
 use super::picture::Picture;
-use super::{DotOptions, Labels, Layout, push_arrow};
+use super::stage::TABLE;
+use super::{DotOptions, Layout, push_arrow};
 use crate::analysis::Status;
 use crate::export::chunks::write_rows;
 use crate::export::pieces::{Pieces, push_number};
@@ -24,10 +25,9 @@ pub(super) fn write(
 ) -> Result<Vec<String>> {
     let selection = &picture.selection;
     let left_out = picture.left_out();
-    let entry =
-        if picture.labels == Labels::None { Look::dot_in_legend } else { Look::box_in_legend };
+
     let heading = Heading {
-        legend: picture.looks().map(entry).collect(),
+        legend: picture.legend(),
         key: picture.key(),
         left_out: &left_out,
         scale: picture.heading_scale(),
@@ -50,7 +50,7 @@ pub(super) fn write(
 struct Writer<'a> {
     picture: &'a Picture<'a>,
     in_ranks: bool,
-    looks: Pieces,
+    dots: Pieces,
     strokes: Pieces,
     move_tooltips: Pieces,
     /// What follows a depth's number to make it a mark on the ruler.
@@ -61,23 +61,20 @@ impl<'a> Writer<'a> {
     fn new(picture: &'a Picture<'a>) -> Self {
         let in_ranks = picture.layout == Layout::Dot;
         let moves = picture.selection.graph.moves();
-        let looks = Pieces::new(Look::ALL, |look, buffer| {
-            let attributes = match (picture.labels, look) {
-                // These are the default, which keeps a large file short.
-                (Labels::None, Look::Live) => return,
-                (Labels::None, _) => look.as_dot(picture.dot_scale()),
-                _ => look.as_box(),
-            };
-            buffer.extend(attributes.bytes().chain(*b", "));
+        let dots = Pieces::new(Look::ALL, |look, buffer| {
+            // Live is the default, which keeps a large file short.
+            if look != Look::Live {
+                buffer.extend(look.as_dot(picture.dot_scale()).bytes().chain(*b", "));
+            }
         });
         let strokes = Pieces::new(Stroke::ALL, |stroke, buffer| {
-            buffer.extend(stroke.attributes(in_ranks).bytes());
+            buffer.extend(stroke.attributes(in_ranks, picture.labels.has_dots()).bytes());
         });
         let move_tooltips =
             Pieces::new(moves.ids(), |id, buffer| push_tooltip(buffer, moves.name(id)));
         let mark =
             format!(r#", shape=plain, style="", fixedsize=false, fontcolor="{FAINT_TEXT}"];"#);
-        Self { picture, in_ranks, looks, strokes, move_tooltips, mark }
+        Self { picture, in_ranks, dots, strokes, move_tooltips, mark }
     }
 
     /// The states among `ids`. Each depth is a subgraph, which may open or close in another call.
@@ -121,28 +118,37 @@ impl<'a> Writer<'a> {
     }
 
     fn state(&self, state: NodeIndex, look: Look, label: &mut String, buffer: &mut Vec<u8>) {
-        let Picture { selection, stage, labels, .. } = self.picture;
+        let Picture { selection, stage, .. } = self.picture;
         let states = selection.graph.states();
         buffer.push(b's');
         push_number(buffer, state.index());
         buffer.extend_from_slice(b" [");
-        self.looks.push(buffer, look as usize);
+        if self.picture.is_boxed(state) {
+            self.push_box(look, &stage.label(&states.scene(state)), buffer);
+        } else {
+            self.dots.push(buffer, look as usize);
+        }
         if look == Look::Start && selection.analysis.status(state) == Status::Goal {
             buffer.extend_from_slice(b"peripheries=2, ");
         }
         if self.in_ranks && selection.is_bold(state) {
             buffer.extend_from_slice(b"group=path, ");
         }
-        if *labels != Labels::None {
-            buffer.extend(format!("label=<{}>, ", stage.label(&states.scene(state))).bytes());
-        }
+
         label.clear();
         states.write_label(state, label);
         push_last_tooltip(buffer, label);
     }
 
+    fn push_box(&self, look: Look, html: &str, buffer: &mut Vec<u8>) {
+        if self.picture.labels.has_dots() {
+            buffer.extend_from_slice(b"shape=box, fixedsize=false, ");
+        }
+        buffer.extend(format!("{}, label=<{html}>, ", look.as_box()).bytes());
+    }
+
     fn lines(&self, ids: Range<usize>, buffer: &mut Vec<u8>) {
-        let Picture { selection, labels, .. } = self.picture;
+        let selection = &self.picture.selection;
         let graph = selection.graph.petgraph();
         selection.for_each_line(ids, |line| {
             let stroke = selection.stroke(line);
@@ -151,8 +157,8 @@ impl<'a> Writer<'a> {
                 buffer.extend_from_slice(b"dir=none, ");
             }
             self.strokes.push(buffer, stroke as usize);
-            if *labels == Labels::All || *labels == Labels::Path && stroke == Stroke::Bold {
-                push_move_label(buffer, &self.picture.move_label(graph[line.forth]));
+            if self.picture.is_named(stroke) {
+                self.push_name(&self.picture.move_label(graph[line.forth]), buffer);
             }
             buffer.extend_from_slice(b"tooltip=\"");
             self.move_tooltips.push(buffer, graph[line.forth].index());
@@ -162,6 +168,22 @@ impl<'a> Writer<'a> {
             }
             buffer.extend_from_slice(b"\"];\n");
         });
+    }
+
+    fn push_name(&self, lines: &[String], buffer: &mut Vec<u8>) {
+        if lines.iter().all(String::is_empty) {
+            return;
+        }
+        if self.picture.layout == Layout::Neato {
+            // neato would set a `label` beside its line, where it runs into the next one.
+            let cell = format!(r#"<TD BGCOLOR="white">{}</TD>"#, html_lines(lines));
+            buffer.extend(format!("taillabel=<{TABLE}<TR>{cell}</TR></TABLE>>, ").bytes());
+        } else {
+            // A space on each side keeps the text off its line.
+            buffer.extend_from_slice(b"label=\"");
+            push_label(buffer, &format!(" {} ", lines.join(" \n ")));
+            buffer.extend_from_slice(b"\", ");
+        }
     }
 
     fn trap(&self, number: usize, buffer: &mut Vec<u8>) {
@@ -176,13 +198,14 @@ impl<'a> Writer<'a> {
             }
         }
         buffer.extend(format!("f{number} [").bytes());
-        self.looks.push(buffer, Look::Forbidden as usize);
-        if *labels != Labels::None {
+        if labels.has_dots() {
+            self.dots.push(buffer, Look::Forbidden as usize);
+        } else {
             let scene = stage.label(&trap.state.scene);
             let rule = html_lines(&self.picture.rule_label(&trap.state.rule));
-            buffer.extend(format!(
-                r#"label=<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0"><TR><TD>{scene}</TD></TR><TR><TD><FONT POINT-SIZE="12" COLOR="{RED}">{rule}</FONT></TD></TR></TABLE>>, "#
-            ).bytes());
+            let rule = format!(r#"<FONT POINT-SIZE="12" COLOR="{RED}">{rule}</FONT>"#);
+            let both = format!("{TABLE}<TR><TD>{scene}</TD></TR><TR><TD>{rule}</TD></TR></TABLE>");
+            self.push_box(Look::Forbidden, &both, buffer);
         }
         push_last_tooltip(buffer, &format!("{}: {}", trap.state.label, trap.state.rule));
         if self.in_ranks {
@@ -191,8 +214,8 @@ impl<'a> Writer<'a> {
         for (source, name) in &trap.sources {
             buffer.extend(format!("s{} -> f{number} [", source.index()).bytes());
             self.strokes.push(buffer, Stroke::Forbidden as usize);
-            if *labels == Labels::All {
-                push_move_label(buffer, &self.picture.name_label(name));
+            if self.picture.is_named(Stroke::Forbidden) {
+                self.push_name(&self.picture.name_label(name), buffer);
             }
             push_last_tooltip(buffer, name);
         }
@@ -203,13 +226,4 @@ fn push_last_tooltip(buffer: &mut Vec<u8>, text: &str) {
     buffer.extend_from_slice(b"tooltip=\"");
     push_tooltip(buffer, text);
     buffer.extend_from_slice(b"\"];\n");
-}
-
-/// A space on each side keeps the text off its line.
-fn push_move_label(buffer: &mut Vec<u8>, lines: &[String]) {
-    if lines.iter().any(|line| !line.is_empty()) {
-        buffer.extend_from_slice(b"label=\"");
-        push_label(buffer, &format!(" {} ", lines.join(" \n ")));
-        buffer.extend_from_slice(b"\", ");
-    }
 }

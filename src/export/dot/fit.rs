@@ -1,5 +1,6 @@
 //! Chooses the view, layout and direction that suit a graph, from its shape alone.
 
+use super::overview::MOST_STEPS;
 use super::picture::{MOST_LABELLED, MOST_SURVEYED, Picture};
 use super::selection::Selection;
 use super::{Direction, DotOptions, Labels, Layout, View};
@@ -7,20 +8,28 @@ use crate::analysis::Analysis;
 use crate::{Limits, Result};
 
 /// The longest side that is aimed for, in points.
-const LONGEST_SIDE: usize = 2600;
+const LONGEST_SIDE: usize = 2900;
 /// Past these, `dot` takes more than a few seconds and draws a hairball.
 const MOST_LINES_IN_RANKS: usize = 1000;
 const MOST_RANKS_CROSSED: usize = 1200;
 /// Past this many states, `neato` takes more than a few seconds.
 const MOST_FOR_NEATO: usize = 1000;
+/// A longer overview is a thin strip when it runs across.
+const MOST_STEPS_ACROSS: usize = 22;
 
 impl DotOptions {
     /// These options, with what they leave open chosen so that the picture is legible and quick
     /// for Graphviz to lay out. A graph too large to draw becomes an overview, unless the view,
     /// layout or labels are set.
     pub fn fitted(&self, analysis: &Analysis, limits: &Limits) -> Result<Self> {
-        if self.plain || self.view == Some(View::Overview) {
+        if self.plain {
             return Ok(self.clone());
+        }
+        if self.view == Some(View::Overview) {
+            let depths = Selection::new(analysis, self, limits)?.layer_count();
+            let is_long = (MOST_STEPS_ACROSS + 1..=MOST_STEPS).contains(&depths);
+            let direction = self.direction.or(is_long.then_some(Direction::Down));
+            return Ok(Self { direction, ..self.clone() });
         }
         if self.forbidden && self.first_moves.is_none() && self.labels.is_none() {
             return self.fitted_with_rules(analysis, limits);
@@ -30,12 +39,13 @@ impl DotOptions {
         }
         let insists = self.view.is_some() || self.layout.is_some() || self.labels.is_some();
         if !insists && !self.forbidden {
-            return Ok(Self { view: Some(View::Overview), ..self.clone() });
+            return Self { view: Some(View::Overview), ..self.clone() }.fitted(analysis, limits);
         }
-        let selection = Selection::new(analysis, self, limits)?;
-        let is_thin = selection.state_count() <= 2 * selection.layer_count();
-        let is_small = selection.state_count() <= MOST_LABELLED;
-        let layout = if is_thin || is_small { Layout::Dot } else { Layout::Sfdp };
+        let picture = Picture::new(analysis, self, limits)?;
+        let suits_ranks = picture.survey.as_ref().is_some_and(|survey| {
+            survey.lines <= MOST_LINES_IN_RANKS * if survey.only_deeper() { 3 } else { 1 }
+        });
+        let layout = if suits_ranks { Layout::Dot } else { Layout::Sfdp };
         Ok(Self { layout: self.layout.or(Some(layout)), ..self.clone() })
     }
 
@@ -47,7 +57,7 @@ impl DotOptions {
             too_many.map_or(selection.layer_count(), |state| selection.graph.depth(state));
         for moves in (1..=most_moves).rev() {
             let cut = Self { first_moves: Some(moves), ..self.clone() };
-            if let Some(fitted) = cut.first_that_fits(Labels::Path, analysis, limits)? {
+            if let Some(fitted) = cut.first_that_fits(Labels::States, analysis, limits)? {
                 return Ok(fitted);
             }
         }
@@ -65,15 +75,23 @@ impl DotOptions {
             return Ok(None);
         }
         let usual = Picture::new(analysis, self, limits)?;
+        let most = self.labels.unwrap_or(usual.labels.min(Labels::Solution));
         let fewest = self.labels.unwrap_or(fewest);
-        for labels in [Labels::All, Labels::Path, Labels::None] {
-            if labels < usual.labels || labels > fewest {
+        for labels in [Labels::All, Labels::States, Labels::Solution, Labels::None] {
+            if labels < most || labels > fewest {
                 continue;
             }
             for layout in self.layout.map_or_else(|| layouts(&usual), |layout| vec![layout]) {
+                // Among springs, boxes would cover the dots beside them.
+                let suits_solution = layout == Layout::Dot && usual.selection.last_bold().is_some();
+                if labels == Labels::Solution && self.labels.is_none() && !suits_solution {
+                    break;
+                }
                 let options = Self { labels: Some(labels), layout: Some(layout), ..self.clone() };
                 let (options, side) = options.turned(analysis, limits)?;
-                if side <= LONGEST_SIDE {
+                // Dots alone would be far smaller, which is worth more than a few boxes.
+                let is_optional = labels == Labels::Solution && self.labels.is_none();
+                if side <= if is_optional { LONGEST_SIDE * 2 / 3 } else { LONGEST_SIDE } {
                     return Ok(Some(options));
                 }
             }
@@ -100,9 +118,9 @@ fn layouts(picture: &Picture) -> Vec<Layout> {
     let states = picture.node_count();
     let springs = if states <= MOST_FOR_NEATO { Layout::Neato } else { Layout::Sfdp };
     // A graph that lies flat has few lines, and no depth much wider than its square root.
-    let lies_flat = survey.lines <= 2 * states && picture.widest_rank().pow(2) <= 12 * states;
+    let lies_flat = 2 * survey.lines <= 5 * states && picture.widest_rank().pow(2) <= 12 * states;
     // Ranks hide the lines within them, and with those the graph's triangles.
-    let is_level = survey.one_way == 0 && survey.level * 6 > survey.lines;
+    let is_level = survey.one_way == 0 && survey.triangles * 5 > states;
     let suits_ranks =
         survey.lines <= MOST_LINES_IN_RANKS && survey.ranks_crossed <= MOST_RANKS_CROSSED;
     match (lies_flat, suits_ranks) {

@@ -36,7 +36,7 @@ impl Heading<'_> {
 graph [fontname="{font}", fontsize={:.0}, pad=0.25, size={MOST_INCHES}, outputorder=edgesfirst, tooltip=" "];
 graph [labelloc=t, label=<{}>];
 node [fontname="{font}", fontsize=14, shape=box, width=0.3, height=0.3, margin="0.08,0.04"];
-edge [fontname="{font}", fontsize=12, color="{GREY}", fontcolor="#444444", arrowsize=0.7];
+edge [fontname="{font}", fontsize=13, color="{GREY}", fontcolor="#444444", arrowsize=0.8];
 "##,
             13.0 * self.scale,
             self.table(analysis)
@@ -117,7 +117,12 @@ fn figures(analysis: &Analysis) -> String {
         _ if graph.goals().is_some() => "no solution".into(),
         _ => "no goal is set".into(),
     };
-    format!("{states}, {moves}; {answer}.")
+    match summary.cheapest_cost.filter(|&cost| Some(cost as usize) != summary.shortest_length) {
+        Some(cost) => {
+            format!("{states}, {moves}; {answer}; the cheapest solution costs {}.", grouped(cost))
+        }
+        None => format!("{states}, {moves}; {answer}."),
+    }
 }
 
 /// As in `1 state`, `1,024 states` or `about 9.2e88 states`.

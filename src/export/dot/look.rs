@@ -5,7 +5,7 @@ pub(super) const FAINT_TEXT: &str = "#66707A";
 pub(super) const BLUE: &str = "#0B62A4";
 pub(super) const PALE_BLUE: &str = "#7DB2DD";
 pub(super) const RED: &str = "#C0392B";
-pub(super) const WATER: &str = "#8EC1E8";
+pub(super) const WATER: &str = "#82BAE6";
 pub(super) const BOAT: &str = "●";
 
 /// A kind of state, in the order of the legend.
@@ -52,8 +52,8 @@ impl Look {
         let (meaning, fill, pen, pen_width, outline, dot) = match self {
             Self::Start => ("start", "#BFE8D4", "#00704A", 3.5, "rounded", ("invtriangle", 0.3, '▼')),
             Self::Goal => ("goal", "#FFE08A", "#8A6500", 1.2, "rounded", ("doublecircle", 0.16, '◎')),
-            Self::Bold => ("a shortest solution", "#CFE4F7", BLUE, 2.0, "rounded", ("circle", 0.15, '●')),
-            Self::Shortest => ("on another", "#EAF3FB", PALE_BLUE, 1.2, "rounded", ("circle", 0.1, '•')),
+            Self::Bold => ("a shortest solution", "#DAEAF9", BLUE, 2.0, "rounded", ("circle", 0.15, '●')),
+            Self::Shortest => ("on another", "#F0F6FC", PALE_BLUE, 1.2, "rounded", ("circle", 0.1, '•')),
             Self::Live => ("other", "#FFFFFF", GREY, 1.0, "rounded", ("circle", 0.1, '○')),
             Self::DeadEnd => ("dead end", "#FDF0E1", "#B5691B", 1.2, "rounded,dashed", ("triangle", 0.14, '▲')),
             Self::Dead => ("dead: no way to a goal", "#E8E8E8", "#808080", 1.0, "dashed", ("diamond", 0.12, '◆')),
@@ -108,24 +108,32 @@ pub(super) enum Stroke {
     Bold,
     Shortest,
     Ordinary,
+    /// One way, back towards the start.
+    Backward,
     /// To a state that is on no solution.
     Astray,
     Forbidden,
 }
 
 impl Stroke {
-    pub const ALL: [Self; 5] =
-        [Self::Bold, Self::Shortest, Self::Ordinary, Self::Astray, Self::Forbidden];
+    pub const ALL: [Self; 6] =
+        [Self::Bold, Self::Shortest, Self::Ordinary, Self::Backward, Self::Astray, Self::Forbidden];
 
-    /// The line's attributes, each followed by a comma. `in_ranks` also keeps the solution straight.
-    pub fn attributes(self, in_ranks: bool) -> String {
+    /// The line's attributes, each followed by a comma. In ranks, weights keep the solution straight.
+    pub fn attributes(self, in_ranks: bool, among_dots: bool) -> String {
+        let weight =
+            |weight: u8| if in_ranks { format!("weight={weight}, ") } else { String::new() };
         match self {
             Self::Bold => {
-                let weight = if in_ranks { "weight=8, " } else { "" };
-                format!(r#"color="{BLUE}", fontcolor="{BLUE}", penwidth=3, {weight}"#)
+                format!(r#"color="{BLUE}", fontcolor="{BLUE}", penwidth=3, {}"#, weight(8))
             }
+            Self::Shortest if among_dots => format!(r#"color="{PALE_BLUE}", "#),
             Self::Shortest => format!(r#"color="{PALE_BLUE}", penwidth=1.6, "#),
             Self::Ordinary => String::new(),
+            Self::Backward => format!(
+                r##"color="#C3C9D0", fontcolor="{FAINT_TEXT}", fontsize=10, {}"##,
+                weight(0)
+            ),
             Self::Astray => "style=dashed, ".into(),
             Self::Forbidden => format!(r#"color="{RED}", fontcolor="{RED}", style=dotted, "#),
         }

@@ -70,9 +70,17 @@ pub enum Labels {
     /// Every state and every move.
     All,
     /// Every state, and the moves of one shortest solution.
-    Path,
+    States,
+    /// The states of one shortest solution; the others are dots.
+    Solution,
     /// Nothing: states are dots.
     None,
+}
+
+impl Labels {
+    pub(super) fn has_dots(self) -> bool {
+        self > Self::States
+    }
 }
 
 impl DotOptions {

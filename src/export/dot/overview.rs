@@ -17,7 +17,7 @@ use crate::text::grouped;
 use crate::{Limits, Result};
 
 /// A deeper graph has several depths in each box.
-const MOST_STEPS: usize = 36;
+pub(super) const MOST_STEPS: usize = 36;
 const MOST_BANDS: usize = 12;
 /// The rows of boxes. From `FIRST_LOST` on, no goal can be reached.
 const LANES: [(Status, Look, &str); 5] = [
@@ -144,12 +144,14 @@ impl Overview {
         let widest = (0..self.steps.len()).map(|step| self.text_width(step)).max().unwrap_or(0);
         let most = self.steps.iter().flat_map(|step| step.states).max().unwrap_or(1);
         let (gap, pitch) = match (self.across, rows.len()) {
-            (true, ..=2) => (34, 84),
+            (true, ..=2) => (34, 100),
             (true, _) => (48, 70),
+            (false, ..=2) => (0, widest + 180),
             (false, _) => (0, widest.max(NAMES_WIDTH) + 60),
         };
         let at = |along: usize, row: usize| {
-            let aside = if row == 0 { pitch / 4 } else { row * pitch };
+            let ruler = if self.across { 20 } else { widest / 2 + 10 };
+            let aside = if row == 0 { 0 } else { ruler + row * pitch - pitch / 2 };
             if self.across { format!("{along},-{aside}!") } else { format!("{aside},-{along}!") }
         };
         let mut text = String::from("graph [layout=neato, inputscale=72, splines=line];\n");
@@ -166,7 +168,13 @@ impl Overview {
 
         let mut edge = if self.across { NAMES_WIDTH / 4 } else { 12 };
         for (number, step) in self.steps.iter().enumerate() {
-            let room = if self.across { self.text_width(number) + gap } else { 56 };
+            let room = if self.across {
+                self.text_width(number) + gap
+            } else if rows.len() <= 2 {
+                42
+            } else {
+                56
+            };
             let along = edge + room / 2 + if self.across { 16 } else { 0 };
             edge += room;
             text += &words(format!("d{number}"), &self.mark(number), FAINT_TEXT, at(along, 0));

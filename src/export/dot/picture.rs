@@ -1,10 +1,13 @@
 //! Everything that is settled about a picture of states before it is written.
 
+use hashbrown::HashMap;
+use petgraph::graph::NodeIndex;
+
 use super::escape::wrapped;
 use super::forbidden::{Trap, traps};
-use super::look::{BOAT, Look};
+use super::look::{BOAT, Look, Stroke};
 use super::selection::Selection;
-use super::stage::Stage;
+use super::stage::{Stage, folded};
 use super::{DotOptions, Labels, Layout, View};
 use crate::analysis::Analysis;
 use crate::graph::{Cost, MoveId};
@@ -35,6 +38,8 @@ pub(super) struct Survey {
     pub one_way: usize,
     /// Lines between states at the same depth.
     pub level: usize,
+    /// Those among them whose ends were first reached from the same state.
+    pub triangles: usize,
     /// The ranks that lines cross on their way back to an earlier one.
     pub ranks_crossed: usize,
 }
@@ -51,7 +56,7 @@ impl<'a> Picture<'a> {
             {
                 Labels::All
             }
-            _ if states <= MOST_LABELLED => Labels::Path,
+            _ if states <= MOST_LABELLED => Labels::States,
             _ => Labels::None,
         });
         let (layout, across) = (options.layout.unwrap_or_default(), options.is_across());
@@ -59,10 +64,12 @@ impl<'a> Picture<'a> {
         let mut stage = Stage::new(across && layout == Layout::Dot);
         if labels != Labels::None {
             let mut pace = limits.quiet_pace();
-            for state in selection.states() {
+            for state in selection.states().filter(|&state| is_boxed(labels, &selection, state)) {
                 pace.advance(1)?;
                 stage.admit(&selection.graph.states().scene(state));
             }
+        }
+        if !labels.has_dots() {
             traps.iter().for_each(|trap| stage.admit(&trap.state.scene));
         }
         let moves = selection.graph.moves();
@@ -73,6 +80,18 @@ impl<'a> Picture<'a> {
     /// The number of states drawn, forbidden ones included.
     pub fn node_count(&self) -> usize {
         self.selection.state_count() + self.traps.len()
+    }
+
+    /// Whether `state` is drawn in full, rather than as a dot.
+    #[inline]
+    pub fn is_boxed(&self, state: NodeIndex) -> bool {
+        is_boxed(self.labels, &self.selection, state)
+    }
+
+    /// Whether a line's move is named beside it.
+    #[inline]
+    pub fn is_named(&self, stroke: Stroke) -> bool {
+        self.labels == Labels::All || self.labels == Labels::States && stroke == Stroke::Bold
     }
 
     /// The lines of text beside a move.
@@ -89,8 +108,10 @@ impl<'a> Picture<'a> {
     /// A move's name in lines, with a crossing's arrow turned to match a stacked river.
     pub fn name_label(&self, name: &str) -> Vec<String> {
         let in_ranks = self.layout == Layout::Dot;
+        let name = &if self.stage.places.is_empty() { name.into() } else { folded(name) };
         let longest_word = name.split(' ').map(str::len).max().unwrap_or(0);
-        let columns = if in_ranks && !self.across { 16 } else { 10 }.max(longest_word.min(36));
+        let columns = if in_ranks && (!self.across || self.shows_costs) { 22 } else { 11 }
+            .max(longest_word.min(36));
         if in_ranks && self.across && !self.stage.places.is_empty() {
             wrapped(&name.replace('→', "↓").replace('←', "↑"), columns)
         } else {
@@ -103,8 +124,16 @@ impl<'a> Picture<'a> {
         wrapped(rule, (self.stage.size.0 / 6).max(14))
     }
 
-    pub fn looks(&self) -> impl Iterator<Item = Look> {
-        self.selection.looks().chain((!self.traps.is_empty()).then_some(Look::Forbidden))
+    /// The legend's entries: one for each kind of state that is drawn.
+    pub fn legend(&self) -> Vec<String> {
+        let looks =
+            self.selection.looks().chain((!self.traps.is_empty()).then_some(Look::Forbidden));
+        let entry = |look: Look| match self.labels {
+            Labels::All | Labels::States => look.box_in_legend(),
+            Labels::Solution if look <= Look::Bold => look.box_in_legend(),
+            Labels::Solution | Labels::None => look.dot_in_legend(),
+        };
+        looks.map(entry).collect()
     }
 
     /// Sentences that say how to read the picture.
@@ -120,10 +149,10 @@ impl<'a> Picture<'a> {
             if !symbols.is_empty() {
                 key.push(symbols.join(", ") + ".");
             }
-            if self.stage.places.len() > 2 {
+            if !self.stage.places.is_empty() && self.stage.places != ["left", "right"] {
                 key.push(format!("Places in order: {}.", self.stage.places.join(", ")));
             }
-            if self.shows_costs {
+            if self.shows_costs && !self.labels.has_dots() {
                 key.push("Costs are in brackets.".into());
             }
         }
@@ -147,10 +176,12 @@ impl<'a> Picture<'a> {
         let names = match self.labels {
             Labels::None if moves_have_names => Some("states and moves"),
             Labels::None => Some("states"),
+            Labels::Solution if moves_have_names => Some("moves, and of states off the bold path,"),
+            Labels::Solution => Some("states off the bold path"),
             Labels::All => None,
-            Labels::Path if !moves_have_names || self.selection.view == View::Solution => None,
-            Labels::Path if self.selection.last_bold().is_none() => Some("moves"),
-            Labels::Path => Some("moves off the bold path"),
+            Labels::States if !moves_have_names || self.selection.view == View::Solution => None,
+            Labels::States if self.selection.last_bold().is_none() => Some("moves"),
+            Labels::States => Some("moves off the bold path"),
         };
         let names =
             names.map(|what| format!("Names of {what} are left out; an SVG has them as tooltips."));
@@ -158,15 +189,33 @@ impl<'a> Picture<'a> {
     }
 }
 
+#[inline]
+fn is_boxed(labels: Labels, selection: &Selection, state: NodeIndex) -> bool {
+    match labels {
+        Labels::All | Labels::States => true,
+        Labels::Solution => state.index() == 0 || selection.is_bold(state),
+        Labels::None => false,
+    }
+}
+
 impl Survey {
+    /// Whether every line joins two neighbouring ranks.
+    pub fn only_deeper(&self) -> bool {
+        self.level + self.ranks_crossed == 0
+    }
+
     fn of(selection: &Selection, traps: &[Trap]) -> Self {
         let lines = traps.iter().map(|trap| trap.sources.len()).sum();
         let mut survey = Self { lines, one_way: lines, ..Self::default() };
+        let mut parents = HashMap::new();
         selection.for_each_line(0..selection.end(), |line| {
+            parents.entry(line.target).or_insert(line.source);
             let [from, to] = [line.source, line.target].map(|state| selection.graph.depth(state));
             survey.lines += 1;
             survey.one_way += usize::from(line.back.is_none());
             survey.level += usize::from(from == to);
+            survey.triangles +=
+                usize::from(from == to && parents.get(&line.source) == parents.get(&line.target));
             survey.ranks_crossed += from.saturating_sub(to + 1);
         });
         survey

@@ -146,6 +146,8 @@ impl<'a> Selection<'a> {
         let ends = [line.source, line.target].map(|state| self.looks[state.index()]);
         if ends.iter().any(|&look| look >= Some(Look::DeadEnd)) {
             Stroke::Astray
+        } else if line.target < line.source {
+            Stroke::Backward
         } else if ends.contains(&Some(Look::Live)) || !self.analysis.move_on_shortest(line.forth) {
             Stroke::Ordinary
         } else if self.is_bold(line.source) && self.is_bold(line.target) {

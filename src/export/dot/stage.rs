@@ -10,9 +10,9 @@ use crate::graph::{Panel, Scene};
 
 /// The height of a line of text, in points.
 pub(super) const LINE_HEIGHT: usize = 16;
-const WATER_WIDTH: usize = 15;
+const WATER_WIDTH: usize = 16;
 const TEXT_COLUMNS: usize = 36;
-const TABLE: &str = r#"<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="1">"#;
+pub(super) const TABLE: &str = r#"<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="1">"#;
 
 /// About how many points wide a line of 14-point text is. Graphviz widens a cell that is too small.
 pub(super) fn text_width(text: &str) -> usize {
@@ -86,9 +86,12 @@ impl Stage {
                 self.room.0 = self.room.0.max(widest + 6).max(LINE_HEIGHT + 3);
                 (panel.rows[0].len() * self.room.0, panel.rows.len() * (LINE_HEIGHT + 3))
             } else {
-                let is_letter =
-                    |cell: &str| cell.chars().count() == 1 && cell.parse::<u8>().is_err();
-                self.spaced |= !is_number(panel) && !cells().all(|cell| is_letter(cell));
+                // A few digits side by side would read as one number.
+                let is_few = (2..4).contains(&cells().count());
+                let needs_space = |cell: &String| {
+                    cell.chars().count() != 1 || is_few && cell.parse::<u8>().is_ok()
+                };
+                self.spaced |= cells().count() > 1 && cells().any(needs_space);
                 text_size(&self.row(panel))
             };
             let name = if panels.len() > 1 { text_width(&panel.name) + 6 } else { 0 };
@@ -108,9 +111,10 @@ impl Stage {
 
     /// The travellers at one place, as many on a line as fit.
     fn bank(&self, travellers: &[String]) -> Vec<String> {
-        let columns = if self.stacked { 6 } else { 15 };
+        let columns = if self.stacked { 0 } else { 14 };
         let mut lines = vec![String::new()];
-        for traveller in travellers.iter().flat_map(|text| wrapped(text, TEXT_COLUMNS / 2)) {
+        for traveller in travellers.iter().flat_map(|text| wrapped(&folded(text), TEXT_COLUMNS / 2))
+        {
             match lines.last_mut() {
                 Some(line) if line.is_empty() => *line = traveller,
                 Some(line) if line.width() + traveller.width() < columns => {
@@ -124,7 +128,8 @@ impl Stage {
 
     fn river(&self, places: &[(String, Vec<String>)], boat: usize) -> String {
         let water = |has_boat: bool| {
-            let boat = if has_boat { BOAT } else { " " };
+            let boat =
+                format!(r#"<FONT POINT-SIZE="18">{}</FONT>"#, if has_boat { BOAT } else { " " });
             format!(r#"<TD WIDTH="{WATER_WIDTH}" BGCOLOR="{WATER}">{boat}</TD>"#)
         };
         let mut cells = Vec::new();
@@ -133,7 +138,9 @@ impl Stage {
                 // The boat lies on the side of its place that faces the start.
                 cells.extend([water(place == 1 && boat == 0), water(boat == place)]);
             }
-            let (width, height) = (self.room.0 + 8, self.room.1 + 2);
+            let width = self.room.0 + if self.stacked { 0 } else { 8 };
+            let height =
+                self.room.1.min(if self.stacked { usize::MAX } else { 2 * LINE_HEIGHT }) + 2;
             let text = html_lines(&self.bank(travellers));
             let shore = match (self.stacked, place) {
                 (true, 0) => r#" VALIGN="BOTTOM""#,
@@ -190,12 +197,22 @@ impl Stage {
     }
 }
 
-fn is_board(panel: &Panel) -> bool {
-    panel.rows.len() > 1
+/// Names the members of a numbered group once: `wife_0 wife_2` becomes `wife_0,2`.
+pub(super) fn folded(travellers: &str) -> String {
+    let (mut text, mut last_group) = (String::new(), None);
+    for word in travellers.split(' ') {
+        let member = word.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
+        match member {
+            Some((group, number)) if Some(group) == last_group => text.extend([",", number]),
+            _ => text.extend([if text.is_empty() { "" } else { " " }, word]),
+        }
+        last_group = member.map(|(group, _)| group);
+    }
+    text
 }
 
-fn is_number(panel: &Panel) -> bool {
-    panel.rows.iter().flatten().count() == 1
+fn is_board(panel: &Panel) -> bool {
+    panel.rows.len() > 1
 }
 
 fn one_line(text: &str) -> String {
