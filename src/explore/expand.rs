@@ -5,10 +5,11 @@
 
 use multiversion::multiversion;
 
+use super::candidates::Candidates;
 use super::columns::{
     BLOCK, LANES, Machine, Mask, lanes_in, lanes_in_block, list_lanes, transpose,
 };
-use super::guards::Step;
+use super::guards::{Step, Switch};
 use super::plan::{Failed, Plan};
 use crate::{Error, Limits};
 
@@ -19,7 +20,7 @@ pub(super) struct Batch {
     pub sources: Vec<u64>,
     /// Where each source's successors end.
     pub ends: Vec<u32>,
-    /// Each successor's words, and then its move's details. There may be spare room at the end.
+    /// Each successor's words, and then its caption's. There may be spare room at the end.
     pub successors: Vec<u64>,
     /// Each successor's move, and maybe spare room.
     pub moves: Vec<u32>,
@@ -37,9 +38,16 @@ impl From<Failed> for Trouble {
     }
 }
 
+impl From<Error> for Trouble {
+    fn from(limit: Error) -> Self {
+        Self::Limit(limit)
+    }
+}
+
 /// One thread's scratch space.
 pub(super) struct Expander {
     machine: Machine,
+    /// The batch's words, and then the subject of each of the guards' switches.
     sources: Vec<Vec<u64>>,
     tests: Vec<Mask>,
     /// For each depth in the tree of guards, the states that have passed so far.
@@ -48,76 +56,74 @@ pub(super) struct Expander {
     candidates: Candidates,
 }
 
-/// Successors in the order of their moves. Every vector is as long as there is room.
-struct Candidates {
-    len: usize,
-    /// Those before this are known not to be forbidden.
-    allowed: usize,
-    lanes: Vec<u16>,
-    moves: Vec<u32>,
-    columns: Vec<Vec<u64>>,
+/// Small batches get their own copies of the code, in which most loops vanish.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn expand_by_size(
+    expander: &mut Expander,
+    plan: &Plan,
+    batch: &mut Batch,
+    limits: &Limits,
+) -> Result<(), Trouble> {
+    let (words, source_words) = (plan.layout.words, batch.sources.len());
+    if source_words == words {
+        expander.expand_up_to::<1, 1>(plan, batch, 1, limits)
+    } else if source_words <= BLOCK * words {
+        expander.expand_up_to::<BLOCK, 1>(plan, batch, source_words / words, limits)
+    } else {
+        expander.expand_up_to::<LANES, { LANES / BLOCK }>(plan, batch, source_words / words, limits)
+    }
 }
 
 impl Expander {
     pub fn new(plan: &Plan) -> Self {
-        let columns = vec![Vec::new(); plan.layout.words + plan.detail_words];
         Self {
             machine: Machine::default(),
-            sources: vec![vec![0; LANES]; plan.layout.words],
+            sources: vec![vec![0; LANES]; plan.layout.words + plan.guards.switches.len()],
             tests: vec![Mask::default(); plan.guards.test_count],
             passed: vec![Mask::default(); plan.guards.depth + 1],
             fails: Default::default(),
-            candidates: Candidates {
-                len: 0,
-                allowed: 0,
-                lanes: Vec::new(),
-                moves: Vec::new(),
-                columns,
-            },
+            candidates: Candidates::new(plan.successor_words),
         }
     }
 
+    #[inline]
     pub fn expand(&mut self, plan: &Plan, batch: &mut Batch, limits: &Limits) {
-        batch.trouble = expand_with_best_instructions(self, plan, batch, limits).err();
+        batch.trouble = expand_by_size(self, plan, batch, limits).err();
     }
 
-    /// `BLOCKS` is how much of each mask is in use, at most.
+    /// Expands `count` states, which is at most `MOST`, and fits `BLOCKS` blocks of a mask.
     #[inline(always)]
-    fn try_moves<const BLOCKS: usize>(
+    fn expand_up_to<const MOST: usize, const BLOCKS: usize>(
         &mut self,
         plan: &Plan,
+        batch: &mut Batch,
         count: usize,
         limits: &Limits,
     ) -> Result<(), Trouble> {
-        let (guards, blocks) = (&plan.guards, count.div_ceil(BLOCK).min(BLOCKS));
-        self.machine.run(&guards.routine, &mut self.sources, 0..count, &mut self.tests);
-        if guards.faults.iter().any(|&test| lanes_in(&self.tests[test], count).next().is_some()) {
-            return Err(Trouble::Failed);
-        }
-        for (block, bits) in self.passed[0][..BLOCKS].iter_mut().enumerate() {
-            *bits = if block < blocks { lanes_in_block(block, count) } else { 0 };
-        }
+        transpose(&batch.sources, count, &mut self.sources[..plan.layout.words]);
+        self.run_tests::<BLOCKS>(plan, count)?;
         (self.candidates.len, self.candidates.allowed) = (0, 0);
         let mut position = 0;
-        while let Some(&step) = guards.steps.get(position) {
+        while let Some(&step) = plan.guards.steps.get(position) {
             position += 1;
             match step {
-                Step::Test { test, depth, skip_to } => {
-                    let (before, test) = (&self.passed[depth as usize], &self.tests[test as usize]);
+                Step::Test { test, flip, depth, skip_to } => {
+                    let (before, test) =
+                        (&self.passed[usize::from(depth)], &self.tests[test as usize]);
                     let (mut after, mut any) = ([0; BLOCKS], 0);
-                    for (block, bits) in after.iter_mut().enumerate() {
-                        *bits = before[block] & test[block];
-                        any |= *bits;
+                    for block in 0..BLOCKS {
+                        after[block] = before[block] & (test[block] ^ flip);
+                        any |= after[block];
                     }
                     if any == 0 {
                         position = skip_to as usize;
                     } else {
-                        self.passed[depth as usize + 1][..BLOCKS].copy_from_slice(&after);
+                        self.passed[usize::from(depth) + 1][..BLOCKS].copy_from_slice(&after);
                     }
                 }
                 Step::Move { index, depth } => {
                     self.candidates.make_room(count, limits)?;
-                    self.make_move(plan, index, depth as usize, blocks)?;
+                    self.make_move::<MOST, BLOCKS>(plan, index, depth.into())?;
                     // Sifting as they come keeps the candidates in the cache.
                     if self.candidates.len - self.candidates.allowed >= LANES {
                         self.drop_forbidden(plan)?;
@@ -125,40 +131,69 @@ impl Expander {
                 }
             }
         }
-        Ok(self.drop_forbidden(plan)?)
+        self.drop_forbidden(plan)?;
+        Ok(self.candidates.sort_into(batch, count, limits)?)
     }
 
     #[inline(always)]
-    fn make_move(
+    fn run_tests<const BLOCKS: usize>(&mut self, plan: &Plan, count: usize) -> Result<(), Failed> {
+        let guards = &plan.guards;
+        self.machine.run(&guards.routine, &mut self.sources, 0..count, &mut self.tests);
+        for Switch { column, low, tests } in &guards.switches {
+            let tests = &mut self.tests[tests.clone()];
+            for mask in tests.iter_mut() {
+                mask[..BLOCKS].fill(0);
+            }
+            for (lane, &subject) in self.sources[*column][..count].iter().enumerate() {
+                if let Some(mask) = tests.get_mut(subject.wrapping_sub(*low as u64) as usize) {
+                    mask[lane / BLOCK] |= 1 << (lane % BLOCK);
+                }
+            }
+        }
+        for (block, bits) in self.passed[0][..BLOCKS].iter_mut().enumerate() {
+            *bits = if block * BLOCK < count { lanes_in_block(block, count) } else { 0 };
+        }
+        let fails = |&test: &usize| lanes_in(&self.tests[test], count).next().is_some();
+        if guards.faults.iter().any(fails) { Err(Failed) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn make_move<const MOST: usize, const BLOCKS: usize>(
         &mut self,
         plan: &Plan,
         index: u32,
         depth: usize,
-        blocks: usize,
     ) -> Result<(), Failed> {
         let Candidates { len, lanes, moves, columns, .. } = &mut self.candidates;
-        let count = list_lanes(&self.passed[depth][..blocks], &mut lanes[*len..]);
-        let new = *len..*len + count;
-        *len = new.end;
-        moves[new.clone()].fill(index);
-        let (words, details) = columns.split_at_mut(self.sources.len());
+        let count = if MOST == 1 {
+            lanes[*len] = 0;
+            1
+        } else {
+            list_lanes(&self.passed[depth][..BLOCKS], &mut lanes[*len..])
+        };
+        let first = *len;
+        *len += count;
+        let lanes = &lanes[first..][..count];
+        moves[first..][..count].fill(index);
+        let (words, captions) = columns.split_at_mut(plan.layout.words);
         for (column, source) in words.iter_mut().zip(&self.sources) {
             let source = &source[..LANES];
-            for (word, &lane) in column[new.clone()].iter_mut().zip(&lanes[new.clone()]) {
+            for (word, &lane) in column[first..][..count].iter_mut().zip(lanes) {
                 *word = source[usize::from(lane) % LANES];
             }
         }
-        details.iter_mut().for_each(|column| column[new.clone()].fill(0));
+        for column in captions {
+            column[first..][..count].fill(0);
+        }
         let effect = &plan.effects[index as usize];
         if !effect.routine.is_empty() {
-            let fails = &mut self.fails;
-            self.machine.run(&effect.routine, columns, new.clone(), fails);
-            if effect.can_fail && lanes_in(&fails[0], count).next().is_some() {
+            self.machine.run(&effect.routine, columns, first..first + count, &mut self.fails);
+            if effect.can_fail && lanes_in(&self.fails[0], count).next().is_some() {
                 return Err(Failed);
             }
         }
         for patch in &effect.patches {
-            for word in &mut columns[patch.word][new.clone()] {
+            for word in &mut columns[patch.word][first..][..count] {
                 *word = (*word & patch.keep).wrapping_add(patch.add);
             }
         }
@@ -180,121 +215,5 @@ impl Expander {
         }
         candidates.allowed = candidates.len;
         Ok(())
-    }
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn expand_with_best_instructions(
-    expander: &mut Expander,
-    plan: &Plan,
-    batch: &mut Batch,
-    limits: &Limits,
-) -> Result<(), Trouble> {
-    let count = batch.sources.len() / plan.layout.words;
-    transpose(&batch.sources, &mut expander.sources);
-    if count <= BLOCK {
-        expander.try_moves::<1>(plan, count, limits)?;
-    } else {
-        expander.try_moves::<{ LANES / BLOCK }>(plan, count, limits)?;
-    }
-    expander.candidates.sort_into(batch, count, limits)
-}
-
-impl Candidates {
-    #[inline(always)]
-    fn make_room(&mut self, more: usize, limits: &Limits) -> Result<(), Trouble> {
-        let needed = self.len + more + BLOCK;
-        if needed > self.lanes.len() {
-            self.grow(needed * 2, limits)?;
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn grow(&mut self, room: usize, limits: &Limits) -> Result<(), Trouble> {
-        limits
-            .check_memory(room * (self.columns.len() + 1) * size_of::<u64>())
-            .map_err(Trouble::Limit)?;
-        self.lanes.resize(room, 0);
-        self.moves.resize(room, 0);
-        self.columns.iter_mut().for_each(|column| column.resize(room, 0));
-        Ok(())
-    }
-
-    /// Of `count` candidates from `first`, moves those that are not `forbidden` up to the allowed ones.
-    #[inline(always)]
-    fn keep_unless(&mut self, mut forbidden: Mask, first: usize, count: usize) {
-        let (blocks, to) = (&mut forbidden[..count.div_ceil(BLOCK)], self.allowed);
-        let mut kept = 0;
-        for (block, bits) in blocks.iter_mut().enumerate() {
-            *bits = !*bits & lanes_in_block(block, count);
-            kept += bits.count_ones() as usize;
-        }
-        self.allowed += kept;
-        if (to, kept) != (first, count) {
-            close_up(&mut self.lanes[to..], first - to, blocks);
-            close_up(&mut self.moves[to..], first - to, blocks);
-            self.columns
-                .iter_mut()
-                .for_each(|column| close_up(&mut column[to..], first - to, blocks));
-        }
-    }
-
-    /// A counting sort by source, which keeps each source's moves in order.
-    #[inline(always)]
-    fn sort_into(
-        &mut self,
-        batch: &mut Batch,
-        sources: usize,
-        limits: &Limits,
-    ) -> Result<(), Trouble> {
-        let (lanes, width) = (&self.lanes[..self.len], self.columns.len());
-        if batch.moves.len() < lanes.len() {
-            limits
-                .check_memory(lanes.len() * (width + 1) * size_of::<u64>())
-                .map_err(Trouble::Limit)?;
-            batch.moves.resize(lanes.len(), 0);
-            batch.successors.resize(lanes.len() * width, 0);
-        }
-        batch.ends.clear();
-        batch.ends.resize(sources, 0);
-        let (next, moves, successors) =
-            (&mut batch.ends[..], &mut batch.moves[..], &mut batch.successors[..]);
-        lanes.iter().for_each(|&lane| next[usize::from(lane)] += 1);
-        let mut total = 0;
-        for next in next.iter_mut() {
-            (*next, total) = (total, total + *next);
-        }
-        for ((&lane, slot), &word) in lanes.iter().zip(&mut self.moves).zip(&self.columns[0]) {
-            let position = next[usize::from(lane)];
-            next[usize::from(lane)] += 1;
-            successors[position as usize * width] = word;
-            // The move's slot is now free to remember the position, for the other columns.
-            moves[position as usize] = std::mem::replace(slot, position);
-        }
-        for (offset, column) in self.columns.iter().enumerate().skip(1) {
-            for (&position, &word) in self.moves[..lanes.len()].iter().zip(column) {
-                successors[position as usize * width + offset] = word;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Moves to the front the items whose bits are set in `keep`, counting from item `first`.
-#[inline(always)]
-fn close_up<T: Copy>(items: &mut [T], first: usize, keep: &[u32]) {
-    let mut to = 0;
-    for (block, mut bits) in keep.iter().copied().enumerate() {
-        let from = first + block * BLOCK;
-        if bits == u32::MAX {
-            items.copy_within(from..from + BLOCK, to);
-            to += BLOCK;
-            continue;
-        }
-        while bits != 0 {
-            items[to] = items[from + bits.trailing_zeros() as usize];
-            (to, bits) = (to + 1, bits & (bits - 1));
-        }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The rows, in that order, are at once the set of states seen and the breadth-first queue.
 
+use super::packing::Layout;
 use crate::machine::{prefer_huge_pages, prefetch};
 use crate::{Error, Limits, Result};
 
@@ -29,7 +30,7 @@ enum Table {
 }
 
 impl Index {
-    pub fn new(words: usize, bits: usize) -> Self {
+    pub fn new(&Layout { words, bits, .. }: &Layout) -> Self {
         Self { rows: Vec::new(), len: 0, words, bits, table: Table::Hashed(Vec::new()), room: 0 }
     }
 
@@ -101,16 +102,16 @@ impl Index {
     fn table_room(&self) -> usize {
         match &self.table {
             Table::Direct(_) => usize::MAX,
-            Table::Hashed(slots) => slots.len() / 8 * 5,
+            Table::Hashed(slots) => slots.len() / 8 * 7,
         }
     }
 
     fn grow_table(&mut self, needed: usize, limits: &Limits) -> Result<()> {
-        const GENEROUS_UP_TO: usize = 1 << 22;
+        const GENEROUS_UP_TO: usize = 1 << 20;
         const DIRECT_SLOTS_PER_HASHED: usize = 64;
         const MOST_SPARE_DIRECT_SLOTS: usize = 1 << 24;
         // Growing fourfold moves each row fewer times, and is cheap while the table is small.
-        let least = (needed * 2).next_power_of_two().max(64);
+        let least = (needed / 7 * 8 + 8).next_power_of_two().max(64);
         let size = if least < GENEROUS_UP_TO && least.ilog2() % 2 == 1 { least * 2 } else { least };
         self.table = Table::Hashed(Vec::new());
         let rows = &self.rows[..self.len * self.words];
@@ -142,7 +143,6 @@ fn direct_slot(row: u64) -> usize {
     (row + (row >> 8) + (row >> 15)) as usize
 }
 
-/// Whether a row is new is hard to predict, so this does the same work either way.
 #[inline(always)]
 fn add_direct<T>(
     slots: &mut [u32],
@@ -159,11 +159,12 @@ fn add_direct<T>(
         }
         let row = rows[position * stride];
         let slot = &mut slots[direct_slot(row)];
-        let is_new = *slot == 0;
-        *slot = std::hint::select_unpredictable(is_new, len as u32 + 1, *slot);
+        if *slot == 0 {
+            known[len] = row;
+            len += 1;
+            *slot = len as u32;
+        }
         found(out, *slot - 1);
-        known[len] = row;
-        len += usize::from(is_new);
     }
     len
 }
@@ -182,43 +183,34 @@ impl<'a> Hashed<'a> {
         Self { slots, id_bits, holds_rows: row_bits + id_bits as usize <= 64 }
     }
 
-    /// The first slot to try for `row`, and what its slot holds above the id.
+    /// The first slot to try.
     #[inline(always)]
-    fn locate(&self, row: &[u64]) -> (usize, u64) {
-        let fold = |a: u64, b: u64| {
-            let product = u128::from(a) * u128::from(b);
-            product as u64 ^ (product >> 64) as u64
-        };
-        let mixed = row
-            .iter()
-            .fold(0x243f_6a88_85a3_08d3, |hash, &word| fold(hash ^ word, 0xa409_3822_299f_31d1));
-        let hash = mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (
-            (hash >> (64 - self.id_bits)) as usize,
-            if self.holds_rows { row[0] } else { hash } << self.id_bits,
-        )
+    fn home(&self, hash: u64) -> usize {
+        (hash >> (64 - self.id_bits)) as usize
     }
 
+    /// What a row's slot holds above the id.
     #[inline(always)]
-    fn fetch_ahead(&self, rows: &[u64], position: usize, stride: usize, words: usize) {
-        let start = (position + LOOKAHEAD) * stride;
-        if let Some(ahead) = rows.get(start..start + words) {
-            prefetch(self.slots, self.locate(ahead).0);
-        }
+    fn tag(&self, row: &[u64], hash: u64) -> u64 {
+        (if self.holds_rows { row[0] } else { hash }) << self.id_bits
     }
 
     /// Enters rows that are known to differ.
     fn refill(&mut self, rows: &[u64], words: usize) {
         for (id, row) in rows.chunks_exact(words).enumerate() {
-            self.fetch_ahead(rows, id, words, words);
-            let (mut slot, tag) = self.locate(row);
+            if let Some(ahead) = rows.get((id + LOOKAHEAD) * words..(id + LOOKAHEAD + 1) * words) {
+                prefetch(self.slots, self.home(hash(ahead)));
+            }
+            let hash = hash(row);
+            let mut slot = self.home(hash);
             while self.slots[slot] != 0 {
                 slot = (slot + 1) & (self.slots.len() - 1);
             }
-            self.slots[slot] = tag | (id as u64 + 1);
+            self.slots[slot] = self.tag(row, hash) | (id as u64 + 1);
         }
     }
 
+    /// Each row's slot is fetched well before its turn, and then the known row that the slot names.
     #[inline(always)]
     #[expect(
         clippy::too_many_arguments,
@@ -234,11 +226,24 @@ impl<'a> Hashed<'a> {
         out: &mut [T],
         found: impl Fn(&mut T, u32),
     ) -> usize {
-        let last = self.slots.len() - 1;
+        const RING: usize = LOOKAHEAD.next_power_of_two();
+        let (count, last, mut hashes) = (out.len(), self.slots.len() - 1, [0; RING]);
+        let row_at = |position: usize| &rows[position * stride..][..words];
+        let mut fetched = 0;
         for (position, out) in out.iter_mut().enumerate() {
-            self.fetch_ahead(rows, position, stride, words);
-            let row = &rows[position * stride..][..words];
-            let (mut slot, tag) = self.locate(row);
+            while fetched < count.min(position + LOOKAHEAD) {
+                hashes[fetched % RING] = hash(row_at(fetched));
+                prefetch(self.slots, self.home(hashes[fetched % RING]));
+                fetched += 1;
+            }
+            if !self.holds_rows {
+                let entry = self.slots[self.home(hashes[(position + LOOKAHEAD / 3) % RING])];
+                let id = (entry as usize).wrapping_sub(1) & last;
+                prefetch(known, id * words);
+                prefetch(known, id * words + words - 1);
+            }
+            let (row, hash) = (row_at(position), hashes[position % RING]);
+            let (mut slot, tag) = (self.home(hash), self.tag(row, hash));
             let id = loop {
                 let entry = self.slots[slot];
                 if entry == 0 {
@@ -259,4 +264,14 @@ impl<'a> Hashed<'a> {
         }
         len
     }
+}
+
+#[inline(always)]
+fn hash(row: &[u64]) -> u64 {
+    let mut hash = 0x243f_6a88_85a3_08d3;
+    for &word in row {
+        let product = u128::from(hash ^ word) * 0xa409_3822_299f_31d1;
+        hash = product as u64 ^ (product >> 64) as u64;
+    }
+    hash.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }

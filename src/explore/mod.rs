@@ -4,6 +4,7 @@
 //! run over a whole batch by columns, the successors are looked up in an index, and the moves go
 //! into the petgraph graph. With several threads the three stages overlap.
 
+mod candidates;
 mod captions;
 mod columns;
 mod expand;

@@ -3,11 +3,12 @@
 use petgraph::graph::NodeIndex;
 
 use super::Stepper;
+use super::captions::Captions;
 use super::columns::{Columns, LANES, Machine, Mask, Routine, Sink, lanes_in, transpose};
 use super::guards::Guards;
 use super::packing::{Field, Layout};
-use crate::expr::{Checked, Node, Op, Term};
-use crate::puzzle::{Move, Puzzle, Rules};
+use crate::expr::{Checked, Node, Op, Program, Term};
+use crate::puzzle::{Puzzle, Rules};
 use crate::{Limits, Result};
 
 /// Some rule failed, as by dividing by zero. A [`Stepper`] can say which, and in what state.
@@ -20,8 +21,9 @@ pub(super) struct Plan {
     pub effects: Vec<Effect>,
     /// `None` if no state is forbidden.
     pub forbidden: Option<Test>,
-    /// A successor's words are followed by this many more, for its move's [`Move::details`].
-    pub detail_words: usize,
+    /// If there are any, a successor's words are followed by those of its caption.
+    pub captions: Option<Captions>,
+    pub successor_words: usize,
 }
 
 /// Turns copies of states into their successors.
@@ -51,20 +53,22 @@ impl Plan {
         let layout = Layout::new(rules.program.inputs());
         let forbidden = &rules.forbidden.any;
         let has_rules = forbidden.value != Term::FALSE || forbidden.fails != Term::FALSE;
+        let captions = Captions::new(rules);
+        let effects = rules.moves.iter().enumerate().map(|(position, candidate)| {
+            let changes =
+                candidate.writes.value.iter().map(|&(input, new)| (layout.fields[input], new));
+            let caption = captions
+                .iter()
+                .flat_map(|captions| captions.writes(position, candidate, layout.words));
+            Effect::new(changes.chain(caption), candidate.writes.fails, &rules.program, &layout)
+        });
         Self {
             guards: Guards::new(rules, &layout),
-            effects: rules
-                .moves
-                .iter()
-                .map(|candidate| Effect::new(candidate, rules, &layout))
-                .collect(),
+            effects: effects.collect(),
             forbidden: has_rules.then(|| Test::new(forbidden, rules, &layout)),
-            detail_words: rules
-                .moves
-                .iter()
-                .map(|candidate| candidate.details().count())
-                .max()
-                .unwrap_or(0),
+            successor_words: layout.words
+                + captions.as_ref().map_or(0, |captions| captions.layout.words),
+            captions,
             layout,
         }
     }
@@ -83,7 +87,7 @@ impl Plan {
         for (batch, rows) in rows.chunks(LANES * words).enumerate() {
             limits.check_time()?;
             let count = rows.len() / words;
-            transpose(rows, &mut columns);
+            transpose(rows, count, &mut columns);
             let holds = test.run(&mut machine, &mut columns, 0, count).map_err(|Failed| {
                 Stepper::explain(puzzle, rows, |stepper, state| stepper.is_goal(state).map(drop))
             })?;
@@ -93,29 +97,23 @@ impl Plan {
     }
 }
 
-impl Move {
-    /// What the name and cost need from the state before the move, with the flag for a fault first.
-    pub(super) fn details(&self) -> impl Iterator<Item = Term> {
-        let Checked { value: caption, fails, .. } = &self.caption;
-        let fails = Some(*fails).filter(|&fails| fails != Term::FALSE);
-        let cost = Some(caption.cost).filter(|cost| cost.known().is_none());
-        fails.into_iter().chain(cost).chain(caption.blanks.iter().map(|&(_, blank)| blank))
-    }
-}
-
 impl Effect {
-    fn new(candidate: &Move, rules: &Rules, layout: &Layout) -> Self {
-        let (program, writes) = (&rules.program, &candidate.writes);
+    fn new(
+        writes: impl Iterator<Item = (Field, Term)>,
+        fails: Term,
+        program: &Program,
+        layout: &Layout,
+    ) -> Self {
         let (mut outputs, mut patches) = (Vec::new(), Vec::<Patch>::new());
-        for &(input, new) in &writes.value {
-            let field = layout.fields[input];
+        for (field, new) in writes {
             let (keep, add) = match (new, program.definition(new)) {
                 (Term::Known(number), _) => {
                     (field.write(u64::MAX, field.low), field.write(0, number))
                 }
                 // A sum that would spill out of its field is a fault, so the result is never used.
                 (_, Some(Node::Apply(Op::Add, old, Term::Known(offset))))
-                    if program.definition(old) == Some(Node::Input(input as u32)) =>
+                    if let Some(Node::Input(input)) = program.definition(old)
+                        && layout.fields[input as usize] == field =>
                 {
                     (u64::MAX, (offset as u64) << field.shift)
                 }
@@ -131,14 +129,8 @@ impl Effect {
                 None => patches.push(Patch { word: field.word as usize, keep, add }),
             }
         }
-        outputs.extend(
-            candidate
-                .details()
-                .zip(layout.words..)
-                .map(|(term, word)| (term, Sink::Field(Field::whole_word(word)))),
-        );
-        let can_fail = writes.fails != Term::FALSE;
-        outputs.extend(can_fail.then_some((writes.fails, Sink::Mask(0))));
+        let can_fail = fails != Term::FALSE;
+        outputs.extend(can_fail.then_some((fails, Sink::Mask(0))));
         let routine = if outputs.is_empty() {
             Routine::default()
         } else {

@@ -8,12 +8,12 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::Stepper;
-use super::captions::{self, Captions};
+use super::captions::CaptionWriter;
 use super::columns::LANES;
 use super::expand::{Batch, Expander, Trouble};
 use super::index::Index;
 use super::plan::Plan;
-use crate::graph::{GraphBuilder, MoveId};
+use crate::graph::{GraphBuilder, MoveId, Moves};
 use crate::puzzle::Puzzle;
 use crate::text::grouped;
 use crate::{Limits, Result};
@@ -43,13 +43,13 @@ pub(super) fn search(
     plan: &Plan,
     limits: &Limits,
 ) -> Result<(GraphBuilder, Vec<u64>)> {
-    let (table, captions, writer) = captions::prepare(&puzzle.0, plan.detail_words);
-    let mut graph = GraphBuilder::new(table);
+    let mut graph = GraphBuilder::new(Moves::default());
+    let writer = CaptionWriter::new(&puzzle.0, plan.captions.as_ref(), &mut graph.moves);
     let mut fill = |round: &Round| {
-        writer.write(&puzzle.0, &round.captions, &mut graph.moves);
+        writer.write(&round.captions, &mut graph.moves);
         graph.add_states(&round.ends, &round.moves, limits)
     };
-    let mut search = Search::new(puzzle, plan, captions, limits)?;
+    let mut search = Search::new(puzzle, plan, limits)?;
     let (mut full, mut empty) = (Round::default(), Round::default());
     let mut run = || {
         search.advance(&mut full, FIRST_ROUND)?;
@@ -97,22 +97,19 @@ struct Numbering<'a> {
     plan: &'a Plan,
     limits: &'a Limits,
     index: Index,
-    captions: Captions,
+    /// The packed captions, in order of [`MoveId`].
+    captions: Option<Index>,
     /// How many states have had their successors numbered, and how many successors those had.
     sources: usize,
     successors: usize,
 }
 
 impl<'a> Search<'a> {
-    fn new(
-        puzzle: &'a Puzzle,
-        plan: &'a Plan,
-        captions: Captions,
-        limits: &'a Limits,
-    ) -> Result<Self> {
+    fn new(puzzle: &'a Puzzle, plan: &'a Plan, limits: &'a Limits) -> Result<Self> {
         let layout = &plan.layout;
-        let mut index = Index::new(layout.words, layout.bits);
+        let mut index = Index::new(layout);
         index.add(&layout.pack(&puzzle.0.start), layout.words, &mut [()], |(), _| (), limits)?;
+        let captions = plan.captions.as_ref().map(|captions| Index::new(&captions.layout));
         let batches = || (0..BATCHES_AHEAD).map(|_| Batch::default()).collect();
         Ok(Self {
             numbering: Numbering {
@@ -204,14 +201,10 @@ impl<'a> Search<'a> {
 }
 
 impl Numbering<'_> {
-    fn row_words(&self) -> usize {
-        self.plan.layout.words + self.plan.detail_words
-    }
-
     fn batch_size(&self) -> usize {
         let branching =
             self.successors.checked_div(self.sources).unwrap_or(self.plan.effects.len());
-        (WORDS_IN_A_BATCH / ((branching + 1) * self.row_words())).clamp(1, LANES)
+        (WORDS_IN_A_BATCH / ((branching + 1) * self.plan.successor_words)).clamp(1, LANES)
     }
 
     fn progress(&self) -> String {
@@ -230,7 +223,7 @@ impl Numbering<'_> {
         let (first, count) = (round.moves.len(), batch.ends.last().map_or(0, |&end| end as usize));
         round.ends.extend(batch.ends.iter().map(|end| first as u32 + end));
         round.moves.extend(batch.moves[..count].iter().map(|&position| (0, MoveId(position))));
-        let (moves, stride) = (&mut round.moves[first..], self.row_words());
+        let (moves, stride) = (&mut round.moves[first..], self.plan.successor_words);
         self.index.add(
             &batch.successors[..count * stride],
             stride,
@@ -238,36 +231,32 @@ impl Numbering<'_> {
             |edge, id| edge.0 = id,
             self.limits,
         )?;
-        if self.plan.detail_words > 0 {
-            self.caption(batch, moves, &mut round.captions)?;
+        if let Some(captions) = self.captions.as_mut().filter(|_| count > 0) {
+            let (packed, known) =
+                (&batch.successors[self.plan.layout.words..count * stride], captions.rows().len());
+            captions.add(packed, stride, moves, |edge, id| edge.1 = MoveId(id), self.limits)?;
+            round.captions.extend_from_slice(&captions.rows()[known..]);
+            self.check_captions(batch, moves)?;
         }
         self.sources += batch.ends.len();
         self.successors += count;
         self.limits.check_states(self.index.len())
     }
 
-    /// Replaces each move's position with the entry for its name and cost.
-    fn caption(
-        &mut self,
-        batch: &Batch,
-        moves: &mut [(u32, MoveId)],
-        new_rows: &mut Vec<u64>,
-    ) -> Result<()> {
-        let (mut start, stride) = (0, self.row_words());
-        for (source, &end) in (self.sources as u32..).zip(&batch.ends) {
-            for (edge, (target, entry)) in (start..).zip(&mut moves[start..end as usize]) {
-                let details = &batch.successors[edge * stride..][self.plan.layout.words..stride];
-                // The graph drops a move that changes nothing, so its caption does not matter.
-                if *target != source {
-                    if captions::has_failed(&self.puzzle.0.moves[entry.index()], details) {
-                        return Err(self.explain(batch));
-                    }
-                    *entry = self.captions.note(edge, *entry, details);
-                }
+    /// The graph drops a move that changes nothing, so a fault in its name or cost is none.
+    fn check_captions(&self, batch: &Batch, moves: &[(u32, MoveId)]) -> Result<()> {
+        let Some(captions) = self.plan.captions.as_ref().filter(|captions| captions.can_fail)
+        else {
+            return Ok(());
+        };
+        let rows = batch.successors.chunks_exact(self.plan.successor_words);
+        for (edge, (&(target, _), row)) in (0..).zip(moves.iter().zip(rows)) {
+            let source = || self.sources + batch.ends.partition_point(|&end| end <= edge);
+            if captions.has_failed(&row[self.plan.layout.words..]) && target as usize != source() {
+                return Err(self.explain(batch));
             }
-            start = end as usize;
         }
-        self.captions.settle(moves, new_rows, self.limits)
+        Ok(())
     }
 
     #[cold]

@@ -138,10 +138,21 @@ impl Program {
             Op::And | Op::Or | Op::Min | Op::Max if a == b => a,
             Op::Sub | Op::Xor | Op::Ne | Op::Lt | Op::Gt if a == b => Term::FALSE,
             Op::Eq | Op::Le | Op::Ge if a == b => Term::TRUE,
+
             _ => {
                 let range = Interval::of(op, self.range(a), self.range(b));
                 self.add(Node::Apply(op, a, b), range.unwrap_or(Interval::ANY))
             }
+        }
+    }
+
+    /// The flag that `term` is the `not` of.
+    pub fn negated_flag(&self, term: Term) -> Option<Term> {
+        match self.definition(term)? {
+            Node::Apply(Op::Eq, flag, Term::FALSE) if Interval::FLAG.covers(self.range(flag)) => {
+                Some(flag)
+            }
+            _ => None,
         }
     }
 
@@ -200,7 +211,11 @@ impl Program {
     }
 
     /// 1 where `term` is not in `range`.
+    #[inline]
     pub fn outside(&mut self, term: Term, range: Interval) -> Term {
+        if range.covers(self.range(term)) {
+            return Term::FALSE;
+        }
         let below = self.apply(Op::Lt, term, Term::Known(range.low));
         let above = self.apply(Op::Gt, term, Term::Known(range.high));
         self.any([below, above])

@@ -88,17 +88,13 @@ impl Width {
 /// Packed states, with one column for each word. Each runs on for a block past its last state.
 pub(super) type Columns = [Vec<u64>];
 
-/// Sets `columns` to the packed states in `rows`.
-pub(super) fn transpose(rows: &[u64], columns: &mut Columns) {
+/// Sets `columns` to the `count` packed states in `rows`.
+#[inline(always)]
+pub(super) fn transpose(rows: &[u64], count: usize, columns: &mut Columns) {
     let words = columns.len();
     for (word, column) in columns.iter_mut().enumerate() {
-        if words == 1 {
-            column[..rows.len()].copy_from_slice(rows);
-        } else {
-            column
-                .iter_mut()
-                .zip(rows.chunks_exact(words))
-                .for_each(|(cell, row)| *cell = row[word]);
+        for (lane, cell) in column[..count].iter_mut().enumerate() {
+            *cell = rows[lane * words + word];
         }
     }
 }

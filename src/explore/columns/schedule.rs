@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::{Action, Instruction, Register, Routine, Sink, Width};
 use crate::explore::packing::{Field, Layout};
-use crate::expr::{Node, NodeId, Program, Term};
+use crate::expr::{Interval, Node, NodeId, Op, Program, Term};
 
 /// With this many fields to read, it pays to narrow each piece of a word once for all its fields.
 const MANY_FIELDS: usize = 5;
@@ -119,6 +119,15 @@ impl Scheduler<'_> {
             Node::Apply(op, a, Term::Known(number)) => {
                 self.on_terms(Action::ApplyKnown(op, number), width, [a])
             }
+            Node::Apply(op @ (Op::And | Op::Or), a, b)
+                if let Some((plain, negated)) = self.with_negation(a, b) =>
+            {
+                self.on_terms(
+                    Action::Apply(if op == Op::And { Op::Gt } else { Op::Ge }),
+                    width,
+                    [plain, negated],
+                )
+            }
             Node::Apply(op, ..) => self.on_terms(Action::Apply(op), width, node.operands()),
             Node::Overflows(op, ..) => {
                 self.on_terms(Action::Overflows(op), Width::I64, node.operands())
@@ -133,6 +142,14 @@ impl Scheduler<'_> {
                 )
             }
         }
+    }
+
+    /// For flags, `a and not b` is `a > b`, and `a or not b` is `a >= b`: one instruction, not two.
+    fn with_negation(&self, a: Term, b: Term) -> Option<(Term, Term)> {
+        [(a, b), (b, a)].into_iter().find_map(|(plain, other)| {
+            Some((plain, self.program.negated_flag(other)?))
+                .filter(|_| Interval::FLAG.covers(self.program.range(plain)))
+        })
     }
 
     fn load_through_piece(&mut self, field: Field, width: Width) -> StepId {
@@ -165,28 +182,42 @@ impl Scheduler<'_> {
     fn assign_registers(self) -> Routine {
         let Self { steps, mut routine, .. } = self;
         let mut uses_left = vec![0_u32; steps.len()];
-        for &operand in steps.iter().flat_map(|step| step.operands.iter().flatten()) {
-            uses_left[operand as usize] += 1;
+        let is_needed =
+            |step: &Step, uses: u32| uses > 0 || matches!(step.action, Action::Output(_));
+        for (position, step) in steps.iter().enumerate().rev() {
+            if is_needed(step, uses_left[position]) {
+                step.operands
+                    .iter()
+                    .flatten()
+                    .for_each(|&operand| uses_left[operand as usize] += 1);
+            }
         }
         let mut free: [Vec<Register>; 4] = Default::default();
-        for &Step { action, width, operands } in &steps {
+        let mut registers: Vec<Register> = vec![0; steps.len()];
+        for (position, step @ &Step { action, width, operands }) in steps.iter().enumerate() {
+            if !is_needed(step, uses_left[position]) {
+                continue;
+            }
             let operands = operands.map(|operand| {
-                let Some(operand) = operand else { return 0 };
-                let maker = routine.instructions[operand as usize];
-                uses_left[operand as usize] -= 1;
-                if uses_left[operand as usize] == 0 {
-                    free[maker.width as usize].push(maker.result);
+                let Some(operand) = operand.map(|operand| operand as usize) else { return 0 };
+                uses_left[operand] -= 1;
+                if uses_left[operand] == 0 {
+                    free[steps[operand].width as usize].push(registers[operand]);
                 }
-                maker.result
+                registers[operand]
             });
-            let result = match action {
-                Action::Output(_) => 0,
-                _ => free[width as usize].pop().unwrap_or_else(|| {
+            if uses_left[position] > 0 {
+                registers[position] = free[width as usize].pop().unwrap_or_else(|| {
                     routine.bytes_per_lane += width.bytes();
                     (routine.bytes_per_lane - width.bytes()) as Register
-                }),
-            };
-            routine.instructions.push(Instruction { action, width, result, operands });
+                });
+            }
+            routine.instructions.push(Instruction {
+                action,
+                width,
+                result: registers[position],
+                operands,
+            });
         }
         routine
     }
