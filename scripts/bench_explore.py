@@ -1,0 +1,222 @@
+#!/usr/bin/env python3
+"""Times building the graph beside SPIN and hand-written Rust, and prints Markdown tables.
+
+Needs spin, gcc and GNU time, and a release build of stategraph. Compiling a peer is not timed.
+"""
+
+import argparse
+import json
+import math
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from timing import Command, Run, median_run
+
+SCRIPTS = Path(__file__).resolve().parent
+TIMEOUT = 120
+PAN_FLAGS = "-O2 -DSAFETY -DNOFAIR -DNOREDUCE -DNOBOUNDCHECK -DNOCOMP -DMEMLIM=7000 -w".split()
+
+
+@dataclass(frozen=True)
+class Classic:
+    name: str
+    puzzle: str
+    pan_options: str
+
+
+CLASSICS = [
+    Classic("hanoi", "hanoi --set discs=11 --set pegs=4", "-w24 -m4300000"),
+    Classic("tiles", "sliding-tiles --set rows=2 --set cols=5", "-w23 -m1900000"),
+    Classic(
+        "river",
+        "monks-and-monsters --set monks=2000 --set monsters=1000 --set seats=4",
+        "-w23 -m2100000",
+    ),
+    Classic("couples", "jealous-couples --set couples=12 --set seats=4", "-w18 -m500000"),
+]
+
+# For each file in workloads/, two values of `n` whose graphs differ about tenfold.
+WIDE = {
+    "tape": (14, 17),
+    "pancakes": (9, 10),
+    "corridor": (120, 260),
+    "ladder": (500_000, 5_000_000),
+    "portals": (500, 1600),
+    "residues": (300_007, 3_000_017),
+    "tolls": (550, 1740),
+    "island": (36, 66),
+}
+WIDE_JOBS = [
+    "explore",
+    "analyze --no-count",
+    "solve --cheapest",
+    "solve --all --limit 10",
+    "export --format json",
+    "export --format dot",
+]
+FORMATS = ["dot", "json", "states-csv", "moves-csv", "graphml"]
+
+
+def measure(command: Command, cwd: Path | None = None) -> Run:
+    run = median_run(command, TIMEOUT, runs=7, cwd=cwd)
+    if run is None:
+        raise SystemExit(f"{command} took over {TIMEOUT} s")
+    return run
+
+
+def figure(pattern: str, text: str) -> int:
+    found = re.search(pattern, text)
+    if found is None:
+        raise SystemExit(f"no {pattern!r} in:\n{text}")
+    return int(found[1])
+
+
+def expect(peer: str, what: str, found: int, ours: int) -> None:
+    if found != ours:
+        raise SystemExit(f"{peer} has {found} {what}, and stategraph has {ours}")
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|" + "---|" * len(cells))
+
+
+def shown(run: Run) -> str:
+    return f"{run.seconds:.3f} s, {run.peak_bytes / 1e6:.0f} MB"
+
+
+class Bench:
+    def __init__(self, binary: Path, scratch: Path) -> None:
+        self.binary = binary
+        self.scratch = scratch
+
+    def spin(self, model: str, options: str, states: int, defines: Command = ()) -> Run:
+        """The faster of SPIN's depth-first and breadth-first searches."""
+        source = SCRIPTS / "peers" / f"{model}.pml"
+        subprocess.run(["spin", *defines, "-a", source], cwd=self.scratch, check=True)
+        runs = []
+        for search in [], ["-DBFS"]:
+            compile_pan = ["gcc", *PAN_FLAGS, *search, "-o", "pan", "pan.c"]
+            subprocess.run(compile_pan, cwd=self.scratch, check=True)
+            run = measure(["./pan", "-n", "-E", *options.split()], cwd=self.scratch)
+            stored = re.search(r"(\S+) states, stored", run.stdout)
+            expect("SPIN", "states", round(float(stored[1])) if stored else 0, states)
+            runs.append(run)
+        return min(runs, key=lambda run: run.seconds)
+
+    def handwritten(self, name: str) -> Run:
+        manifest, target = SCRIPTS / "peers/handwritten/Cargo.toml", self.scratch / "target"
+        build = ["cargo", "build", "--quiet", "--release", "--locked"]
+        subprocess.run(
+            [*build, f"--manifest-path={manifest}", f"--target-dir={target}"], check=True
+        )
+        return measure([target / "release/handwritten", name])
+
+    def size(self, puzzle: Command) -> tuple[int, int]:
+        command = [self.binary, "explore", *puzzle, "--json"]
+        size = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+        return size["states"], size["moves"]
+
+    def job(self, job: str, puzzle: Command) -> Run:
+        """Output is thrown away, so that no disk or pipe is timed."""
+        return measure(
+            ["sh", "-c", 'exec "$@" >/dev/null', "sh", self.binary, *job.split(), *puzzle]
+        )
+
+    def classics(self) -> None:
+        heading(
+            "Workload", "States", "Moves", "`explore`", "SPIN", "Ratio", "Hand-written", "Ratio"
+        )
+        for classic in CLASSICS:
+            states, moves = self.size(classic.puzzle.split())
+            ours, rust = self.job("explore", classic.puzzle.split()), self.handwritten(classic.name)
+            expect("hand-written Rust", "states", figure(r"(\d+) states", rust.stdout), states)
+            expect("hand-written Rust", "moves", figure(r"(\d+) moves", rust.stdout), moves)
+            spin = self.spin(classic.name, classic.pan_options, states)
+            peers = [(shown(peer), f"{peer.seconds / ours.seconds:.1f}") for peer in (spin, rust)]
+            row(classic.name, f"{states:,}", f"{moves:,}", shown(ours), *peers[0], *peers[1])
+
+    def commands(self) -> None:
+        tiles, rust = CLASSICS[1].puzzle.split(), self.handwritten("tiles")
+        heading("On tiles", "Whole command", "Times the hand-written", "Output", "Writing")
+        analysis = self.job("analyze --no-count", tiles)
+        row(
+            "`analyze --no-count`",
+            shown(analysis),
+            f"{analysis.seconds / rust.seconds:.2f}",
+            "",
+            "",
+        )
+        for name in FORMATS:
+            file = self.scratch / "export"
+            run = measure([self.binary, "export", *tiles, "--format", name, "-o", file])
+            written = file.stat().st_size
+            speed = written / (run.seconds - analysis.seconds) / 1e9
+            ratio = f"{run.seconds / rust.seconds:.2f}"
+            row(
+                f"`export` {name}",
+                shown(run),
+                ratio,
+                f"{written / 1e6:.0f} MB",
+                f"{speed:.1f} GB/s",
+            )
+        small = self.job("analyze", ["monks-and-monsters"])
+        print(f"\n`analyze monks-and-monsters`: {small.seconds * 1e3:.1f} ms")
+
+    def wide(self) -> None:
+        heading("Workload", "States", "Moves", *(f"`{job}`" for job in WIDE_JOBS), "`explore` peak")
+        for name, sizes in WIDE.items():
+            for n in sizes:
+                states, moves = self.size(workload(name, n))
+                runs = [self.job(job, workload(name, n)) for job in WIDE_JOBS]
+                times = [f"{run.seconds:.2f}" for run in runs]
+                row(name, f"{states:,}", f"{moves:,}", *times, f"{runs[0].peak_bytes / 1e6:.0f} MB")
+
+    def wide_spin(self) -> None:
+        heading("Workload", "States", "`explore`", "SPIN", "Ratio")
+        for name, (_, n) in WIDE.items():
+            if (SCRIPTS / "peers" / f"{name}.pml").exists():
+                states, _ = self.size(workload(name, n))
+                options = f"-w{math.ceil(math.log2(states)) + 1} -m{states + 1000}"
+                spin = self.spin(name, options, states, [f"-DN={n}"])
+                ours = self.job("explore", workload(name, n))
+                row(
+                    name,
+                    f"{states:,}",
+                    shown(ours),
+                    shown(spin),
+                    f"{spin.seconds / ours.seconds:.1f}",
+                )
+
+
+def workload(name: str, n: int) -> Command:
+    return [SCRIPTS / "workloads" / f"{name}.toml", "--set", f"n={n}"]
+
+
+def main() -> None:
+    tables = {
+        "classics": Bench.classics,
+        "commands": Bench.commands,
+        "wide": Bench.wide,
+        "wide-spin": Bench.wide_spin,
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--binary", type=Path, default=SCRIPTS.parent / "target/release/stategraph")
+    parser.add_argument("--table", choices=tables, action="append", help="default: all of them")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.binary.resolve(strict=True), Path(scratch))
+        for table in arguments.table or tables:
+            tables[table](bench)
+
+
+if __name__ == "__main__":
+    main()
