@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
+use hashbrown::HashSet;
 use petgraph::Direction::Incoming;
-use petgraph::graph::{Edge, EdgeIndex, NodeIndex};
+use petgraph::graph::NodeIndex;
 
-use super::cheapest::{LeastCosts, common_cost, costs_are_whole};
-use super::distances::distances_along;
-use super::{NO_WAY, Solution, after_exploring, distances_to_goal};
-use crate::graph::MoveId;
+use super::choices::Choices;
+use super::{Solution, after_exploring};
 use crate::limits::Pace;
-use crate::{Error, Limits, Result, StateGraph};
+use crate::{Limits, Result, StateGraph};
+
+/// After this many steps with no solution, and at each doubling, the search looks from the goals.
+const FIRST_LOOK: usize = if cfg!(test) { 1 } else { 256 };
 
 /// Which solutions to list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +38,9 @@ enum Mark {
 ///
 /// It tries the moves nearest to a goal first, so the first solution is the shortest of them. A
 /// state found to be cut off from every goal is not entered again until the path that cut it off
-/// has been taken back (Johnson's rule), so each solution takes at most linear time to find.
+/// has been taken back (Johnson's rule), so each solution takes about linear time at worst. That
+/// worst is a path that has walled in the goals, with a huge graph outside. So a search that runs
+/// long also looks backwards from the goals, and retreats if it finds them walled in.
 pub struct Listing<'a> {
     graph: &'a StateGraph,
     choices: Choices,
@@ -45,7 +49,7 @@ pub struct Listing<'a> {
     path: Solution,
     /// For each state on the path but a goal, the choices that are still to try.
     untried: Vec<Range<u32>>,
-    /// How many states of the path, from the start, have led to a solution.
+    /// How many states of the path, from the start, are not to be marked as cut off.
     fruitful: usize,
     reopened: Vec<NodeIndex>,
     started: bool,
@@ -86,6 +90,7 @@ impl<'a> Listing<'a> {
         } else if self.enter(self.graph.start()) {
             return Ok(Some(&self.path));
         }
+        let (mut steps, mut next_look) = (0, FIRST_LOOK);
         while let Some(untried) = self.untried.last_mut() {
             let choice = untried
                 .map(|position| self.choices.moves[position as usize])
@@ -98,6 +103,14 @@ impl<'a> Listing<'a> {
                     }
                 }
                 None => self.leave()?,
+            }
+            steps += 1;
+            if steps == next_look {
+                next_look *= 2;
+                self.pace.advance(steps)?;
+                if let Some(near) = self.states_that_reach_a_goal(steps / 4 + 64) {
+                    self.retreat_to(&near);
+                }
             }
         }
         Ok(None)
@@ -140,6 +153,41 @@ impl<'a> Listing<'a> {
         Ok(())
     }
 
+    /// The states that can reach a goal without touching the path, if `budget` steps find them all.
+    fn states_that_reach_a_goal(&self, budget: usize) -> Option<HashSet<NodeIndex>> {
+        let goals = self.graph.goals()?;
+        let mut budget = budget.checked_sub(goals.len())?;
+        let mut open = goals.to_vec();
+        let mut found: HashSet<_> = goals.iter().copied().collect();
+        while let Some(state) = open.pop() {
+            for before in self.graph.petgraph().neighbors_directed(state, Incoming) {
+                budget = budget.checked_sub(1)?;
+                if self.marks[before.index()] == Mark::Open && found.insert(before) {
+                    open.push(before);
+                }
+            }
+        }
+        Some(found)
+    }
+
+    /// Takes the path back to its last state with a move into `near`, and skips to that move.
+    fn retreat_to(&mut self, near: &HashSet<NodeIndex>) {
+        while let Some(untried) = self.untried.last_mut() {
+            let state = self.path.states[self.path.moves.len()];
+            let leads_near =
+                |&position: &u32| near.contains(&self.choices.moves[position as usize].1);
+            if self.choices.of(state).any(|position| leads_near(&position)) {
+                untried.start = untried.clone().find(leads_near).unwrap_or(untried.end);
+                break;
+            }
+            self.untried.pop();
+            self.step_back();
+            self.reopen(state);
+        }
+        // What was skipped bears no mark, so no state before it may be marked as cut off.
+        self.fruitful = self.untried.len();
+    }
+
     /// Opens `state`, and the cut-off states that can now reach a goal through it.
     fn reopen(&mut self, state: NodeIndex) {
         self.marks[state.index()] = Mark::Open;
@@ -154,63 +202,5 @@ impl<'a> Listing<'a> {
             }
             next = self.reopened.pop();
         }
-    }
-}
-
-/// For each state the moves that a wanted solution might make, nearest to a goal first.
-struct Choices {
-    firsts: Vec<u32>,
-    moves: Vec<(EdgeIndex, NodeIndex)>,
-}
-
-impl Choices {
-    fn new(graph: &StateGraph, wanted: Wanted, limits: &Limits) -> Result<Self> {
-        if wanted == Wanted::Cheapest && common_cost(graph).is_none_or(|cost| cost == 0) {
-            if !costs_are_whole(graph) {
-                return Err(Error::Input(
-                    "a cheapest solution needs every cost to be a whole number from 0 up".into(),
-                ));
-            }
-            let costs = LeastCosts::new(graph, limits)?;
-            let usable = |edge: &Edge<MoveId>| costs.wastes_nothing(edge);
-            let to_goal = distances_along(graph, &costs.goals, usable, limits)?;
-            return Self::among(graph, &to_goal, usable, limits);
-        }
-        let to_goal = distances_to_goal(graph, limits)?;
-        let usable = |edge: &Edge<MoveId>| {
-            wanted == Wanted::All || to_goal[edge.target().index()] < to_goal[edge.source().index()]
-        };
-        Self::among(graph, &to_goal, usable, limits)
-    }
-
-    fn among(
-        graph: &StateGraph,
-        to_goal: &[u32],
-        usable: impl Fn(&Edge<MoveId>) -> bool,
-        limits: &Limits,
-    ) -> Result<Self> {
-        limits.check_memory((graph.state_count() + 2 * graph.move_count()) * size_of::<u32>())?;
-        let edges = graph.petgraph().raw_edges();
-        let mut firsts = Vec::with_capacity(graph.state_count() + 1);
-        let mut moves = Vec::with_capacity(graph.move_count());
-        let mut pace = limits.pace("ordering moves", graph.state_count());
-        for state in graph.petgraph().node_indices() {
-            pace.advance(1)?;
-            let first = moves.len();
-            firsts.push(first as u32);
-            if to_goal[state.index()] != NO_WAY {
-                moves.extend(graph.moves_from(state).filter(|(edge, target)| {
-                    to_goal[target.index()] != NO_WAY && usable(&edges[edge.index()])
-                }));
-                moves[first..].sort_by_key(|(_, target)| to_goal[target.index()]);
-            }
-        }
-        firsts.push(moves.len() as u32);
-        Ok(Self { firsts, moves })
-    }
-
-    #[inline]
-    fn of(&self, state: NodeIndex) -> Range<u32> {
-        self.firsts[state.index()]..self.firsts[state.index() + 1]
     }
 }

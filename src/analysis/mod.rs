@@ -3,6 +3,7 @@
 mod big_matrix;
 pub(crate) mod blocks;
 mod cheapest;
+mod choices;
 mod distances;
 mod listing;
 mod shortest_count;

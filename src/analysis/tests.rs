@@ -193,6 +193,19 @@ fn listing_does_not_wander_through_a_region_that_the_path_has_cut_off() {
 }
 
 #[test]
+fn listing_agrees_with_brute_force_where_looking_from_the_goals_runs_out_of_steps() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..150 {
+        let mut edges: Vec<_> = (1..45).map(|state| (random.u32(..state), state)).collect();
+        edges.extend((0..10).map(|_| (random.u32(..45), random.u32(..45))));
+        let back: Vec<_> =
+            edges.iter().filter(|_| random.u8(..5) > 0).map(|&(a, b)| (b, a)).collect();
+        let graph = test_graph(&[edges, back].concat(), 0, &[44]);
+        assert_eq!(sorted(listed(&graph, Wanted::All)), sorted(brute_force(&graph)));
+    }
+}
+
+#[test]
 fn long_counts_of_shortest_solutions_agree_with_plain_addition() {
     let mut random = fastrand::Rng::with_seed(7);
     for widest in [2, 3, 5, 17, 24] {

@@ -20,8 +20,8 @@ mod export;
 mod man;
 mod puzzles;
 mod solve;
-mod verify;
 mod sweep;
+mod verify;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
