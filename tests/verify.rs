@@ -154,7 +154,7 @@ fn the_first_fault_is_given_with_its_move_and_reason() {
             ("farmer chicken\nfarmer fox", "wrong at 2: there is no fox at right"),
             ("farmer chicken\nfarmer to right", "wrong at 2: the boat is at right already"),
             ("farmer chicken\nreturn", "wrong at 2: nobody to row"),
-            ("farmer chicken\nfarmer", "wrong at 2: it ends at"),
+            ("The farmer takes the chicken.\nHe returns alone.", "wrong at 2: it ends at"),
             ("# nothing yet", "wrong at 0: it ends at"),
         ],
     );
@@ -252,7 +252,11 @@ fn what_is_unclear_is_an_error_with_its_line_and_never_a_verdict() {
             ("a,b\n1,2", "no header with a column such as `boat`"),
         ],
     );
-    assert_outcomes("jealous-couples", "a.txt", &[("2 wives", "say which wife crosses")]);
+    assert_outcomes(
+        "jealous-couples",
+        "a.txt",
+        &[("2 wives", "say which wife crosses"), ("wife 3", "there is no `wife 3`")],
+    );
     assert_outcomes("jealous-couples-island", "a.txt", &[("wife 0", "say where the boat goes")]);
     assert_outcomes("hanoi", "a.txt", &[("disk 0 to peg 1", "did you mean `disc 0 to peg 1`?")]);
 }

@@ -1,5 +1,7 @@
 //! States given by some of their columns, as a CSV row or a JSON object gives them.
 
+use foldhash::HashMap;
+
 use super::rules::Rules;
 use super::step::is_written;
 use super::walk::{Outcome, Stop};
@@ -83,31 +85,43 @@ pub(super) fn whole_number(text: &str) -> Option<i64> {
     })
 }
 
-/// For each heading, the state column that it stands for.
-///
-/// A column whose name was taken has a trailing `_`, and the plain heading is then something else.
-pub(super) fn match_headings(headings: &[String], columns: &[Column]) -> Vec<Option<usize>> {
-    let names: foldhash::HashMap<&str, usize> = columns.iter().map(|c| &*c.name).zip(0..).collect();
-    let mut best: Vec<Option<(usize, usize)>> = vec![None; columns.len()];
-    for (position, heading) in headings.iter().enumerate() {
-        let mut stems = std::iter::successors(Some(&**heading), |stem| stem.strip_suffix('_'));
-        let exact =
-            stems.find_map(|stem| Some((*names.get(stem)?, 1 + heading.len() - stem.len())));
-        let found = exact.or_else(|| {
-            let wanted = heading_key(heading);
-            Some((columns.iter().position(|column| heading_key(&column.name) == wanted)?, 0))
-        });
-        if let Some((column, rank)) = found {
-            best[column] = best[column].max(Some((rank, position)));
-        }
+/// Finds state columns by their headings.
+pub(super) struct ColumnNames<'a> {
+    exact: HashMap<&'a str, usize>,
+    by_key: HashMap<String, usize>,
+}
+
+impl<'a> ColumnNames<'a> {
+    pub fn new(columns: &'a [Column]) -> Self {
+        let names = || columns.iter().enumerate().map(|(n, column)| (&*column.name, n));
+        let by_key = names().rev().map(|(name, n)| (heading_key(name), n)).collect();
+        Self { exact: names().collect(), by_key }
     }
-    let mut matched = vec![None; headings.len()];
-    for (column, best) in best.into_iter().enumerate() {
-        if let Some((_, position)) = best {
-            matched[position] = Some(column);
-        }
+
+    /// The column that a heading may stand for, and how strong its claim is.
+    ///
+    /// A column whose name was taken has a trailing `_`; the plain heading is then something else.
+    pub fn find(&self, heading: &str) -> Option<(usize, usize)> {
+        const MOST_UNDERSCORES: usize = 8;
+        let stems = std::iter::successors(Some(heading), |stem| stem.strip_suffix('_'));
+        let mut ranked = stems.zip(1..=MOST_UNDERSCORES);
+        let exact = ranked.find_map(|(stem, rank)| Some((*self.exact.get(stem)?, rank)));
+        exact.or_else(|| Some((*self.by_key.get(&heading_key(heading))?, 0)))
     }
-    matched
+
+    /// For each heading, its column. No two get the same.
+    pub fn assign(&self, headings: &[String]) -> Vec<Option<usize>> {
+        let mut best: HashMap<usize, (usize, usize)> = HashMap::default();
+        for (position, heading) in headings.iter().enumerate() {
+            if let Some((column, rank)) = self.find(heading) {
+                let claim = best.entry(column).or_insert((rank, position));
+                *claim = (rank, position).max(*claim);
+            }
+        }
+        let mut assigned = vec![None; headings.len()];
+        best.into_iter().for_each(|(column, (_, position))| assigned[position] = Some(column));
+        assigned
+    }
 }
 
 /// `Monk Left`, `monk-left` and `monkLeft` all have the key of `monk_left`.

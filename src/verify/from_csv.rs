@@ -1,6 +1,6 @@
 //! A solution as a table, a row a state.
 
-use super::cells::{Cell, match_headings, whole_number};
+use super::cells::{Cell, ColumnNames, whole_number};
 use super::rules::Rules;
 use super::step::{Here, Step};
 use super::walk::{Outcome, Stop, Walk};
@@ -22,16 +22,17 @@ pub(super) fn find<'a>(
     rules: &dyn Rules,
     is_csv: bool,
 ) -> Result<Option<Table<'a>>> {
+    let names = ColumnNames::new(rules.columns());
     let with_at_least = |least: usize| {
         Table::find(text, origin, |headings| {
-            let columns = match_headings(headings, rules.columns());
+            let columns = names.assign(headings);
             let tells =
                 |n: &usize| columns[*n].is_some() || TELLING.contains(&&*fold(&headings[*n]));
             headings.len() >= least && (0..headings.len()).filter(tells).count() >= least
         })
     };
     // `wife_0, wife_1` is a crossing as well as a header, so the next line decides.
-    if !is_csv && !with_at_least(2).is_some_and(|table| opens_with_a_state(table, rules)) {
+    if !is_csv && !with_at_least(2).is_some_and(|table| opens_with_a_state(table, &names, rules)) {
         return Ok(None);
     }
     // One known word could be a title, so two are looked for first.
@@ -44,8 +45,8 @@ pub(super) fn find<'a>(
     }
 }
 
-fn opens_with_a_state(mut table: Table, rules: &dyn Rules) -> bool {
-    let columns = match_headings(table.headings(), rules.columns());
+fn opens_with_a_state(mut table: Table, names: &ColumnNames, rules: &dyn Rules) -> bool {
+    let columns = names.assign(table.headings());
     let holds = |table: &Table, (position, column): (usize, Option<usize>)| {
         column.is_none_or(|column| Cell::read(table.cell(position), column, rules).is_ok())
     };
@@ -82,7 +83,8 @@ struct Layout {
 impl Layout {
     fn new(table: &Table, walk: &mut Walk) -> Outcome<Self> {
         let columns = walk.rules.columns();
-        let matched = match_headings(table.headings(), columns);
+        let names = ColumnNames::new(columns);
+        let matched = names.assign(table.headings());
         let mut layout = Self { cells: Vec::new(), solution: None, name: None, label: None };
         let mut ignored = Vec::new();
         for (position, heading) in table.headings().iter().enumerate() {
@@ -95,13 +97,15 @@ impl Layout {
                 _ => ignored.push(&**heading),
             }
         }
+        let mut missing: Vec<_> = columns.iter().map(|column| Some(&*column.name)).collect();
+        matched.iter().flatten().for_each(|&column| missing[column] = None);
         // A misspelt column would go unchecked, and a wrong solution might pass.
         for heading in &ignored {
-            if match_headings(&[heading.to_string()], columns)[0].is_some() {
+            if names.find(heading).is_some() {
                 return Err(Stop::Unclear(format!("there are two {} columns", quoted(heading))));
             }
-            let missing = (0..columns.len()).filter(|&column| !matched.contains(&Some(column)));
-            if let Some(near) = nearest(heading, missing.map(|column| &*columns[column].name)) {
+
+            if let Some(near) = nearest(heading, missing.iter().flatten().copied()) {
                 let heading = quoted(heading);
                 return Err(Stop::Unclear(format!(
                     "{heading} is not a state column; did you mean `{near}`?"

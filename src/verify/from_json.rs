@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::cells::{Cell, match_headings};
+use super::cells::{Cell, ColumnNames};
 use super::step::Step;
 use super::walk::{Outcome, Stop, Walk};
 use crate::Error;
@@ -86,7 +86,7 @@ impl Keys {
         let fields = || state.into_iter().flatten();
         if !fields().map(|(key, _)| key).eq(&self.keys) {
             self.keys = fields().map(|(key, _)| key.clone()).collect();
-            self.columns = match_headings(&self.keys, walk.rules.columns());
+            self.columns = ColumnNames::new(walk.rules.columns()).assign(&self.keys);
         }
         let texts: Vec<Cow<str>> = fields()
             .map(|(_, value)| value.as_str().map_or_else(|| value.to_string().into(), Into::into))

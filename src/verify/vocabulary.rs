@@ -87,7 +87,10 @@ pub(super) struct Vocabulary {
     exact: Phrases,
     /// Those, plurals and common words, in lower case.
     lower: Phrases,
+    /// What the puzzle calls its travellers.
     names: Vec<String>,
+    /// For each kind of traveller, its members if there are several to choose from.
+    members: Vec<Vec<String>>,
 }
 
 impl Vocabulary {
@@ -117,6 +120,7 @@ impl Vocabulary {
                 }
             }
         }
+        let names = own.iter().map(|(name, _)| name.clone()).collect();
         own.extend(river.places.iter().zip(0..).map(|(name, n)| (name.clone(), Meaning::Place(n))));
 
         let (mut exact, mut lower) = (Phrases::default(), Phrases::default());
@@ -136,7 +140,17 @@ impl Vocabulary {
         for (phrases, meaning) in common.into_iter().chain(numbers) {
             phrases.split_whitespace().for_each(|phrase| lower.add(phrase, meaning));
         }
-        Self { exact, lower, names: own.into_iter().map(|(name, _)| name).collect() }
+        let mut rowers = river.travellers.iter().zip(0..).filter(|(kind, _)| kind.can_row);
+        if let (Some((_, rower)), None) = (rowers.next(), rowers.next()) {
+            ["he", "she", "他", "她"]
+                .iter()
+                .for_each(|word| lower.add(word, Meaning::Kind(rower, false)));
+        }
+        let members = river
+            .travellers
+            .iter()
+            .map(|kind| kind.members.clone().filter(|all| all.len() > 1).unwrap_or_default());
+        Self { exact, lower, names, members: members.collect() }
     }
 
     /// What the words of `text` mean, in order, without the fillers.
@@ -168,8 +182,20 @@ impl Vocabulary {
                     }
                 },
             };
-            meanings.extend(Some(meaning).filter(|&meaning| meaning != Meaning::Filler));
             at += length;
+            // `wife 7` is not seven wives.
+            if let Meaning::Kind(kind, _) = meaning
+                && !self.members[kind].is_empty()
+                && is_number(at)
+                && !is_noun(at + 1)
+            {
+                let (number, all) =
+                    (&lower[at], a_few(self.members[kind].iter().map(String::as_str)));
+                return Err(Stop::Unclear(format!(
+                    "there is no `{word} {number}`; there are {all}"
+                )));
+            }
+            meanings.extend(Some(meaning).filter(|&meaning| meaning != Meaning::Filler));
         }
         Ok(meanings)
     }
