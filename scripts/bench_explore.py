@@ -17,7 +17,7 @@ from timing import Command, Run, median_run
 
 SCRIPTS = Path(__file__).resolve().parent
 TIMEOUT = 120
-PAN_FLAGS = "-O2 -DSAFETY -DNOFAIR -DNOREDUCE -DNOBOUNDCHECK -DNOCOMP -DMEMLIM=7000 -w".split()
+PAN_FLAGS = "-O2 -DSAFETY -DNOFAIR -DNOREDUCE -DNOBOUNDCHECK -DNOCOMP -DMEMLIM=7000 -w"
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Bench:
         subprocess.run(["spin", *defines, "-a", source], cwd=self.scratch, check=True)
         runs = []
         for search in [], ["-DBFS"]:
-            compile_pan = ["gcc", *PAN_FLAGS, *search, "-o", "pan", "pan.c"]
+            compile_pan = ["gcc", *PAN_FLAGS.split(), *search, "-o", "pan", "pan.c"]
             subprocess.run(compile_pan, cwd=self.scratch, check=True)
             run = measure(["./pan", "-n", "-E", *options.split()], cwd=self.scratch)
             stored = re.search(r"(\S+) states, stored", run.stdout)

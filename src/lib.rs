@@ -1,4 +1,33 @@
-//! State graphs of puzzles: enumerate, solve, count and export.
+//! Enumerates every reachable state of a puzzle into a [petgraph] graph, solves it, counts all its
+//! solutions exactly, and writes it out for other tools.
+//!
+//! ```
+//! use stategraph::analysis::Analysis;
+//! use stategraph::{Limits, Puzzle, count, export};
+//!
+//! let limits = Limits::default();
+//! let graph = Puzzle::builtin("monks-and-monsters")?.explore(&limits)?;
+//! assert_eq!(graph.petgraph().node_count(), 16);
+//!
+//! let analysis = Analysis::new(&graph, &limits)?;
+//! assert_eq!(analysis.summary().shortest_length, Some(11));
+//! assert_eq!(count::solutions(&graph, &limits)?, Some(4_u32.into()));
+//!
+//! let mut dot = Vec::new();
+//! export::dot(&analysis, &export::DotOptions::default(), &mut dot, &limits)?;
+//! # Ok::<(), stategraph::Error>(())
+//! ```
+//!
+//! A [`StateGraph`] comes from any of these, and everything after that is the same code:
+//!
+//! | From | Start with |
+//! |---|---|
+//! | A puzzle file, or a built-in puzzle | [`Puzzle`], or [`PuzzleFile`] to set parameters |
+//! | Your own state type and a successor closure | [`import::Model`] |
+//! | A petgraph graph | [`StateGraph::from_petgraph`] |
+//! | A CSV edge list or node-link JSON | [`import::GraphFile`] |
+//!
+//! The default feature `cli` builds the command. Turn it off to compile only the library.
 
 mod error;
 mod limits;
@@ -10,7 +39,7 @@ pub mod graph;
 mod expr;
 pub mod puzzle;
 
-pub mod explore;
+mod explore;
 pub mod import;
 
 pub mod analysis;

@@ -211,6 +211,24 @@ fn only_what_python_would_evaluate_can_fail() {
 }
 
 #[test]
+fn membership_works_in_lists_of_different_lengths_that_the_state_chooses_among() {
+    let keys =
+        "for.to = 'range(4)'\nwhen = 'to in [[2], [], [0, 3, 1], [1]][count]'\ndo = 'count = to'";
+    assert_eq!(
+        moves(&counter(keys).replace("'step'", "'{count}-{to}'")),
+        ["0-2: 1", "2-0: 1", "2-1: 1", "2-3: 1", "3-1: 1"]
+    );
+}
+
+#[test]
+fn a_traveller_with_a_space_is_named_with_an_underscore() {
+    let river =
+        |rule: &str| format!("{RIVER}travellers.'big ape' = 2\nforbid.alone = '{rule} == 1'");
+    assert_eq!(moves(&river("big_ape")), ["big ape ×2 to right: 1", "big ape ×2 to left: 1"]);
+    assert_mistake(&river("big ape"), "ape", "write `big_ape`");
+}
+
+#[test]
 fn statements_run_in_order_on_copies_of_lists() {
     let block = "when = 'not count'\ndo = '''\n  old = cell; cell[0] = 9\n  count = 1 +\n    1\n  if old[0] == 4: cell[1], _ = old[0], 0\n'''";
     assert_eq!(labels(&counter(block)), ["count=0 cell=[4 5]", "count=2 cell=[9 4]"]);

@@ -19,7 +19,7 @@ impl Field {
     /// As many ones as the field has bits, not shifted.
     #[inline(always)]
     pub fn ones(self) -> u64 {
-        u64::MAX.checked_shr(64 - u32::from(self.bits)).unwrap_or(0)
+        u64::MAX.unbounded_shr(64 - u32::from(self.bits))
     }
 
     #[inline(always)]

@@ -68,12 +68,7 @@ pub(super) fn search(
         fill(&full)
     };
     run().map_err(|error| {
-        error.with_progress(|| {
-            format!(
-                "after {}; try smaller parameters, or a higher limit",
-                search.numbering.progress()
-            )
-        })
+        error.with_progress(|| format!("after finding {}", search.numbering.progress()))
     })?;
     Ok((graph, search.numbering.index.into_rows()))
 }

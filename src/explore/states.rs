@@ -1,7 +1,6 @@
 //! The packed states of an explored puzzle, as a graph shows them.
 
 use petgraph::graph::NodeIndex;
-use smallvec::SmallVec;
 
 use super::packing::Layout;
 use super::{Attempt, Stepper};
@@ -16,16 +15,24 @@ pub(super) struct PuzzleStates {
 }
 
 impl PuzzleStates {
+    /// Lends out the numbers of a state. Exports do this for every row, so it seldom allocates.
     #[inline]
-    fn unpack(&self, state: NodeIndex) -> SmallVec<[i64; 32]> {
-        let words = self.layout.words;
-        self.layout.unpack(&self.rows[state.index() * words..][..words]).collect()
+    fn with_numbers<T>(&self, state: NodeIndex, read: impl FnOnce(&[i64]) -> T) -> T {
+        const ON_THE_STACK: usize = 32;
+        let (words, count) = (self.layout.words, self.layout.fields.len());
+        let unpacked = self.layout.unpack(&self.rows[state.index() * words..][..words]);
+        if count > ON_THE_STACK {
+            return read(&unpacked.collect::<Vec<_>>());
+        }
+        let mut numbers = [0; ON_THE_STACK];
+        numbers.iter_mut().zip(unpacked).for_each(|(slot, number)| *slot = number);
+        read(&numbers[..count])
     }
 }
 
 impl States for PuzzleStates {
     fn write_label(&self, state: NodeIndex, label: &mut String) {
-        self.puzzle.look().write_label(&self.unpack(state), label);
+        self.with_numbers(state, |numbers| self.puzzle.look().write_label(numbers, label));
     }
 
     fn columns(&self) -> &[Column] {
@@ -33,11 +40,11 @@ impl States for PuzzleStates {
     }
 
     fn read_codes(&self, state: NodeIndex, codes: &mut [i64]) {
-        self.puzzle.look().read_codes(&self.unpack(state), codes);
+        self.with_numbers(state, |numbers| self.puzzle.look().read_codes(numbers, codes));
     }
 
     fn scene(&self, state: NodeIndex) -> Scene {
-        self.puzzle.look().scene(&self.unpack(state))
+        self.with_numbers(state, |numbers| self.puzzle.look().scene(numbers))
     }
 
     fn symbols(&self) -> Vec<(String, String)> {
@@ -55,7 +62,11 @@ impl States for PuzzleStates {
             })
         };
         let beside = |&state| {
-            Ok(stepper.attempts(&self.unpack(state))?.into_iter().filter_map(forbidden).collect())
+            Ok(self
+                .with_numbers(state, |numbers| stepper.attempts(numbers))?
+                .into_iter()
+                .filter_map(forbidden)
+                .collect())
         };
         states.iter().map(beside).collect()
     }

@@ -192,7 +192,8 @@ fn stray(c: char) -> Mistake {
         '"' | '\'' => {
             refused("strings are").help("use numbers, and `symbols` to show them as text")
         }
-        '.' => refused("attributes, methods and floats are"),
+        '.' => refused("attributes, methods and floats are")
+            .help("for `x.count(2)`, write `sum(item == 2 for item in x)`"),
         '{' | '}' => refused("sets and dicts are").help("write a list, as in `[1, 2]`"),
         _ if !c.is_ascii() && plain.is_ascii() => {
             Mistake::new(Span::default(), format!("`{c}` is a full-width or styled character"))

@@ -89,13 +89,10 @@ impl PuzzleFile {
             ])?;
             let mut lowering = Lowering::default();
             let stem = Path::new(&self.origin).file_stem().unwrap_or_default().to_string_lossy();
+            let text = |key| table.get(key).map_or(Ok(""), |entry| entry.string().map(str::trim));
             let about = About {
-                name: table.get("name").map_or(Ok(&*stem), |name| name.string())?.into(),
-                description: table
-                    .get("description")
-                    .map_or(Ok(""), |text| text.string())?
-                    .trim()
-                    .into(),
+                name: Some(text("name")?).filter(|name| !name.is_empty()).unwrap_or(&stem).into(),
+                description: text("description")?.into(),
                 params: lowering.params(table, settings)?,
             };
             let form = match table.get("river") {

@@ -41,12 +41,19 @@ fn toml_help(raw: &str, at: usize) -> Option<String> {
     let outside_quotes =
         || line.split('"').step_by(2).flat_map(str::chars).take_while(|&c| c != '#');
     let plain = |c: char| normal_name(c.encode_utf8(&mut [0; 4]));
+    if line.starts_with("```") {
+        return Some("remove the Markdown fence".into());
+    }
     if outside_quotes().any(|c| "“”‘’".contains(c)) {
         return Some("type plain quotes, `\"`, in place of curly ones".into());
     }
     if let Some(c) = outside_quotes().find(|&c| !c.is_ascii() && plain(c).is_ascii()) {
-        let plain = if c.is_whitespace() { "space".into() } else { format!("`{}`", plain(c)) };
-        return Some(format!("`{c}` is a full-width or styled character: type a plain {plain}"));
+        return Some(match c.is_whitespace() {
+            true => "this line has a full-width or no-break space: type a plain one".into(),
+            false => {
+                format!("`{c}` is a full-width or styled character: type the plain `{}`", plain(c))
+            }
+        });
     }
     let value = before.split_once('=').map(|(_, value)| format!("{value}{after}"));
     let expects_key = value.is_none() || before.trim_end().ends_with(['{', ',']);

@@ -287,7 +287,16 @@ impl Parser {
                 start,
                 format!("`{name}` is not a function of the expression language"),
             );
-            return Err(mistake.suggest(name, Function::SIGNATURES.map(|known| known.0)));
+            return Err(match name {
+                "zip" | "enumerate" => {
+                    mistake.help("loop over positions, with `for i in range(len(x))`")
+                }
+                "list" | "tuple" | "int" => {
+                    mistake.help("leave it out: a `range` is already a list, and `True` is 1")
+                }
+                "reversed" => mistake.help("write `x[::-1]`"),
+                _ => mistake.suggest(name, Function::SIGNATURES.map(|known| known.0)),
+            });
         };
         self.next += 2;
         let (mut arguments, mut default) = (Vec::new(), None);

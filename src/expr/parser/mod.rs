@@ -82,6 +82,11 @@ impl Parser {
             Token::Name(name) if ["AND", "OR", "IN", "IF"].contains(&&*name.to_uppercase()) => {
                 mistake.help(format!("write `{}`", name.to_lowercase()))
             }
+            Token::Name(name)
+                if let Some((Token::Name(before), _)) = self.tokens[..self.next].last() =>
+            {
+                mistake.help(format!("if that is one name, write `{before}_{name}`"))
+            }
             _ => mistake,
         }
     }

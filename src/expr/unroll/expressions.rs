@@ -1,7 +1,7 @@
 //! Unrolls operators, choices and comparisons.
 
 use super::{Stop, Unrolled, Unroller, as_list, as_number, depends_on_state};
-use crate::expr::syntax::{Logic, Relation};
+use crate::expr::syntax::{Logic, Relation, Subscript};
 use crate::expr::{Expr, ExprKind, Mistake, Op, Span, Term, Value};
 
 impl Unroller {
@@ -140,22 +140,12 @@ impl Unroller {
 
     fn comparison(&mut self, first: &Expr, rest: &[(Relation, Expr)]) -> Unrolled<Term> {
         let mut left = (self.value(first)?, first.span);
+        if let [(relation @ (Relation::In | Relation::NotIn), source)] = rest {
+            let found = self.is_among(&left.0, source)?;
+            return Ok(if *relation == Relation::In { found } else { self.program.not(found) });
+        }
         rest.iter().try_fold(Term::TRUE, |so_far, (relation, operand)| {
             self.short_circuit(Logic::And, so_far, |this| {
-                if let (
-                    Relation::In | Relation::NotIn,
-                    ExprKind::Comprehension { lazy: true, .. },
-                ) = (relation, &operand.kind)
-                {
-                    let found = this.search(Logic::Or, operand, &mut |this, item| {
-                        this.equal(&left.0, item, operand.span)
-                    })?;
-                    return Ok(if *relation == Relation::In {
-                        found
-                    } else {
-                        this.program.not(found)
-                    });
-                }
                 let right = (this.value(operand)?, operand.span);
                 let holds = this.relate(*relation, &left, &right)?;
                 left = right;
@@ -175,16 +165,46 @@ impl Unroller {
                 self.program.apply(op, as_number(a, *a_span)?, as_number(b, *b_span)?)
             }
             Relation::Equal | Relation::Unequal => self.equal(a, b, *b_span)?,
-            Relation::In | Relation::NotIn => {
-                as_list(b.clone(), *b_span)?.items.iter().try_fold(Term::FALSE, |found, item| {
-                    self.short_circuit(Logic::Or, found, |this| this.equal(a, item, *b_span))
-                })?
-            }
+            Relation::In | Relation::NotIn => self.contains(b, a, *b_span)?,
         };
-        Ok(if matches!(relation, Relation::Unequal | Relation::NotIn) {
-            self.program.not(holds)
-        } else {
-            holds
+        let is_negated = matches!(relation, Relation::Unequal | Relation::NotIn);
+        Ok(if is_negated { self.program.not(holds) } else { holds })
+    }
+
+    /// `wanted in source`, where `source` need not be a list of one length.
+    fn is_among(&mut self, wanted: &Value, source: &Expr) -> Unrolled<Term> {
+        let span = source.span;
+        match &source.kind {
+            ExprKind::Comprehension { .. } => {
+                self.search(Logic::Or, source, &mut |this, item| this.equal(wanted, item, span))
+            }
+            ExprKind::Subscript(base, subscripts)
+                if let [Subscript::Index(index)] = &subscripts[..] =>
+            {
+                let lists = self.list(base)?;
+                match self.index(index, lists.items.len())? {
+                    Term::Known(at) => self.contains(&lists.items[at as usize], wanted, span),
+                    Term::Node(at) => {
+                        let found =
+                            lists.items.iter().map(|list| self.contains(list, wanted, span));
+                        let found = found.collect::<Unrolled<Vec<Term>>>()?;
+                        self.spend(found.len(), span)?;
+                        Ok(self.program.pick(&found, at))
+                    }
+                }
+            }
+            _ => {
+                let list = self.value(source)?;
+                self.contains(&list, wanted, span)
+            }
+        }
+    }
+
+    fn contains(&mut self, list: &Value, wanted: &Value, span: Span) -> Unrolled<Term> {
+        let list = as_list(list.clone(), span)?;
+        self.spend(list.items.len(), span)?;
+        list.items.iter().try_fold(Term::FALSE, |found, item| {
+            self.short_circuit(Logic::Or, found, |this| this.equal(wanted, item, span))
         })
     }
 

@@ -139,7 +139,7 @@ impl Unroller {
     }
 
     /// A position in a list of `length`. If it is known, it is inside the list.
-    fn index(&mut self, index: &Expr, length: usize) -> Unrolled<Term> {
+    pub(super) fn index(&mut self, index: &Expr, length: usize) -> Unrolled<Term> {
         let written = self.number(index)?;
         let at = match index.kind {
             ExprKind::Number(from_end @ ..0) => Term::Known(length as i64 + from_end),
@@ -252,7 +252,8 @@ fn rows_of<'a>(lists: &[&'a Value], span: Span) -> Result<Vec<&'a [Value]>, Mist
         };
         if rows.first().is_some_and(|first| first.len() != list.items.len()) {
             return Err(depends_on_state(span, "the length of a list")
-                .help("the state chooses among these lists, so pad them to one length"));
+                .help("the state chooses among these lists, so pad them to one length, or make a move for each \
+                 with `for = { here = \"range(n)\", to = \"doors[here]\" }` and `when = \"room == here\"`"));
         }
         rows.push(&list.items);
     }

@@ -106,10 +106,11 @@ impl Variable {
         })
     }
 
+    #[inline(always)]
     fn write_cell(&self, number: i64, text: &mut String) {
         match &self.symbols {
             Some(symbols) => text.push_str(&symbols[number.abs_diff(self.range.low) as usize]),
-            None if (0..10).contains(&number) => text.push(char::from(b'0' + number as u8)),
+            None if (0..10).contains(&number) => text.push(char::from(b'0' | number as u8 & 0xf)),
             None => text.push_str(itoa::Buffer::new().format(number)),
         }
     }

@@ -21,7 +21,7 @@ pub(super) enum Scope {
 /// A river, and the parts of its table that lowering uses up.
 pub(super) struct Setup {
     pub river: River,
-    /// What expressions call each traveller.
+    /// What expressions call each traveller: `big_monkey` for "big monkey".
     pub names: Vec<Name>,
     pub inputs: Vec<Term>,
     pub rules: Vec<(Scope, Rule)>,
@@ -44,7 +44,8 @@ pub(super) fn read(lowering: &mut Lowering, table: Table) -> Read<Setup> {
     }
     let travellers = entries.iter().map(|&entry| traveller(lowering, entry, &places, &mut inputs));
     let mut travellers: Vec<Traveller> = travellers.collect::<Read<_>>()?;
-    let names: Vec<Name> = entries.iter().map(|entry| normal_name(entry.key)).collect();
+    let names: Vec<Name> =
+        entries.iter().map(|entry| normal_name(&entry.key.replace([' ', '-'], "_"))).collect();
     for (name, entry) in names.iter().zip(&entries) {
         lowering.names.declare(name.clone(), entry.key_span, Role::Fixed("a traveller"))?;
     }
