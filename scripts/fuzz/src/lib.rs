@@ -1,0 +1,36 @@
+//! What the fuzz targets share.
+
+use std::io::sink;
+
+use stategraph::analysis::Analysis;
+use stategraph::export::{self, CsvOptions, DotOptions};
+use stategraph::{Limits, PuzzleFile, StateGraph};
+
+/// Keeps each run short.
+pub fn limits() -> Limits {
+    Limits::default().max_states(200).max_memory(1 << 30)
+}
+
+/// Whatever is accepted as a puzzle must explore, or fail with an error.
+pub fn try_puzzle(text: &str) -> Option<StateGraph> {
+    PuzzleFile::from_text("fuzz.toml", text).build().ok()?.explore(&limits()).ok()
+}
+
+/// Any graph can be analysed and written, and its JSON reads back as the same graph.
+pub fn export_all(graph: &StateGraph) {
+    let limits = Limits::default();
+    let analysis = Analysis::new(graph, &limits).unwrap();
+    export::states_csv(&analysis, &CsvOptions::default(), &mut sink(), &limits).unwrap();
+    export::moves_csv(&analysis, &CsvOptions::default(), &mut sink(), &limits).unwrap();
+    export::graphml(&analysis, &mut sink(), &limits).unwrap();
+    export::dot(&analysis, &DotOptions::default(), &mut sink(), &limits).unwrap();
+    let mut json = Vec::new();
+    export::json(&analysis, &mut json, &limits).unwrap();
+    let again =
+        stategraph::import::GraphFile::default().read(&json, "graph.json", &limits).unwrap().graph;
+    assert_eq!(
+        (again.state_count(), again.move_count()),
+        (graph.state_count(), graph.move_count())
+    );
+    assert_eq!(again.goals(), graph.goals());
+}
