@@ -48,16 +48,21 @@ impl Picture<'_> {
         )
     }
 
-    /// Dots shrink when there are thousands of them.
+    /// Dots shrink where springs crowd them.
     pub(super) fn dot_scale(&self) -> f32 {
-        if self.layout == Layout::Sfdp && self.node_count() > 1000 { 0.5 } else { 1.0 }
+        match self.layout {
+            Layout::Sfdp if self.node_count() > 1000 => 0.5,
+            Layout::Neato if self.labels == Labels::None => (self.spring_length() / 24.0).min(1.0),
+            _ => 1.0,
+        }
     }
 
     fn springs(&self) -> String {
         // neato starts better from its own guess, but Graphviz 2.43 crashes making one for few nodes.
         const FEWEST_GUESSED: usize = 64;
         let length = self.spring_length() / INCH;
-        let start = if self.node_count() >= FEWEST_GUESSED { ", start=self" } else { "" };
+        let start =
+            if self.node_count() >= FEWEST_GUESSED { ", start=self, maxiter=80" } else { "" };
         let overlap = if self.labels == Labels::None { "" } else { ", overlap=scale, sep=\"+3\"" };
         // A name sits on its line, halfway along. That distance is counted in tens of points.
         let halfway = (self.spring_length() - self.stage.size.0 as f32 * 0.8) / 20.0;
@@ -87,7 +92,7 @@ impl Picture<'_> {
         match self.labels {
             Labels::None => (SPRING_SIDE / self.selection.layer_count() as f32).clamp(14.0, 60.0),
             Labels::All => state + self.largest_move_label().0.max(20) as f32 * 1.25,
-            _ => state + self.largest_move_label().0.max(20) as f32 * 0.9,
+            _ => state + self.largest_move_label().0.max(20) as f32 * 1.1,
         }
     }
 
