@@ -45,12 +45,18 @@ def run(command: Command, timeout: float, cwd: Path | None = None) -> Run | None
                 os.killpg(process.pid, signal.SIGKILL)
                 process.communicate()
         if process.returncode != 0:
-            raise RuntimeError(f"{measured[3:]} exited with {process.returncode}:\n{stderr}")
+            raise RuntimeError(
+                f"{measured[3:]} exited with {process.returncode}:\n{stderr}"
+            )
         return Run(seconds, int(peak.read()) * 1024, stdout, stderr)
 
 
 def median_run(
-    command: Command, timeout: float, runs: int = 5, enough: float = 3, cwd: Path | None = None
+    command: Command,
+    timeout: float,
+    runs: int = 5,
+    enough: float = 3,
+    cwd: Path | None = None,
 ) -> Run | None:
     """The median time and largest peak of up to `runs` runs, stopping after `enough` seconds."""
     done: list[Run] = []

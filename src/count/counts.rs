@@ -60,6 +60,13 @@ impl Counts {
         BigUint::new(halves.collect())
     }
 
+    pub fn sum(&self, rows: impl Iterator<Item = u32>, meter: &Meter) -> Outcome<BigUint> {
+        let transfers: Vec<_> = rows.map(|from| Transfer { from, to: 0 }).collect();
+        let mut sum = Self { width: self.width, words: vec![0; self.width] };
+        sum.add_all(self, &transfers, &BigUint::ONE, meter)?;
+        Ok(sum.value(0))
+    }
+
     /// Makes this a column of `rows` zeros.
     pub fn reset(&mut self, rows: usize, width: usize, meter: &Meter) -> Outcome<()> {
         self.width = width;
@@ -174,13 +181,16 @@ fn add_rows(
     transfers: &[Transfer],
     width: usize,
 ) -> Option<usize> {
-    transfers.iter().position(|transfer| {
+    for (position, transfer) in transfers.iter().enumerate() {
         let sum = &mut sums[transfer.to as usize * width..][..width];
         let value = &values[transfer.from as usize * width..][..width];
         let mut carry = false;
-        for (sum, &word) in sum.iter_mut().zip(value) {
-            (*sum, carry) = sum.carrying_add(word, carry);
+        for word in 0..width {
+            (sum[word], carry) = sum[word].carrying_add(value[word], carry);
         }
-        carry
-    })
+        if carry {
+            return Some(position);
+        }
+    }
+    None
 }

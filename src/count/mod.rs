@@ -3,6 +3,15 @@
 //! A solution leads from the start to a goal, repeats no state, and meets no goal earlier. Counting
 //! them is #P-complete, so the time depends on the graph's shape far more than on its size. The
 //! graph is cut into pieces, and each goes to the engine that is predicted to be fastest on it.
+//!
+//! ```
+//! use stategraph::{Limits, Puzzle, count};
+//!
+//! let limits = Limits::default();
+//! let graph = Puzzle::builtin("hanoi")?.explore(&limits)?;
+//! assert_eq!(count::solutions(&graph, &limits)?, Some(1872_u32.into()));
+//! # Ok::<(), stategraph::Error>(())
+//! ```
 
 mod choice;
 mod counts;

@@ -142,13 +142,19 @@ impl Network {
 
     /// The least length from the start to each vertex, or [`NONE`].
     pub fn distances_from_start(&self, meter: &Meter) -> Outcome<Vec<u32>> {
-        self.distances(START, |vertex| self.arcs_from(vertex), meter)
+        self.distances(START, |vertex| self.arcs_from(vertex), Tally::shortest, meter)
     }
 
     /// The least length from each vertex to the goal, or [`NONE`].
     pub fn distances_to_goal(&self, meter: &Meter) -> Outcome<Vec<u32>> {
         let reversed = self.reversed(meter)?;
-        self.distances(GOAL, |vertex| reversed.arcs_into(vertex), meter)
+        self.distances(GOAL, |vertex| reversed.arcs_into(vertex), Tally::shortest, meter)
+    }
+
+    /// The fewest arcs from each vertex to the goal, or [`NONE`].
+    pub fn arcs_to_goal(&self, meter: &Meter) -> Outcome<Vec<u32>> {
+        let reversed = self.reversed(meter)?;
+        self.distances(GOAL, |vertex| reversed.arcs_into(vertex), |_| 1, meter)
     }
 
     /// The greatest length that counts, given the least.
@@ -161,6 +167,7 @@ impl Network {
         &self,
         origin: u32,
         arcs: impl Fn(u32) -> &'a [Arc],
+        length: impl Fn(&Tally) -> u32,
         meter: &Meter,
     ) -> Outcome<Vec<u32>> {
         meter.reserve(2 * self.vertex_count() * size_of::<u32>())?;
@@ -171,7 +178,7 @@ impl Network {
             for vertex in bucket {
                 meter.pace(vertex as usize)?;
                 for arc in arcs(vertex) {
-                    let through = distance + self.weight(arc.weight).shortest();
+                    let through = distance + length(self.weight(arc.weight));
                     if through < distances[arc.to as usize] {
                         distances[arc.to as usize] = through;
                         buckets.entry(through).or_default().push(arc.to);

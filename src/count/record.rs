@@ -39,10 +39,10 @@ impl<const W: usize> Record<W> {
     /// A hash whose high bits are the good ones.
     #[inline(always)]
     pub fn scramble(self) -> u64 {
-        self.0.iter().fold(0, |hash: u64, &word| {
-            let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
-            (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
-        })
+        let mix = |hash: u64, &word: &u64| {
+            (hash.rotate_left(26) ^ word).wrapping_mul(0xf135_7aea_2e62_a9c5)
+        };
+        self.0.iter().fold(0, mix)
     }
 }
 
@@ -165,6 +165,8 @@ pub(super) struct Rule<const W: usize> {
     /// The top bit of each slot, and the other bits.
     top_bits: Record<W>,
     low_bits: Record<W>,
+    top_shift: usize,
+    slot_at_bit: [[Slot; 64]; W],
 }
 
 impl<const W: usize> Rule<W> {
@@ -177,8 +179,8 @@ impl<const W: usize> Rule<W> {
                 Field { used: field.holding(field.mask), ..field }
             })
             .collect();
-        let closed = Tip { change: Record::EMPTY, far: 0, is_open: false };
-        let mut tips = [(); 2].map(|()| vec![[closed; MOST_CODES]; slots]);
+        let closed = |far| [Tip { change: Record::EMPTY, far, is_open: false }; MOST_CODES];
+        let mut tips = [(); 2].map(|()| (0..slots as Slot).map(closed).collect::<Vec<_>>());
         let mut pieces = [(); 2].map(|()| Box::new([[Record::EMPTY; MOST_SLOTS]; MOST_SLOTS]));
         let code = |end: End, slot: usize, far: usize| {
             let is_tail = layout.is_directed && end == End::Tail;
@@ -186,6 +188,7 @@ impl<const W: usize> Rule<W> {
         };
         for end in [End::Head, End::Tail] {
             for (slot, field) in fields.iter().enumerate() {
+                pieces[end as usize][slot][slot] = field.used;
                 let tips = &mut tips[end as usize][slot];
                 tips[UNUSED] = Tip { change: Record::EMPTY, far: slot as Slot, is_open: true };
                 for far in (0..slots).filter(|&far| far != slot) {
@@ -202,7 +205,9 @@ impl<const W: usize> Rule<W> {
             |code| fields.iter().fold(Record::EMPTY, |all, field| all ^ field.holding(code));
         let top = 1 << (bits - 1);
         let (top_bits, low_bits) = (in_every_slot(top), in_every_slot(top - 1));
-        Self { fields, tips, pieces, top_bits, low_bits }
+        let slot_at_bit =
+            array::from_fn(|word| array::from_fn(|bit| (word * (64 / bits) + bit / bits) as Slot));
+        Self { fields, tips, pieces, top_bits, low_bits, top_shift: bits - 1, slot_at_bit }
     }
 
     #[inline]
@@ -217,9 +222,16 @@ impl<const W: usize> Rule<W> {
         })
     }
 
-    /// The record with just one piece.
-    pub fn piece(&self, tail: Slot, head: Slot) -> Record<W> {
-        self.pieces[End::Tail as usize][tail as usize][head as usize]
+    /// The record with just one piece, or with just one used-up slot if `tail` is `head`.
+    #[inline]
+    pub fn part(&self, tail: Slot, head: Slot) -> Record<W> {
+        self.pieces[End::Tail as usize][tail as usize % MOST_SLOTS][head as usize % MOST_SLOTS]
+    }
+
+    /// The record's length alone.
+    #[inline]
+    pub fn without_slots(&self, record: Record<W>) -> Record<W> {
+        record ^ (record & (self.top_bits ^ self.low_bits))
     }
 
     /// The means of extending paths at `slot`, where it is unused or is that kind of `end`.
@@ -248,6 +260,16 @@ impl<const W: usize> Rule<W> {
         }))
     }
 
+    /// The record with those of `slots`, given as all their bits, that are unused marked used up.
+    #[inline(always)]
+    pub fn use_up(&self, record: Record<W>, slots: Record<W>) -> Record<W> {
+        Record(array::from_fn(|word| {
+            let tops =
+                !self.nonzero_slots(record.0[word], word) & self.top_bits.0[word] & slots.0[word];
+            record.0[word] | tops | (tops - (tops >> self.top_shift))
+        }))
+    }
+
     /// The top bit of each slot that is not zero in `bits`, the `word`th word of a record.
     #[inline(always)]
     fn nonzero_slots(&self, bits: u64, word: usize) -> u64 {
@@ -256,17 +278,20 @@ impl<const W: usize> Rule<W> {
     }
 
     /// Calls `visit` with the tail and head of each piece, and twice over with each used-up slot.
+    #[inline]
     pub fn for_each_part(&self, record: Record<W>, mut visit: impl FnMut(Slot, Slot)) {
-        let mut rest = record;
-        for (field, slot) in self.fields.iter().zip(0..) {
-            if field.is_used(&record) {
-                visit(slot, slot);
-            } else if !field.is_unused(&rest) {
-                let (loose, is_tail) = self.port(slot, End::Tail).lift(&rest);
-                if is_tail {
-                    visit(slot, loose.far);
-                    rest = loose.record;
-                }
+        let mut rest = self.without_slots(record) ^ record;
+        for word in 0..W {
+            while rest.0[word] != 0 {
+                let slot = self.slot_at_bit[word][rest.0[word].trailing_zeros() as usize];
+                let tips = &self.tips[End::Tail as usize][slot as usize];
+                let code = self.fields[slot as usize].code(&rest);
+                let (tail, head) = match tips[code] {
+                    Tip { far, is_open: true, .. } => (slot, far),
+                    _ => (self.tips[End::Head as usize][slot as usize][code].far, slot),
+                };
+                visit(tail, head);
+                rest = rest ^ self.part(tail, head);
             }
         }
     }

@@ -6,54 +6,78 @@
 use fastrand::Rng;
 
 use super::Magnitude;
-use crate::count::meter::{Meter, Outcome};
+use crate::count::meter::{Meter, Outcome, SECOND};
 use crate::count::network::{GOAL, NONE, Network, START};
 
 /// How much likelier a step towards the goal is than another, so that walks arrive.
 const PULL: f64 = 4.0;
-const WALKS: u32 = 10_000;
+const PILOT_WALKS: u64 = 16;
+const MOST_WALKS: u64 = 10_000;
 
 pub(super) fn mean_of_walks(
     network: &Network,
     random: &mut Rng,
     meter: &Meter,
 ) -> Outcome<Magnitude> {
-    let to_goal = network.distances_to_goal(meter)?;
-    let longest = network.longest(to_goal[START as usize]);
-    let walks = (WALKS / (1 + to_goal[START as usize].min(WALKS) / 1000)).max(1);
     meter.reserve(network.vertex_count() * size_of::<u32>())?;
-    let mut last_walks = vec![NONE; network.vertex_count()];
-    let mut sum = Magnitude::ZERO;
-    let mut choices = Vec::new();
-    for walk in 0..walks {
+    let (to_goal, arcs_to_goal) = (network.distances_to_goal(meter)?, network.arcs_to_goal(meter)?);
+    let last_walks = vec![NONE; network.vertex_count()];
+    let mut walker = Walker { network, meter, random, to_goal, arcs_to_goal, last_walks, walks: 0 };
+    let before = meter.spent();
+    walker.mean_of(PILOT_WALKS)?;
+    let affordable = SECOND * PILOT_WALKS / (meter.spent() - before);
+    walker.mean_of(affordable.clamp(1, MOST_WALKS))
+}
+
+struct Walker<'a> {
+    network: &'a Network,
+    meter: &'a Meter<'a>,
+    random: &'a mut Rng,
+    to_goal: Vec<u32>,
+    arcs_to_goal: Vec<u32>,
+    /// The number of the last walk that used each vertex.
+    last_walks: Vec<u32>,
+    walks: u32,
+}
+
+impl Walker<'_> {
+    fn mean_of(&mut self, walks: u64) -> Outcome<Magnitude> {
+        let sum =
+            (0..walks).try_fold(Magnitude::ZERO, |sum, _| self.walk().map(|walk| sum + walk))?;
+        Ok(sum.times_exp(-(walks as f64).ln()))
+    }
+
+    /// The weight of one walk, which is 0 if it traps itself.
+    fn walk(&mut self) -> Outcome<Magnitude> {
+        self.walks += 1;
+        let longest = self.network.longest(self.to_goal[START as usize]);
         let (mut at, mut length, mut weight) = (START, 0, Magnitude::ONE);
-        while at != GOAL && weight > Magnitude::ZERO {
-            last_walks[at as usize] = walk;
+        let mut choices = Vec::new();
+        while at != GOAL {
+            self.last_walks[at as usize] = self.walks;
+            let arcs = self.network.arcs_from(at);
+            self.meter.spend(100 + 20 * arcs.len())?;
             choices.clear();
             let mut odds = 0.0;
-            for arc in
-                network.arcs_from(at).iter().filter(|arc| last_walks[arc.to as usize] != walk)
-            {
-                let left = to_goal[arc.to as usize];
-                let share = if left < to_goal[at as usize] { PULL } else { 1.0 };
-                for (more, ways) in network.weight(arc.weight).terms() {
-                    if left.saturating_add(length + more) <= longest {
+            for arc in arcs.iter().filter(|arc| self.last_walks[arc.to as usize] != self.walks) {
+                let left = self.to_goal[arc.to as usize];
+                let is_nearer = self.arcs_to_goal[arc.to as usize] < self.arcs_to_goal[at as usize];
+                let share = if is_nearer { PULL } else { 1.0 };
+                for term in self.network.weight(arc.weight).terms() {
+                    if left.saturating_add(length + term.0) <= longest {
                         odds += share;
-                        choices.push((odds, share, arc.to, *more, ways));
+                        choices.push((odds, share, arc.to, term));
                     }
                 }
             }
-            meter.spend(100)?;
-            let draw = random.f64() * odds;
-            match choices.iter().find(|choice| draw < choice.0) {
-                Some(&(_, share, to, more, ways)) => {
-                    weight = (weight * ways.into()).times_exp((odds / share).ln());
-                    (at, length) = (to, length + more);
-                }
-                None => weight = Magnitude::ZERO,
-            }
+            let draw = self.random.f64() * odds;
+            let Some(&(_, share, to, (more, ways))) = choices.iter().find(|choice| draw < choice.0)
+            else {
+                return Ok(Magnitude::ZERO);
+            };
+            weight = (weight * ways.into()).times_exp((odds / share).ln());
+            (at, length) = (to, length + more);
         }
-        sum = sum + weight;
+        Ok(weight)
     }
-    Ok(sum.times_exp(-f64::from(walks).ln()))
 }

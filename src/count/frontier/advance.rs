@@ -12,7 +12,7 @@ use super::table::{Index, Sieve, Table};
 use crate::count::counts::Transfer;
 use crate::count::meter::{Meter, Outcome};
 use crate::count::network::Network;
-use crate::count::record::{End, Loose, Port, Record, Rule};
+use crate::count::record::{End, Loose, Port, Record, Rule, Slot};
 use crate::count::tally::Tally;
 
 /// What all the workers of one count share.
@@ -30,16 +30,39 @@ pub(super) struct Job<'a, const W: usize> {
 pub(super) struct Worker<'a, const W: usize> {
     job: Job<'a, W>,
     free_hubs: Sieve<(Record<W>, u32)>,
-    loose: Sieve<(Loose<W>, u32)>,
+    loose: Sieve<Piece<W>>,
     next: Successors<'a, W>,
     spare: Table<W>,
+}
+
+/// A [`Loose`] piece and its row, in two words where a record has one.
+#[derive(Clone, Copy, Default)]
+struct Piece<const W: usize> {
+    record: Record<W>,
+    row: u32,
+    far: Slot,
+}
+
+impl<const W: usize> Piece<W> {
+    #[inline(always)]
+    fn new(Loose { record, far }: Loose<W>, row: u32) -> Self {
+        Self { record, row, far }
+    }
+
+    #[inline(always)]
+    fn loose(&self) -> Loose<W> {
+        Loose { record: self.record, far: self.far }
+    }
 }
 
 /// The table that a stage is building.
 struct Successors<'a, const W: usize> {
     job: Job<'a, W>,
     arrivals: Sieve<(Record<W>, u32)>,
-    cycles: Sieve<u32>,
+    /// Those of the pieces being extended that are their records' only ones.
+    last_pieces: Vec<Piece<W>>,
+    /// The length and old row of each solution just completed.
+    finished: Vec<(u32, u32)>,
     index: Index,
     table: Table<W>,
     transfers: Vec<Transfer>,
@@ -53,7 +76,8 @@ impl<'a, const W: usize> Worker<'a, W> {
         let next = Successors {
             job,
             arrivals: Sieve::default(),
-            cycles: Sieve::default(),
+            last_pieces: Vec::new(),
+            finished: Vec::new(),
             index: Index::default(),
             table: Table::default(),
             transfers: Vec::new(),
@@ -84,6 +108,13 @@ impl<'a, const W: usize> Worker<'a, W> {
             self.advance(&table, stage)?;
         }
         self.spare = table;
+        if let Some(symmetries) = &stages[stages.len() - 1].symmetries {
+            symmetries.choose_images(
+                &mut self.next.table.records,
+                self.job.rule,
+                self.job.meter,
+            )?;
+        }
         Ok(&self.next.table)
     }
 
@@ -116,9 +147,10 @@ impl<'a, const W: usize> Worker<'a, W> {
         let pieces = rows(table).map(|(record, row)| {
             let (loose, is_open) = hub.lift(record);
             let loose = Loose { record: hub.field.cleared(loose.record), ..loose };
-            ((loose, row), is_open & !hub.field.is_unused(record))
+            (Piece::new(loose, row), is_open & !hub.field.is_unused(record))
         });
         let pieces = self.loose.fill(pieces, meter)?;
+        self.next.note_last_pieces(pieces);
         for spoke in &stage.spokes {
             if let Some(arc) = if end == End::Head { spoke.outward } else { spoke.inward } {
                 let port = rule.port(spoke.slot, end.other());
@@ -148,9 +180,10 @@ impl<'a, const W: usize> Worker<'a, W> {
             let port = rule.port(entry.slot, End::Head);
             let pieces = free.iter().map(|(record, row)| {
                 let (loose, is_open) = port.lift(record);
-                ((loose, *row), is_open)
+                (Piece::new(loose, *row), is_open)
             });
             let pieces = self.loose.fill(pieces, meter)?;
+            self.next.note_last_pieces(pieces);
             for (slot, outward) in exits {
                 let weight = network.weight(inward).times(network.weight(outward), network.slack);
                 self.next.extend(table, stage, pieces, rule.port(slot, End::Tail), &weight)?;
@@ -161,34 +194,39 @@ impl<'a, const W: usize> Worker<'a, W> {
 }
 
 impl<const W: usize> Successors<'_, W> {
+    /// Finds the few of `pieces` that would complete a solution by closing.
+    fn note_last_pieces(&mut self, pieces: &[Piece<W>]) {
+        let rule = self.job.rule;
+        self.last_pieces.clear();
+        self.last_pieces.extend(pieces.iter().filter(|piece| !rule.has_pieces(piece.record)));
+    }
+
     /// Extends each of `pieces` to `port`, by any of the paths in `weight`.
     fn extend(
         &mut self,
         old: &Table<W>,
         stage: &Stage,
-        pieces: &[(Loose<W>, u32)],
+        pieces: &[Piece<W>],
         port: Port<W>,
         weight: &Tally,
     ) -> Outcome<()> {
-        let Job { rule, meter, longest, .. } = self.job;
-        let cycles =
-            pieces.iter().enumerate().map(|(at, piece)| (at as u32, port.closes(&piece.0)));
-        let cycles = self.cycles.fill(cycles, meter)?.iter().map(|&at| &pieces[at as usize]);
-        for (loose, row) in cycles.filter(|(loose, _)| !rule.has_pieces(loose.record)) {
-            let so_far = longest.map_or(0, |_| loose.record.length() as u32);
-            let paths = old.counts.value(*row as usize);
-            meter.spend(60 * weight.terms().len())?;
-            for (length, ways) in weight.terms() {
-                self.solutions.add_term(so_far + length, &paths * ways);
-            }
-        }
+        let Job { meter, longest, .. } = self.job;
         for (length, ways) in weight.terms() {
-            let extended = pieces.iter().map(|(loose, row)| {
-                let (record, is_valid) = port.attach(loose);
-                ((record, *row), is_valid)
+            let extended = pieces.iter().map(|piece| {
+                let (record, is_valid) = port.attach(&piece.loose());
+                ((record, piece.row), is_valid)
             });
             self.arrivals.fill(extended, meter)?;
-            meter.spend(60 + 2 * pieces.len())?;
+            for piece in self.last_pieces.iter().filter(|piece| port.closes(&piece.loose())) {
+                let so_far = longest.map_or(0, |_| piece.record.length() as u32);
+                self.finished.push((so_far + length, piece.row));
+            }
+            for finished in self.finished.chunk_by(|a, b| a.0 == b.0) {
+                let paths = old.counts.sum(finished.iter().map(|&(_, row)| row), meter)?;
+                self.solutions.add_term(finished[0].0, paths * ways);
+            }
+            self.finished.clear();
+            meter.spend(60 + 3 * pieces.len())?;
             self.admit(stage, *length, ways)?;
         }
         Ok(())
@@ -202,29 +240,41 @@ impl<const W: usize> Successors<'_, W> {
                 ((record, row), record.length() <= longest.into())
             });
         }
+        // Where no path can pass through a neighbour any more, unused is as good as used up.
+        let mut impassable = Record::EMPTY;
         for spoke in stage.spokes.iter().filter(|spoke| !spoke.left.can_be_passed()) {
-            self.settle(spoke);
+            if spoke.left.inward == 0 || spoke.left.outward == 0 {
+                self.drop_stranded(spoke);
+            }
+            if spoke.left.links > 0 {
+                impassable = impassable ^ self.job.rule.field(spoke.slot).used;
+            }
         }
-        let Self { arrivals, index, table, transfers, job, .. } = self;
-        index.merge(arrivals.kept(), &mut table.records, transfers, job.meter)?;
+        let Self { arrivals, index, table, transfers, job: Job { rule, meter, .. }, .. } = self;
+        let arrivals = arrivals.kept().iter().copied();
+        if impassable == Record::EMPTY {
+            index.merge(arrivals, &mut table.records, transfers, meter)?;
+        } else {
+            let arrivals = arrivals.map(|(record, row)| (rule.use_up(record, impassable), row));
+            index.merge(arrivals, &mut table.records, transfers, meter)?;
+        }
         self.runs.push((self.transfers.len(), ways.clone()));
         Ok(())
     }
 
-    /// No path can pass through this neighbour any more, so unused is as good as used up, and a
-    /// piece that ends there is stranded unless an arc is left for it.
-    fn settle(&mut self, spoke: &Spoke) {
-        let [head, tail] = [End::Head, End::Tail].map(|end| self.job.rule.port(spoke.slot, end));
-        let (field, left) = (head.field, spoke.left);
-        let settled = if left.links == 0 { Record::EMPTY } else { field.used };
-        self.arrivals.refine(|(record, row)| {
-            let is_closed = field.is_unused(&record) | field.is_used(&record);
-            let can_go_on = (head.lift(&record).1 & (left.outward > 0))
-                | (tail.lift(&record).1 & (left.inward > 0));
-            let closed = field.cleared(record) ^ settled;
-            let record = std::hint::select_unpredictable(is_closed, closed, record);
-            ((record, row), is_closed | can_go_on)
-        });
+    /// Drops the records in which a piece ends at a neighbour that has no arc left for it, and
+    /// frees the neighbour's slot if it has none at all.
+    fn drop_stranded(&mut self, spoke: &Spoke) {
+        let field = self.job.rule.field(spoke.slot);
+        if spoke.left.links == 0 {
+            return self.arrivals.refine(|(record, row)| {
+                ((field.cleared(record), row), field.is_unused(&record) | field.is_used(&record))
+            });
+        }
+        let end = if spoke.left.outward > 0 { End::Head } else { End::Tail };
+        let port = self.job.rule.port(spoke.slot, end);
+        self.arrivals
+            .refine(|(record, row)| ((record, row), port.lift(&record).1 | field.is_used(&record)));
     }
 
     /// Works out the counts from those of the `old` table.
@@ -234,12 +284,12 @@ impl<const W: usize> Successors<'_, W> {
         let mut first = 0;
         for (end, ways) in self.runs.drain(..) {
             let transfers = &self.transfers[first..end];
-            meter.spend(transfers.len() * (3 + width * ways.iter_u64_digits().len()))?;
+            meter.spend(transfers.len() * (6 + width * ways.iter_u64_digits().len()))?;
             self.table.counts.add_all(&old.counts, transfers, &ways, meter)?;
             first = end;
         }
         self.transfers.clear();
-        meter.spend(200 + 3 * old.records.len())
+        meter.spend(200 + 4 * old.records.len())
     }
 }
 

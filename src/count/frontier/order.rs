@@ -1,39 +1,63 @@
-//! Searches for an order of the vertices that keeps the boundary narrow.
+//! Searches for an order of the vertices that keeps the records few.
 //!
 //! Finishing a vertex does all its remaining links, which brings its neighbours onto the boundary.
 //! A beam search extends the best few orders a vertex at a time.
 
+use std::mem::swap;
+use std::sync::Arc;
+
 use fixedbitset::FixedBitSet;
 use foldhash::HashSet;
 
-use super::boundary::{Breadth, Degrees, breadth, records};
+use super::automorphisms::Automorphism;
+use super::boundary::records;
+use super::candidates::{Candidate, Cut, Scout};
+use super::symmetry::Saving;
 use crate::count::links::Links;
 use crate::count::meter::{Meter, Outcome};
-use crate::count::network::{GOAL, NONE, START};
-use crate::count::record::MOST_SLOTS;
 
 /// A prefix is ranked as if its present boundary lasted this many more vertices.
 const LOOKAHEAD: f64 = 8.0;
 
-#[derive(Clone, Debug)]
 pub(in crate::count) struct Order {
-    pub vertices: Vec<u32>,
-    /// The predicted number of records, summed over the vertices.
+    pub(super) turns: Vec<Turn>,
+    pub(super) automorphisms: Arc<[Automorphism]>,
+    /// The predicted number of records, summed over the turns.
     pub records: f64,
+}
+
+/// One vertex of an order, and the predicted records once it is finished.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    pub vertex: u32,
+    pub records: f64,
+    /// Their number after merging by symmetry, if that is to be done.
+    pub records_if_merged: Option<f64>,
+}
+
+impl Order {
+    /// The first vertex and the last.
+    pub fn ends(&self) -> [u32; 2] {
+        [self.turns[0].vertex, self.turns[self.turns.len() - 1].vertex]
+    }
+
+    /// The predicted number of records where there are most.
+    pub fn peak(&self) -> f64 {
+        self.turns.iter().map(|turn| turn.records).fold(1.0, f64::max)
+    }
 }
 
 /// The beginning of an order.
 #[derive(Default)]
 struct Prefix {
-    finished: FixedBitSet,
-    /// Each boundary vertex, and the links that it has left.
-    boundary: Vec<(u32, Degrees)>,
-    breadth: Breadth,
+    cut: Cut,
     records: f64,
-    /// A hash of `finished`. A collision can only lose a candidate order.
-    hash: u64,
-    /// Its last vertex's position in the search's history.
-    history: u32,
+    saving: Saving,
+    /// A hash of the image of the finished set under each symmetry. A collision can only mislead
+    /// the search, never the count.
+    hashes: Vec<u64>,
+    /// Its last turn's position in the search's history.
+    history: Option<usize>,
 }
 
 /// A prefix of the beam, with one more vertex.
@@ -41,39 +65,38 @@ struct Prefix {
 struct Extension {
     rank: f64,
     prefix: u32,
-    vertex: u32,
-    breadth: Breadth,
-}
-
-/// How one vertex stands, for the prefix that is being extended.
-#[derive(Clone, Copy)]
-struct Standing {
-    left: Degrees,
-    breadth: Breadth,
-    /// The change in breadth if a link to it is done, by that link's arcs in and out.
-    changes: [[i16; 2]; 2],
-    is_on_boundary: bool,
+    candidate: Candidate,
 }
 
 pub(in crate::count) struct Beam<'a> {
     links: &'a Links<'a>,
-    untouched: Vec<Standing>,
-    standings: Vec<Standing>,
-    /// The number of the last prefix for which each vertex was a candidate.
-    last_tried: Vec<u64>,
-    prefixes_tried: u64,
-    candidates: Vec<u32>,
+    scout: Scout<'a>,
+    automorphisms: Arc<[Automorphism]>,
+    /// For each vertex, a hash of its image under each symmetry.
+    hashes: Vec<u64>,
 }
 
 impl<'a> Beam<'a> {
+    /// A search that knows of no symmetry yet.
     pub fn new(links: &'a Links, meter: &Meter) -> Outcome<Self> {
-        let vertices = links.vertex_count();
-        meter.reserve(vertices * 3 * size_of::<Standing>())?;
-        let degrees = Degrees::of_all(links).into_iter().zip(0..);
-        let untouched: Vec<_> =
-            degrees.map(|(all, vertex)| Standing::new(vertex, all, all, links)).collect();
-        let (standings, last_tried) = (untouched.clone(), vec![0; vertices]);
-        Ok(Self { links, untouched, standings, last_tried, prefixes_tried: 0, candidates: vec![] })
+        let scout = Scout::new(links, meter)?;
+        let mut beam = Self { links, scout, automorphisms: Arc::default(), hashes: Vec::new() };
+        beam.use_symmetries(vec![links.network.vertices().collect()], meter)?;
+        Ok(beam)
+    }
+
+    /// `automorphisms` is a group, the identity first.
+    pub fn use_symmetries(
+        &mut self,
+        automorphisms: Vec<Automorphism>,
+        meter: &Meter,
+    ) -> Outcome<()> {
+        let vertices = 0..self.links.vertex_count();
+        meter.reserve(vertices.len() * automorphisms.len() * size_of::<u64>())?;
+        let images = vertices.flat_map(|v| automorphisms.iter().map(move |images| images[v]));
+        self.hashes = images.map(|image| fastrand::Rng::with_seed(image.into()).u64(..)).collect();
+        self.automorphisms = automorphisms.into();
+        Ok(())
     }
 
     /// The best order found that begins with `first`, if it predicts fewer records than `to_beat`.
@@ -84,178 +107,116 @@ impl<'a> Beam<'a> {
         to_beat: f64,
         meter: &Meter,
     ) -> Outcome<Option<Order>> {
-        let finished = FixedBitSet::with_capacity(self.links.vertex_count());
-        meter.reserve(2 * width * size_of_val(finished.as_slice()))?;
-        let boundary = [START, GOAL].map(|end| (end, self.untouched[end as usize].left)).to_vec();
-        let mut beam = vec![Prefix { finished, boundary, history: NONE, ..Prefix::default() }];
-        let (mut spare, mut extensions) = (Vec::new(), Vec::new());
-        let mut history = Vec::new();
-        let mut seen = HashSet::default();
-        while beam.first().is_some_and(|best| !best.boundary.is_empty()) {
-            extensions.clear();
-            for (prefix, index) in beam.iter().zip(0..) {
-                let first = history.is_empty().then_some(first);
-                meter.spend(self.extend(prefix, index, first, &mut extensions))?;
-            }
-            extensions.retain(|next| beam[next.prefix as usize].records < to_beat);
-            keep_best(&mut extensions, 4 * width);
-            seen.clear();
-            extensions.retain(|next| {
-                seen.len() < width
-                    && seen.insert(beam[next.prefix as usize].hash ^ hash(next.vertex))
-            });
+        let (cut, hashes) = (self.scout.first_cut(), vec![0; self.automorphisms.len()]);
+        let prefix_bytes = size_of_val(cut.finished.as_slice()) + size_of_val(&hashes[..]);
+        meter.reserve(2 * width * (prefix_bytes + 2000))?;
+        let mut beam = vec![Prefix { cut, hashes, ..Prefix::default() }];
+        let (mut spare, mut extensions, mut history) = (Vec::new(), Vec::new(), Vec::new());
+        while beam.first().is_some_and(|best| !best.cut.boundary.is_empty()) {
+            let first = history.is_empty().then_some(first);
+            self.list_extensions(&beam, first, to_beat, &mut extensions, meter)?;
+            self.keep_best(&beam, &mut extensions, width);
             let length = history.len() + extensions.len();
             meter.make_room(&mut history, length)?;
+            meter.spend(
+                extensions.len() * 150 + extensions.len().saturating_sub(1) * prefix_bytes / 16,
+            )?;
             spare.resize_with(extensions.len(), Prefix::default);
             for (next, child) in extensions.iter().zip(&mut spare) {
                 let parent = &mut beam[next.prefix as usize];
-                history.push((next.vertex, parent.history));
-                // Copying the set would make a greedy pass over a long graph quadratic.
-                if extensions.len() == 1 {
-                    std::mem::swap(&mut child.finished, &mut parent.finished);
-                } else {
-                    child.finished.clone_from(&parent.finished);
-                }
-                self.finish(next, parent, child);
-                child.history = history.len() as u32 - 1;
+                inherit(&mut parent.cut.finished, &mut child.cut.finished, extensions.len() == 1);
+                history.push((self.finish(parent, next.candidate, child), parent.history));
+                child.history = Some(history.len() - 1);
             }
-            meter.spend((spare.len().max(1) - 1) * self.links.vertex_count() / 256)?;
-            std::mem::swap(&mut beam, &mut spare);
+            swap(&mut beam, &mut spare);
         }
         Ok(beam.first().filter(|best| best.records < to_beat).map(|best| {
-            let steps = std::iter::successors(history.get(best.history as usize), |step| {
-                history.get(step.1 as usize)
-            });
-            let mut vertices: Vec<_> = steps.map(|step| step.0).collect();
-            vertices.reverse();
-            Order { vertices, records: best.records }
+            let positions = std::iter::successors(best.history, |&at| history[at].1);
+            let mut turns: Vec<_> = positions.map(|at| history[at].0).collect();
+            turns.reverse();
+            Order { turns, automorphisms: self.automorphisms.clone(), records: best.records }
         }))
     }
 
-    /// Lists the ways to extend `prefix`, and returns the steps that this took.
-    fn extend(
+    fn list_extensions(
         &mut self,
-        prefix: &Prefix,
-        index: u32,
+        beam: &[Prefix],
         first: Option<u32>,
+        to_beat: f64,
         extensions: &mut Vec<Extension>,
-    ) -> usize {
-        for &(vertex, left) in &prefix.boundary {
-            let standing =
-                Standing::new(vertex, self.untouched[vertex as usize].left, left, self.links);
-            self.standings[vertex as usize] = Standing { is_on_boundary: true, ..standing };
+        meter: &Meter,
+    ) -> Outcome<()> {
+        extensions.clear();
+        for (prefix, index) in beam.iter().zip(0..).filter(|(prefix, _)| prefix.records < to_beat) {
+            let steps = self.scout.look(&prefix.cut, first);
+            meter.spend(steps + self.scout.candidates().len() * (20 + prefix.hashes.len()))?;
+            extensions.extend(self.scout.candidates().iter().map(|&candidate| {
+                let (turn, saving) = self.turn(prefix, candidate);
+                let onward = records(candidate.breadth) / saving.after_stage(2).0;
+                let rank = prefix.records + turn.cost() + LOOKAHEAD * onward;
+                Extension { rank, prefix: index, candidate }
+            }));
         }
-        self.candidates.clear();
-        match first {
-            Some(first) => self.candidates.push(first),
-            None => self.list_candidates(prefix),
-        }
-        let mut steps = 150 + 10 * prefix.boundary.len();
-        for &vertex in &self.candidates {
-            let standing = &self.standings[vertex as usize];
-            if standing.left.links as usize > MOST_SLOTS {
-                continue;
-            }
-            let mut breadth = prefix.breadth - standing.breadth;
-            let mut slots = prefix.boundary.len() - usize::from(standing.is_on_boundary);
-            for link in self.links.at(vertex) {
-                let is_left = !prefix.finished.contains(link.to as usize);
-                let neighbour = &self.standings[link.to as usize];
-                let change = neighbour.changes[usize::from(link.outward.is_some())]
-                    [usize::from(link.inward.is_some())];
-                breadth += Breadth::from(change) * Breadth::from(is_left);
-                slots += usize::from(is_left & !neighbour.is_on_boundary);
-            }
-            steps += 15 + 3 * self.links.at(vertex).len();
-            if slots <= MOST_SLOTS {
-                let rank = prefix.records + LOOKAHEAD * records(breadth);
-                extensions.push(Extension { rank, prefix: index, vertex, breadth });
-            }
-        }
-        for &(vertex, _) in &prefix.boundary {
-            self.standings[vertex as usize] = self.untouched[vertex as usize];
-        }
-        steps
+        Ok(())
     }
 
-    /// The vertices on the boundary and beside it, or a single one that costs nothing to finish.
-    fn list_candidates(&mut self, prefix: &Prefix) {
-        let is_touched =
-            |&&(vertex, left): &&(u32, Degrees)| left != self.untouched[vertex as usize].left;
-        let mut touched = prefix.boundary.iter().filter(is_touched);
-        if let Some(&(vertex, _)) = touched.find(|(_, left)| left.links <= 1) {
-            return self.candidates.push(vertex);
-        }
-        self.prefixes_tried += 1;
-        // An untouched start or goal would open a second front, and a hub has too many neighbours.
-        let is_near =
-            |entry: &&(u32, Degrees)| is_touched(entry) && entry.1.links as usize <= MOST_SLOTS;
-        let is_any_near = prefix.boundary.iter().any(|entry| is_near(&entry));
-        for &(vertex, _) in prefix.boundary.iter().filter(|entry| is_near(entry) || !is_any_near) {
-            let neighbours = self.links.at(vertex).iter().map(|link| link.to);
-            for candidate in neighbours.chain([vertex]) {
-                let last_tried = &mut self.last_tried[candidate as usize];
-                if *last_tried != self.prefixes_tried
-                    && !prefix.finished.contains(candidate as usize)
-                {
-                    *last_tried = self.prefixes_tried;
-                    self.candidates.push(candidate);
-                }
-            }
-        }
-    }
-
-    /// Makes `child`, which already has the parent's finished set, the extension `next`.
-    fn finish(&self, next: &Extension, parent: &Prefix, child: &mut Prefix) {
-        child.finished.insert(next.vertex as usize);
-        child.boundary.clear();
-        child.boundary.extend(parent.boundary.iter().filter(|entry| entry.0 != next.vertex));
-        for link in self.links.at(next.vertex) {
-            if !child.finished.contains(link.to as usize) {
-                let done = Degrees::arriving(link);
-                match child.boundary.iter_mut().find(|entry| entry.0 == link.to) {
-                    Some((_, left)) => *left = *left - done,
-                    None => {
-                        child.boundary.push((link.to, self.untouched[link.to as usize].left - done))
-                    }
-                }
-            }
-        }
-        child.breadth = next.breadth;
-        child.records = parent.records + records(next.breadth);
-        child.hash = parent.hash ^ hash(next.vertex);
-    }
-}
-
-impl Standing {
     #[inline]
-    fn new(vertex: u32, all: Degrees, left: Degrees, links: &Links) -> Self {
-        let breadth_at = |left| breadth(vertex, all, left, links.is_reversible);
-        let breadth = breadth_at(left);
-        let change = |inward, outward| {
-            let is_left = left.links > 0 && left.inward >= inward && left.outward >= outward;
-            let done = Degrees { links: 1, inward, outward };
-            if is_left { (breadth_at(left - done) - breadth) as i16 } else { 0 }
+    fn turn(&self, prefix: &Prefix, candidate: Candidate) -> (Turn, Saving) {
+        let mut hashes = self.hashes_with(prefix, candidate.vertex);
+        let own = hashes.next().unwrap_or_default();
+        let symmetries = 1 + hashes.filter(|&hash| hash == own).count();
+        let saving = prefix.saving.after_stage(candidate.links);
+        let merged = saving.after_merge(symmetries);
+        let records = |saving: Saving| records(candidate.breadth) / saving.0;
+        let (records, records_if_merged) = (records(saving), merged.map(records));
+        (Turn { vertex: candidate.vertex, records, records_if_merged }, merged.unwrap_or(saving))
+    }
+
+    #[inline]
+    fn hashes_with(&self, prefix: &Prefix, vertex: u32) -> impl Iterator<Item = u64> {
+        let images = &self.hashes[vertex as usize * prefix.hashes.len()..];
+        prefix.hashes.iter().zip(images).map(|(set, image)| set ^ image)
+    }
+
+    /// Leaves the best `width` extensions, best first, of which no two finish like sets.
+    fn keep_best(&self, beam: &[Prefix], extensions: &mut Vec<Extension>, width: usize) {
+        // Ranks are positive, so their bits sort as they do.
+        let key = |next: &Extension| {
+            (next.rank.to_bits(), next.candidate.breadth, next.prefix, next.candidate.vertex)
         };
-        let changes = match links.is_reversible {
-            true => [[0, 0], [0, change(1, 1)]],
-            false => [[0, change(0, 1)], [change(1, 0), change(1, 1)]],
-        };
-        Self { left, breadth, changes, is_on_boundary: false }
+        if extensions.len() > 8 * width {
+            extensions.select_nth_unstable_by_key(8 * width, key);
+            extensions.truncate(8 * width);
+        }
+        extensions.sort_unstable_by_key(key);
+        let mut seen = HashSet::with_capacity_and_hasher(width, Default::default());
+        extensions.retain(|next| {
+            let hashes = self.hashes_with(&beam[next.prefix as usize], next.candidate.vertex);
+            seen.len() < width && seen.insert(hashes.min())
+        });
+    }
+
+    /// Makes `child`, which already has its parent's finished set, the parent and one more vertex.
+    fn finish(&self, parent: &Prefix, candidate: Candidate, child: &mut Prefix) -> Turn {
+        let turn;
+        (turn, child.saving) = self.turn(parent, candidate);
+        child.records = parent.records + turn.cost();
+        child.hashes.clear();
+        child.hashes.extend(self.hashes_with(parent, candidate.vertex));
+        self.scout.finish(&parent.cut, candidate, &mut child.cut);
+        turn
     }
 }
 
-/// Leaves the best `count` extensions, best first.
-fn keep_best(extensions: &mut Vec<Extension>, count: usize) {
-    // Ranks are positive, so their bits sort as they do.
-    let key = |next: &Extension| (next.rank.to_bits(), next.breadth, next.prefix, next.vertex);
-    if extensions.len() > count {
-        extensions.select_nth_unstable_by_key(count, key);
-        extensions.truncate(count);
+impl Turn {
+    /// In records. Choosing among a record's images costs about twice as much as making it.
+    #[inline]
+    fn cost(&self) -> f64 {
+        self.records * if self.records_if_merged.is_some() { 3.0 } else { 1.0 }
     }
-    extensions.sort_unstable_by_key(key);
 }
 
-fn hash(vertex: u32) -> u64 {
-    fastrand::Rng::with_seed(vertex.into()).u64(..)
+/// Copying the set every time would make a greedy pass over a long graph quadratic.
+fn inherit(parent: &mut FixedBitSet, child: &mut FixedBitSet, is_only_child: bool) {
+    if is_only_child { swap(parent, child) } else { child.clone_from(parent) }
 }

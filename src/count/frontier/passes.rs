@@ -10,8 +10,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::advance::{Job, Worker};
-use super::boundary::records;
-use super::forecast::Forecast;
+use super::forecast::{Forecast, Load};
 use super::schedule::{GOAL_SLOT, START_SLOT, Schedule, Stage};
 use super::table::Table;
 use crate::count::counts::Counts;
@@ -20,7 +19,9 @@ use crate::count::record::Record;
 use crate::count::tally::Tally;
 
 /// The size of a part, which leaves room in a core's own cache for the worker's scratch space.
-const PART_BYTES: f64 = 64_000.0;
+const PART_BYTES: f64 = 48_000.0;
+/// A pass ends before its records are predicted to grow more than this, since predictions drift.
+const MOST_GROWTH: f64 = 4.0;
 const MOST_PARTS: usize = 1 << 16;
 const MOST_STAGES_IN_A_PASS: usize = 12;
 
@@ -32,32 +33,22 @@ struct Pass<const W: usize> {
     parts: Vec<Mutex<Table<W>>>,
 }
 
-/// How much there is at the beginning of a pass.
-#[derive(Clone, Copy)]
-pub(super) struct Load {
-    pub stage: usize,
-    pub records: usize,
-    pub bytes_each: usize,
-}
-
 pub(super) fn count<const W: usize>(job: Job<W>, schedule: &Schedule) -> Outcome<Tally> {
     let stages = &schedule.stages;
-    let forecast = Forecast::new(stages, job.meter);
-    let mut load = Load { stage: 0, records: 1, bytes_each: size_of::<Record<W>>() };
-    let mut pass = Pass::plan(job, schedule, 0, load);
-    let records = vec![job.rule.piece(GOAL_SLOT, START_SLOT)];
+    let load = Load { stage: 0, records: 1, bytes_each: size_of::<Record<W>>() };
+    let mut forecast = Forecast::new(stages, load);
+    let mut pass = Pass::plan(job, schedule, 0, &forecast);
+    let records = vec![job.rule.part(GOAL_SLOT, START_SLOT)];
     pass.parts = vec![Mutex::new(Table { records, counts: Counts::one() })];
-    let mut workers = vec![Worker::new(job)];
-    while !pass.stages.is_empty() && load.records > 0 {
-        let mut next = Pass::plan(job, schedule, pass.stages.end, load);
-        if pass.parts.len() > 1 {
-            workers.resize_with(rayon::current_num_threads(), || Worker::new(job));
-        }
-        let outlook = forecast.at(load)?;
-        let report = || job.meter.report(|| outlook.progress());
+    // Outside the pool the count was not thought worth starting it for.
+    let threads = rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads());
+    let mut workers: Vec<_> = (0..threads).map(|_| Worker::new(job)).collect();
+    while !pass.stages.is_empty() {
+        let mut next = Pass::plan(job, schedule, pass.stages.end, &forecast);
+        let report = || job.meter.report(|| forecast.progress());
         pass.run(job, stages, &next, &mut workers, report)
-            .map_err(|stop| stop.with_progress(|| outlook.how_far()))?;
-        load = next.load();
+            .map_err(|stop| stop.with_progress(|| format!("at {},", forecast.how_far())))?;
+        forecast.update(next.load(), job.meter)?;
         pass = next;
     }
     let mut solutions = Tally::default();
@@ -67,19 +58,23 @@ pub(super) fn count<const W: usize>(job: Job<W>, schedule: &Schedule) -> Outcome
 
 impl<const W: usize> Pass<W> {
     /// The longest pass from stage `first` whose untouched slots still divide the records finely.
-    fn plan(job: Job<W>, schedule: &Schedule, first: usize, known: Load) -> Self {
+    fn plan(job: Job<W>, schedule: &Schedule, first: usize, forecast: &Forecast) -> Self {
         let stages = &schedule.stages;
-        let before = |stage: usize| stage.checked_sub(1).map_or(0, |last| stages[last].breadth);
-        let bytes_each = (known.records * known.bytes_each) as f64 / records(before(known.stage));
-        let (mut end, mut touched, mut parts) = (first, 0, 1.0_f64);
+        let bytes = |stage| forecast.bytes_before(stage);
+        let (mut end, mut touched, mut parts) = (first, 0, (bytes(first) / PART_BYTES).max(1.0));
         let occupied = first.checked_sub(1).map_or(0, |last| stages[last].occupied_slots);
+        let most_parts = MOST_GROWTH * parts;
         for stage in stages[first..].iter().take(MOST_STAGES_IN_A_PASS) {
-            let needed = parts.max(records(stage.breadth) * bytes_each / PART_BYTES);
+            let needed = parts.max(bytes(end + 1) / PART_BYTES);
             let untouched = occupied & !(touched | stage.touched_slots());
-            if end > first && needed > OUTLINES_PER_SLOT.powi(untouched.count_ones() as i32) {
+            let outlines = OUTLINES_PER_SLOT.powi(untouched.count_ones() as i32);
+            if end > first && needed > outlines.min(most_parts) {
                 break;
             }
             (end, touched, parts) = (end + 1, touched | stage.touched_slots(), needed);
+            if stage.symmetries.is_some() {
+                break;
+            }
         }
         let slots = (0..schedule.layout.slots as u8).filter(|slot| touched >> slot & 1 == 0);
         let untouched = slots.fold(Record::EMPTY, |bits, slot| bits ^ job.rule.field(slot).used);
@@ -98,7 +93,7 @@ impl<const W: usize> Pass<W> {
     ) -> Outcome<()> {
         let mut parts: Vec<_> = self.tables().map(take).collect();
         parts.sort_by_key(|part| part.records.len());
-        let is_shared = parts.len() > 1;
+        let is_shared = parts.len() > 1 && workers.len() > 1;
         let parts = Mutex::new(parts);
         let largest_part = || parts.lock().expect("no worker panics").pop();
         let work = |worker: &mut Worker<W>| {
@@ -124,7 +119,7 @@ impl<const W: usize> Pass<W> {
 }
 
 /// How many different outlines each slot is good for, allowing for their uneven sizes.
-const OUTLINES_PER_SLOT: f64 = 1.8;
+const OUTLINES_PER_SLOT: f64 = 2.2;
 
 /// Sorts the rows of a table by the part that they go to.
 #[derive(Default)]

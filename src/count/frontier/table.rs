@@ -93,15 +93,16 @@ impl Index {
     }
 
     /// Finds each of `arrivals` in `records` or adds it, and notes the transfer from its old row.
+    #[inline(always)]
     pub fn merge<const W: usize>(
         &mut self,
-        arrivals: &[(Record<W>, u32)],
+        arrivals: impl ExactSizeIterator<Item = (Record<W>, u32)>,
         records: &mut Vec<Record<W>>,
         transfers: &mut Vec<Transfer>,
         meter: &Meter,
     ) -> Outcome<()> {
         let (mut length, most) = (records.len(), records.len() + arrivals.len());
-        if 3 * most > 2 * self.rows.len() {
+        if 2 * most > self.rows.len() {
             self.reset(most, meter)?;
             for row in 0..length {
                 Self::find(&mut self.rows, records[row], records, row);
@@ -112,7 +113,7 @@ impl Index {
         let transfer_count = transfers.len() + arrivals.len();
         meter.make_room(transfers, transfer_count)?;
         let (rows, stored) = (&mut self.rows[..], &mut records[..]);
-        transfers.extend(arrivals.iter().map(|&(record, from)| {
+        transfers.extend(arrivals.map(|(record, from)| {
             stored[length] = record;
             let row = Self::find(rows, record, stored, length);
             length += usize::from(row == length);
@@ -132,7 +133,7 @@ impl Index {
         new_row: usize,
     ) -> usize {
         let mask = rows.len() - 1;
-        let mut place = (record.scramble() >> 32) as usize & mask;
+        let mut place = (record.scramble() >> mask.leading_zeros()) as usize;
         loop {
             let row = rows[place].min(new_row as u32);
             if records[row as usize] == record {

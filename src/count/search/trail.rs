@@ -4,9 +4,9 @@
 //! come back to without growing too long. With little slack the trail is a few vertices, so nearly
 //! all the paths that reach a vertex merge.
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, Layer};
 use crate::count::links::Links;
-use crate::count::meter::{Meter, Outcome};
+use crate::count::meter::{Meter, Outcome, beyond_memory};
 use crate::count::network::{GOAL, NONE, START};
 use crate::count::tally::Tally;
 use crate::text::grouped;
@@ -27,7 +27,10 @@ pub(in crate::count) fn count(links: &Links, meter: &Meter) -> Outcome<Tally> {
     let mut agenda = Agenda::default();
     agenda.add(0, &key, &[1], &1_u8.into(), meter)?;
 
+    let mut last_size = 1;
     while let Some((length, layer)) = agenda.pop() {
+        check_growth(&layer, last_size, (network.slack / 2).saturating_sub(length), meter)?;
+        last_size = layer.len();
         let how_far = || format!("{} kinds of path at length {length}", grouped(layer.len()));
         for row in 0..layer.len() {
             meter.report(|| format!("counting: {} of {longest}", how_far()));
@@ -57,6 +60,27 @@ pub(in crate::count) fn count(links: &Links, meter: &Meter) -> Outcome<Tally> {
         }
     }
     Ok(solutions)
+}
+
+/// Fails if the layers are bound to outgrow memory by far. Paths merge little until they are long
+/// enough to forget some of their trail, which is `layers_ahead` from here.
+fn check_growth(
+    layer: &Layer<u32>,
+    last_size: usize,
+    layers_ahead: u32,
+    meter: &Meter,
+) -> Outcome<()> {
+    const TELLING_SIZE: usize = 200_000;
+    const HOPEFUL_GROWTH: f64 = 0.6;
+    if last_size < TELLING_SIZE || meter.left().is_some() {
+        return Ok(());
+    }
+    let growth = (layer.len() as f64 / last_size as f64).powf(HOPEFUL_GROWTH);
+    let bytes = (layer.len() * size_of_val(layer.key(0))) as f64 * growth.powf(layers_ahead.into());
+    match bytes > 10.0 * meter.limits.memory_left() as f64 {
+        true => Err(beyond_memory(None)),
+        false => Ok(()),
+    }
 }
 
 struct Distances {

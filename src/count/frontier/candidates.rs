@@ -1,0 +1,184 @@
+//! Which vertices are worth finishing next, and how broad each would leave the boundary.
+
+use fixedbitset::FixedBitSet;
+
+use super::boundary::{Breadth, Degrees, breadth};
+use crate::count::links::Links;
+use crate::count::meter::{Meter, Outcome};
+use crate::count::network::{GOAL, START};
+use crate::count::record::MOST_SLOTS;
+
+/// A division of the network into what is finished and what is not.
+#[derive(Default)]
+pub(super) struct Cut {
+    pub finished: FixedBitSet,
+    /// Each boundary vertex, and the links that it has left.
+    pub boundary: Vec<(u32, Degrees)>,
+    breadth: Breadth,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub vertex: u32,
+    /// The links that it has left.
+    pub links: u32,
+    /// The breadth of the boundary once it is finished.
+    pub breadth: Breadth,
+}
+
+/// How one vertex stands, in the cut that is being looked at.
+#[derive(Clone, Copy)]
+struct Standing {
+    left: Degrees,
+    breadth: Breadth,
+    /// The change in breadth if a link to it is done, by that link's arcs in and out.
+    changes: [[i16; 2]; 2],
+    is_on_boundary: bool,
+}
+
+impl Standing {
+    #[inline]
+    fn new(vertex: u32, all: Degrees, left: Degrees, links: &Links) -> Self {
+        let breadth_at = |left| breadth(vertex, all, left, links.is_reversible);
+        let breadth = breadth_at(left);
+        let change = |inward, outward| {
+            let is_left = left.links > 0 && left.inward >= inward && left.outward >= outward;
+            let done = Degrees { links: 1, inward, outward };
+            if is_left { (breadth_at(left - done) - breadth) as i16 } else { 0 }
+        };
+        let changes = match links.is_reversible {
+            true => [[0, 0], [0, change(1, 1)]],
+            false => [[0, change(0, 1)], [change(1, 0), change(1, 1)]],
+        };
+        Self { left, breadth, changes, is_on_boundary: false }
+    }
+}
+
+pub(super) struct Scout<'a> {
+    links: &'a Links<'a>,
+    untouched: Vec<Standing>,
+    standings: Vec<Standing>,
+    /// The number of the last look in which each vertex was listed.
+    last_listed: Vec<u64>,
+    looks: u64,
+    listed: Vec<u32>,
+    candidates: Vec<Candidate>,
+}
+
+impl<'a> Scout<'a> {
+    pub fn new(links: &'a Links, meter: &Meter) -> Outcome<Self> {
+        meter.reserve(links.vertex_count() * 3 * size_of::<Standing>())?;
+        let degrees = Degrees::of_all(links).into_iter().zip(0..);
+        let untouched: Vec<_> =
+            degrees.map(|(all, vertex)| Standing::new(vertex, all, all, links)).collect();
+        Ok(Self {
+            links,
+            standings: untouched.clone(),
+            last_listed: vec![0; untouched.len()],
+            untouched,
+            looks: 0,
+            listed: Vec::new(),
+            candidates: Vec::new(),
+        })
+    }
+
+    /// The cut with nothing finished.
+    pub fn first_cut(&self) -> Cut {
+        let boundary = [START, GOAL].map(|end| (end, self.all_links(end))).to_vec();
+        Cut { finished: FixedBitSet::with_capacity(self.untouched.len()), boundary, breadth: 0 }
+    }
+
+    /// What the last look found.
+    pub fn candidates(&self) -> &[Candidate] {
+        &self.candidates
+    }
+
+    /// Finds the candidates of `cut`, or weighs `only` one, and returns the steps that this took.
+    pub fn look(&mut self, cut: &Cut, only: Option<u32>) -> usize {
+        for &(vertex, left) in &cut.boundary {
+            let standing = Standing::new(vertex, self.all_links(vertex), left, self.links);
+            self.standings[vertex as usize] = Standing { is_on_boundary: true, ..standing };
+        }
+        self.listed.clear();
+        let mut steps = 20 * cut.boundary.len();
+        match only {
+            Some(only) => self.listed.push(only),
+            None => steps += self.list_nearby(cut),
+        }
+        self.candidates.clear();
+        for &vertex in &self.listed {
+            let standing = &self.standings[vertex as usize];
+            if standing.left.links as usize > MOST_SLOTS {
+                continue;
+            }
+            let mut breadth = cut.breadth - standing.breadth;
+            let mut slots = cut.boundary.len() - usize::from(standing.is_on_boundary);
+            for link in self.links.at(vertex) {
+                let is_left = !cut.finished.contains(link.to as usize);
+                let neighbour = &self.standings[link.to as usize];
+                let changes = neighbour.changes[usize::from(link.outward.is_some())];
+                let change = changes[usize::from(link.inward.is_some())];
+                breadth += Breadth::from(change) * Breadth::from(is_left);
+                slots += usize::from(is_left & !neighbour.is_on_boundary);
+            }
+            steps += 4 * self.links.at(vertex).len();
+            if slots <= MOST_SLOTS {
+                self.candidates.push(Candidate { vertex, links: standing.left.links, breadth });
+            }
+        }
+        for &(vertex, _) in &cut.boundary {
+            self.standings[vertex as usize] = self.untouched[vertex as usize];
+        }
+        steps
+    }
+
+    /// Lists the vertices on the boundary and beside it, or a single one that costs nothing to
+    /// finish. Returns the steps that this took.
+    fn list_nearby(&mut self, cut: &Cut) -> usize {
+        let untouched = &self.untouched;
+        let is_touched =
+            |&&(vertex, left): &&(u32, Degrees)| left != untouched[vertex as usize].left;
+        if let Some(free) = cut.boundary.iter().filter(is_touched).find(|entry| entry.1.links <= 1)
+        {
+            self.listed.push(free.0);
+            return 0;
+        }
+        self.looks += 1;
+        // An untouched start or goal would open a second front, and a hub has too many neighbours.
+        let is_near = |entry: &&_| is_touched(entry) && entry.1.links as usize <= MOST_SLOTS;
+        let is_any_near = cut.boundary.iter().any(|entry| is_near(&entry));
+        let mut steps = 0;
+        for &(vertex, _) in cut.boundary.iter().filter(|entry| is_near(entry) || !is_any_near) {
+            steps += 3 * self.links.at(vertex).len();
+            for nearby in self.links.at(vertex).iter().map(|link| link.to).chain([vertex]) {
+                let last_listed = &mut self.last_listed[nearby as usize];
+                if *last_listed != self.looks && !cut.finished.contains(nearby as usize) {
+                    *last_listed = self.looks;
+                    self.listed.push(nearby);
+                }
+            }
+        }
+        steps
+    }
+
+    /// Makes `next`, which already has the finished set of `cut`, that cut with `candidate` finished.
+    pub fn finish(&self, cut: &Cut, candidate: Candidate, next: &mut Cut) {
+        next.finished.insert(candidate.vertex as usize);
+        next.breadth = candidate.breadth;
+        next.boundary.clear();
+        next.boundary.extend(cut.boundary.iter().filter(|entry| entry.0 != candidate.vertex));
+        for link in self.links.at(candidate.vertex) {
+            if !next.finished.contains(link.to as usize) {
+                let done = Degrees::arriving(link);
+                match next.boundary.iter_mut().find(|entry| entry.0 == link.to) {
+                    Some((_, left)) => *left = *left - done,
+                    None => next.boundary.push((link.to, self.all_links(link.to) - done)),
+                }
+            }
+        }
+    }
+
+    fn all_links(&self, vertex: u32) -> Degrees {
+        self.untouched[vertex as usize].left
+    }
+}

@@ -1,0 +1,92 @@
+//! Merges records with their images under the symmetries of the boundary.
+//!
+//! If a symmetry of the network maps the finished vertices to themselves, a record and its image
+//! have equally many completions. So each record is replaced by one chosen among its images.
+
+use smallvec::SmallVec;
+
+use crate::count::meter::{Meter, Outcome};
+use crate::count::record::{MOST_SLOTS, Record, Rule, Slot};
+
+/// Where each slot goes.
+pub(super) type SlotMap = [Slot; MOST_SLOTS];
+
+/// Each stage undoes about this much of a merge, as the records that were left out come back.
+const DECAY: f64 = 2.0;
+/// A merge costs about as much as a stage, so it must divide the records by more than this.
+const LEAST_GAIN: f64 = 2.5;
+
+/// The predicted factor by which earlier merges have cut the records.
+#[derive(Clone, Copy)]
+pub(super) struct Saving(pub f64);
+
+impl Default for Saving {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
+impl Saving {
+    /// What is left of it after a vertex with `links` is finished.
+    #[inline]
+    pub fn after_stage(self, links: u32) -> Self {
+        if links < 2 { self } else { Self((self.0 / DECAY).max(1.0)) }
+    }
+
+    /// What merging by so many `symmetries` would raise it to, if that is worth doing.
+    #[inline]
+    pub fn after_merge(self, symmetries: usize) -> Option<Self> {
+        (symmetries as f64 > LEAST_GAIN * self.0).then_some(Self(symmetries as f64))
+    }
+}
+
+/// The symmetries of one boundary.
+pub(super) struct Symmetries {
+    maps: Vec<SlotMap>,
+    /// For each slot as an end and as used up, what it adds to the score of each image.
+    scores: Vec<[Vec<i16>; 2]>,
+}
+
+impl Symmetries {
+    pub fn new(maps: Vec<SlotMap>) -> Self {
+        let mut random = fastrand::Rng::with_seed(0);
+        let points = [(); 2].map(|()| [(); MOST_SLOTS].map(|()| random.i16(..)));
+        let scores_of = |slot: usize| {
+            points.map(|points| maps.iter().map(|map| points[map[slot] as usize]).collect())
+        };
+        Self { scores: (0..MOST_SLOTS).map(scores_of).collect(), maps }
+    }
+
+    /// Replaces each record by the least of its images that have the least score. Scores are sums
+    /// that can be taken for many images at once, so few images are ever built.
+    pub fn choose_images<const W: usize>(
+        &self,
+        records: &mut [Record<W>],
+        rule: &Rule<W>,
+        meter: &Meter,
+    ) -> Outcome<()> {
+        meter.spend(records.len() * (80 + self.maps.len()))?;
+        let mut totals = vec![0_i16; self.maps.len()];
+        let mut parts = SmallVec::<[(Slot, Slot); MOST_SLOTS]>::new();
+        for record in records {
+            parts.clear();
+            rule.for_each_part(*record, |tail, head| parts.push((tail, head)));
+            totals.fill(0);
+            for &(tail, head) in &parts {
+                let kind = usize::from(tail == head);
+                let [a, b] = [tail, head].map(|slot| &self.scores[slot as usize][kind]);
+                for (total, (a, b)) in totals.iter_mut().zip(a.iter().zip(b)) {
+                    *total = total.wrapping_add(a.wrapping_add(*b));
+                }
+            }
+            let image = |map: &SlotMap| {
+                let parts = parts.iter().map(|&(a, b)| rule.part(map[a as usize], map[b as usize]));
+                parts.fold(rule.without_slots(*record), |image, part| image ^ part)
+            };
+            let least = totals.iter().fold(i16::MAX, |least, &total| least.min(total));
+            let best = self.maps.iter().zip(&totals).filter(|&(_, &total)| total == least);
+            *record = best.map(|(map, _)| image(map)).min().unwrap_or(*record);
+        }
+        Ok(())
+    }
+}
