@@ -22,6 +22,10 @@ fn random_graphs() -> impl Iterator<Item = StateGraph> {
     (0..200).map(move |_| {
         let states = random.u32(1..150);
         let mut edges = Vec::new();
+        // The reverse of a move into a hub is found in another way.
+        for hub in 0..random.u32(..3).min(states) {
+            edges.extend((0..states).filter(|_| random.bool()).map(|state| (hub, state)));
+        }
         for _ in 0..random.u32(..3 * states) {
             let (a, b) = (random.u32(..states), random.u32(..states));
             edges.push((a, b));
@@ -219,7 +223,8 @@ fn a_large_file_is_the_same_at_any_thread_count() {
 #[test]
 fn fitting_keeps_every_option_that_was_given() {
     let limits = Limits::default();
-    let asked = DotOptions { labels: Some(Labels::States), first_moves: Some(9), ..view(View::Live) };
+    let asked =
+        DotOptions { labels: Some(Labels::States), first_moves: Some(9), ..view(View::Live) };
     for graph in random_graphs() {
         let fitted = asked.fitted(&Analysis::new(&graph, &limits).unwrap(), &limits).unwrap();
         assert_eq!(DotOptions { layout: None, direction: None, ..fitted }, asked);

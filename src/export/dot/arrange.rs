@@ -29,7 +29,8 @@ impl Picture<'_> {
                 // sfdp ignores lengths, so its result is stretched to size.
                 let side = self.longer_side() as f32 / INCH;
                 format!(
-                    "graph [layout=sfdp, overlap=true, repulsiveforce=1.3, ratio=expand, size={side:.0}];\n"
+                    "graph [layout=sfdp, overlap=true, repulsiveforce=1.3];\n\
+                     graph [ratio=expand, size={side:.0}];\n"
                 )
             }
             Layout::Sfdp => "graph [layout=sfdp, overlap=scale, sep=\"+8\"];\n".into(),
@@ -58,7 +59,7 @@ impl Picture<'_> {
     }
 
     fn springs(&self) -> String {
-        // neato starts better from its own guess, but Graphviz 2.43 crashes making one for few nodes.
+        // neato starts better from its own guess, but in 2.43 that crashes on few nodes.
         const FEWEST_GUESSED: usize = 64;
         let length = self.spring_length() / INCH;
         let start =
@@ -76,9 +77,9 @@ impl Picture<'_> {
             let span = length * (self.selection.graph.depth(goal) + 1) as f32;
             let angle = if self.across { 360 } else { 270 };
             text += &format!(
-                "{{ node [style=invis, shape=point, width=0, height=0]; edge [style=invis, len={:.3}]; \
-                 d0 -> d1 [len={span:.3}]; }}\n\
-                 d0 -> s0 [style=invis, len={0:.3}]; d1 -> s{} [style=invis, len={0:.3}];\n\
+                "{{ node [style=invis, shape=point, width=0, height=0]; \
+                 d0 -> d1 [style=invis, len={span:.3}]; }}\n\
+                 d0 -> s0 [style=invis, len={0:.3}]; d1 -> s{1} [style=invis, len={0:.3}];\n\
                  graph [normalize={angle}];\n",
                 length / 2.0,
                 goal.index(),
@@ -98,8 +99,13 @@ impl Picture<'_> {
 
     /// The gap between neighbours in a rank, and that between ranks.
     fn gaps(&self) -> (usize, usize) {
+        let has_level_lines = self.survey.as_ref().is_some_and(|survey| survey.level > 0);
         let (beside, least) = match self.labels {
-            // The names of moves make their own room.
+            // Graphviz sets the name of a line within a rank to one side, and leaves it no room.
+            Labels::All if self.across && has_level_lines => {
+                (14, self.largest_move_label().0.max(22))
+            }
+            // The names of other moves make their own room.
             Labels::All if self.largest_move_label().0 > 0 => (14, 10),
             Labels::All | Labels::States => (14, 22),
             // Dots spread out to hold their own beside a box, or to fill a small picture.
@@ -107,7 +113,7 @@ impl Picture<'_> {
         };
         // Lines that run far sideways need depth to be told apart.
         let breadth = self.widest_rank() * (self.state_size().0 + beside);
-        (beside, (breadth / 3 / self.selection.layer_count()).min(breadth / 16).clamp(least, 120))
+        (beside, (breadth / 3 / self.selection.layer_count()).min(breadth / 16).min(120).max(least))
     }
 
     /// A state's size along its rank, and from rank to rank.

@@ -10,7 +10,7 @@ use super::heading::Heading;
 use super::look::{FAINT_TEXT, Look, RED, Stroke};
 use super::picture::Picture;
 use super::stage::TABLE;
-use super::{DotOptions, Layout, push_arrow};
+use super::{DotOptions, Layout, USUAL_PIECE_BYTES, push_arrow};
 use crate::analysis::Status;
 use crate::export::chunks::write_rows;
 use crate::export::pieces::{Pieces, push_number};
@@ -35,6 +35,7 @@ pub(super) fn write(
     out.write_all(&heading.opening(selection.analysis, options))?;
     out.write_all(picture.arrangement().as_bytes())?;
 
+    limits.check_memory(selection.graph.moves().ids().len() * USUAL_PIECE_BYTES)?;
     let writer = Writer::new(picture);
     write_rows(out, selection.end(), "states", limits, |ids, buffer| writer.states(ids, buffer))?;
     write_rows(out, selection.end(), "states' moves", limits, |ids, buffer| {

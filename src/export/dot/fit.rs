@@ -49,7 +49,7 @@ impl DotOptions {
         Ok(Self { layout: self.layout.or(Some(layout)), ..self.clone() })
     }
 
-    /// Forbidden states are there for their rules, so the picture is cut short rather than made of dots.
+    /// Forbidden states are there for their rules, so fewer moves are better than dots.
     fn fitted_with_rules(&self, analysis: &Analysis, limits: &Limits) -> Result<Self> {
         let selection = Selection::new(analysis, self, limits)?;
         let too_many = selection.states().nth(MOST_LABELLED);

@@ -87,7 +87,9 @@ impl Look {
         let Style { meaning, fill, pen, pen_width, outline, .. } = self.style();
         let table = |padding: u8, fill: &str, inside: &str| {
             format!(
-                r#"<TABLE STYLE="{outline}" BORDER="{}" COLOR="{pen}" BGCOLOR="{fill}" CELLBORDER="0" CELLSPACING="0" CELLPADDING="{padding}"><TR><TD>{inside}</TD></TR></TABLE>"#,
+                "<TABLE STYLE=\"{outline}\" BORDER=\"{}\" COLOR=\"{pen}\" BGCOLOR=\"{fill}\" \
+                 CELLBORDER=\"0\" CELLSPACING=\"0\" CELLPADDING=\"{padding}\">\
+                 <TR><TD>{inside}</TD></TR></TABLE>",
                 pen_width.floor()
             )
         };
@@ -119,7 +121,7 @@ impl Stroke {
     pub const ALL: [Self; 6] =
         [Self::Bold, Self::Shortest, Self::Ordinary, Self::Backward, Self::Astray, Self::Forbidden];
 
-    /// The line's attributes, each followed by a comma. In ranks, weights keep the solution straight.
+    /// The line's attributes, each followed by a comma. Weights keep the solution straight.
     pub fn attributes(self, in_ranks: bool, among_dots: bool) -> String {
         let weight =
             |weight: u8| if in_ranks { format!("weight={weight}, ") } else { String::new() };

@@ -26,6 +26,9 @@ use super::pieces::push_number;
 use crate::analysis::Analysis;
 use crate::{Error, Limits, Result};
 
+/// About how much an escaped move takes, of which an imported graph can have millions.
+const USUAL_PIECE_BYTES: usize = 64;
+
 /// Writes a diagram as DOT, and returns the sentences in it that say what it leaves out.
 ///
 /// By default it holds every state, as node `s<id>`, and every move; a move and its reverse are
@@ -52,8 +55,8 @@ pub fn dot(
 ) -> Result<Vec<String>> {
     let is_overview = options.view == Some(View::Overview);
     if is_overview && (options.plain || options.forbidden) {
-        let refusal = "an overview shows no single states, so it has no plain form and no forbidden \
-                       states; choose another view";
+        let refusal = "an overview shows no single states, so it has no plain form and no \
+                       forbidden states; choose another view";
         Err(Error::Input(refusal.into()))
     } else if is_overview {
         overview::write(&Selection::new(analysis, options, limits)?, options, out, limits)

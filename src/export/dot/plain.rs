@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::escape::push_label;
-use super::push_arrow;
 use super::selection::Selection;
+use super::{USUAL_PIECE_BYTES, push_arrow};
 use crate::export::chunks::write_rows;
 use crate::export::pieces::{Pieces, push_number};
 use crate::{Limits, Result};
@@ -27,6 +27,7 @@ pub(super) fn write(selection: &Selection, out: &mut dyn Write, limits: &Limits)
         }
     })?;
 
+    limits.check_memory(graph.moves().ids().len() * USUAL_PIECE_BYTES)?;
     let attributes = Pieces::new(graph.moves().ids(), |id, buffer| {
         buffer.extend_from_slice(b"label=\"");
         push_label(buffer, graph.moves().name(id));

@@ -10,6 +10,7 @@ use petgraph::visit::EdgeRef;
 use super::look::{Look, Stroke};
 use super::{DotOptions, View};
 use crate::analysis::{Analysis, Status};
+use crate::machine::prefetch;
 use crate::text::grouped;
 use crate::{Limits, Result, StateGraph};
 
@@ -124,21 +125,44 @@ impl<'a> Selection<'a> {
     /// Visits the lines that leave the states among `ids`. A two-way line leaves its earlier end.
     #[inline]
     pub fn for_each_line(&self, ids: Range<usize>, mut visit: impl FnMut(Line)) {
+        const MOST_SCANNED: usize = 32;
+        const LOOKAHEAD: usize = 24;
+        let (graph, edges) = (self.graph, self.graph.petgraph().raw_edges());
         let mut incoming = Vec::new();
         for (source, _) in self.states_in(ids) {
-            // Searching the target's moves instead would be quadratic beside a hub.
             incoming.clear();
-            let edges = self.graph.petgraph().edges_directed(source, Incoming);
-            incoming.extend(edges.map(|edge| (edge.source(), edge.id())));
             for (forth, target) in self.moves_from(source) {
-                // petgraph lists the newest edge first, so the sources descend.
-                let found = incoming.binary_search_by(|(other, _)| target.cmp(other));
-                let back = found.ok().map(|position| incoming[position].1);
+                if let Some(ahead) = edges.get(forth.index() + LOOKAHEAD) {
+                    prefetch(edges, graph.edge_range(ahead.target()).start);
+                }
+                let mut onward = graph.moves_from(target);
+                let back = if onward.len() <= MOST_SCANNED {
+                    onward.find(|&(_, next)| next == source).map(|(edge, _)| edge)
+                } else {
+                    // Scanning a hub's moves for each of its neighbours would be quadratic.
+                    self.search_incoming(target, source, &mut incoming)
+                };
                 if back.is_none() || source < target {
                     visit(Line { source, target, forth, back });
                 }
             }
         }
+    }
+
+    /// The move from `from` to `to`. `incoming` is empty, or keeps the moves into `to`.
+    fn search_incoming(
+        &self,
+        from: NodeIndex,
+        to: NodeIndex,
+        incoming: &mut Vec<(NodeIndex, EdgeIndex)>,
+    ) -> Option<EdgeIndex> {
+        if incoming.is_empty() {
+            let edges = self.graph.petgraph().edges_directed(to, Incoming);
+            incoming.extend(edges.map(|edge| (edge.source(), edge.id())));
+        }
+        // petgraph lists the newest edge first, so the sources descend.
+        let position = incoming.binary_search_by(|(source, _)| from.cmp(source)).ok()?;
+        Some(incoming[position].1)
     }
 
     #[inline]
