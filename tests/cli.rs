@@ -115,7 +115,10 @@ fn an_unsolvable_puzzle_is_an_answer_that_shows_how_far_one_can_get() {
 
 #[test]
 fn the_report_adds_a_cheapest_solution_when_it_differs() {
-    assert_says(&run("analyze bridge-and-torch").ok(), &["and costs 50", "and costs 17"]);
+    assert_says(
+        &run("analyze bridge-and-torch").ok(),
+        &["and costs 50", "and costs 17", "walker_0,1,2,3"],
+    );
 }
 
 #[test]
@@ -308,6 +311,9 @@ fn every_command_has_examples_a_manual_page_completions_and_its_options_in_the_d
             assert!(docs.contains(option), "docs/commands.md lacks {command} {option}");
         }
     }
-    assert_says(&run("man").ok(), &[".TH stategraph 1"]);
+    assert_says(
+        &run("man").ok(),
+        &[".TH stategraph 1", ".SH \"STATEGRAPH SOLVE\"", "shortest\\fR"],
+    );
     assert_eq!(run("--version").ok(), format!("stategraph {}\n", env!("CARGO_PKG_VERSION")));
 }

@@ -1,5 +1,6 @@
 //! `stategraph man`
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -15,24 +16,25 @@ Examples:
   stategraph man | man -l -
   stategraph man --out ~/.local/share/man/man1";
 
-/// Print the manual page
+/// Print the manual as one page
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Write it in DIR instead, with a page for each command
+    /// Write it in DIR instead, as a page for each command
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 
 pub fn run(args: Args, _: &Context) -> Result<ExitCode> {
     let mut main = Cli::command().disable_help_subcommand(true);
-    main.build();
     let Some(folder) = args.out else {
         let mut out = Output::stdout();
-        Man::new(main).render(&mut out)?;
+        Man::new(main.clone()).render(&mut out)?;
+        main.get_subcommands().try_for_each(|command| write_section(command, &mut out))?;
         out.finish()?;
         return Ok(ExitCode::SUCCESS);
     };
+    main.build();
     let _folders = Scratch::folders(&folder)?;
     let mut pages = Vec::new();
     for command in main.get_subcommands().chain([&main]) {
@@ -43,4 +45,14 @@ pub fn run(args: Args, _: &Context) -> Result<ExitCode> {
     }
     Output::finish_together(pages)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Writes a command's own options and examples, with their headings one level down.
+fn write_section(command: &clap::Command, out: &mut Output) -> Result<()> {
+    let (page, mut roff) = (Man::new(command.clone().disable_help_flag(true)), Vec::new());
+    page.render_description_section(&mut roff)?;
+    page.render_options_section(&mut roff)?;
+    page.render_extra_section(&mut roff)?;
+    writeln!(out, ".SH \"STATEGRAPH {}\"", command.get_name().to_uppercase())?;
+    Ok(out.write_all(String::from_utf8_lossy(&roff).replace("\n.SH ", "\n.SS ").as_bytes())?)
 }

@@ -71,6 +71,20 @@ fn cells(graph: &StateGraph, state: NodeIndex) -> Vec<String> {
     let Scene::River { places, boat } = graph.states().scene(state) else {
         return vec![graph.label(state)];
     };
-    let group = |there: &[String]| if there.is_empty() { "-".into() } else { there.join(" ") };
     places.iter().map(|(_, there)| group(there)).chain([places[boat].0.clone()]).collect()
+}
+
+/// Who is at a place. Numbered namesakes share their name, as in `wife_0,2`, to fit a page.
+fn group(travellers: &[String]) -> String {
+    let is_number = |text: &str| text.parse::<usize>().is_ok();
+    let (mut text, mut last_name) = (String::new(), None);
+    for traveller in travellers.iter().flat_map(|kind| kind.split(' ')) {
+        let numbered = traveller.rsplit_once('_').filter(|(_, number)| is_number(number));
+        match numbered {
+            Some((name, number)) if last_name == Some(name) => text.extend([",", number]),
+            _ => text.extend([" ", traveller]),
+        }
+        last_name = numbered.map(|(name, _)| name);
+    }
+    text.get(1..).unwrap_or("-").into()
 }
