@@ -22,7 +22,7 @@ const TRIFLING_STEPS: f64 = 30_000.0;
 /// A plan is taken to be beyond a budget, or beyond memory, if it predicts this many times as much.
 const DOUBT: f64 = 10.0;
 /// How long a hopeless count is planned for, and then tried, since predictions can be far too high.
-const PATIENCE: u64 = SECOND;
+const PATIENCE: u64 = SECOND / 2;
 
 pub(super) fn count(network: &Network, meter: &Meter) -> Outcome<Tally> {
     let links = &Links::of(network, meter)?;
@@ -34,6 +34,9 @@ pub(super) fn count(network: &Network, meter: &Meter) -> Outcome<Tally> {
     for round in 0..MOST_ROUNDS {
         let before = meter.spent();
         planner.improve(round)?;
+        if search::is_near_shortest(links) && planner.best.is_hopeless(meter) {
+            return search::count(links, meter);
+        }
         if let Some(solutions) = try_search(links, meter.spent() - before, meter)? {
             return Ok(solutions);
         }
@@ -45,8 +48,6 @@ pub(super) fn count(network: &Network, meter: &Meter) -> Outcome<Tally> {
     let plan = planner.best;
     if !plan.is_hopeless(meter) {
         plan.run(links, meter)
-    } else if search::is_near_shortest(links) {
-        search::count(links, meter)
     } else if meter.left().is_some() {
         Err(Stop::OverBudget)
     } else {
@@ -186,7 +187,7 @@ impl<'a> Planner<'a> {
     fn is_worth_more(&self, spent: u64) -> bool {
         let most = match self.meter.left() {
             Some(left) => left / 8,
-            None if spent > PATIENCE / 2 && self.best.is_hopeless(self.meter) => 0,
+            None if spent > PATIENCE && self.best.is_hopeless(self.meter) => 0,
             None => MOST_PLANNING,
         };
         spent < most && (spent as f64) < self.best.steps * PLANNING_SHARE

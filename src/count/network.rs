@@ -140,9 +140,9 @@ impl Network {
         Ok(Reversed { first_arcs, arcs })
     }
 
-    /// The least length from the start to each vertex, or [`NONE`].
-    pub fn distances_from_start(&self, meter: &Meter) -> Outcome<Vec<u32>> {
-        self.distances(START, |vertex| self.arcs_from(vertex), Tally::shortest, meter)
+    /// The least length from `origin` to each vertex, or [`NONE`].
+    pub fn distances_from(&self, origin: u32, meter: &Meter) -> Outcome<Vec<u32>> {
+        self.distances(origin, |vertex| self.arcs_from(vertex), Tally::shortest, meter)
     }
 
     /// The least length from each vertex to the goal, or [`NONE`].

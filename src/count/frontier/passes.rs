@@ -3,7 +3,7 @@
 //! A slot that a run of stages does not touch stays unused, used up or an end throughout. Records
 //! that differ in that way cannot merge, so each part goes through the whole run, a pass, alone.
 
-use std::mem::take;
+use std::mem::{replace, take};
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -19,9 +19,11 @@ use crate::count::record::Record;
 use crate::count::tally::Tally;
 
 /// The size of a part, which leaves room in a core's own cache for the worker's scratch space.
-const PART_BYTES: f64 = 48_000.0;
+const PART_BYTES: f64 = 64_000.0;
 /// A pass ends before its records are predicted to grow more than this, since predictions drift.
 const MOST_GROWTH: f64 = 4.0;
+/// How many parts each untouched slot can divide the records into, allowing for uneven sizes.
+const OUTLINES_PER_SLOT: f64 = 2.6;
 const MOST_PARTS: usize = 1 << 16;
 const MOST_STAGES_IN_A_PASS: usize = 12;
 
@@ -97,7 +99,7 @@ impl<const W: usize> Pass<W> {
         let parts = Mutex::new(parts);
         let largest_part = || parts.lock().expect("no worker panics").pop();
         let work = |worker: &mut Worker<W>| {
-            let mut dealer = Dealer::default();
+            let mut dealer = Dealer::new(next.parts.len());
             while let Some(part) = largest_part() {
                 dealer.deal(job, worker.run(part, &stages[self.stages.clone()])?, next)?;
                 report();
@@ -118,39 +120,55 @@ impl<const W: usize> Pass<W> {
     }
 }
 
-/// How many different outlines each slot is good for, allowing for their uneven sizes.
-const OUTLINES_PER_SLOT: f64 = 2.2;
-
 /// Sorts the rows of a table by the part that they go to.
-#[derive(Default)]
 struct Dealer {
-    /// The rows bound for each part.
-    hands: Vec<Vec<u32>>,
+    /// For each part, 0 between deals; during one, its number of rows and then where they go.
+    marks: Vec<u32>,
     parts_dealt_to: Vec<usize>,
+    part_of_row: Vec<u32>,
+    sorted_rows: Vec<u32>,
 }
 
 impl Dealer {
+    fn new(parts: usize) -> Self {
+        let marks = vec![0; parts];
+        Self { marks, parts_dealt_to: Vec::new(), part_of_row: Vec::new(), sorted_rows: Vec::new() }
+    }
+
     fn deal<const W: usize>(
         &mut self,
         job: Job<W>,
         table: &Table<W>,
         next: &Pass<W>,
     ) -> Outcome<()> {
-        job.meter.spend(table.records.len() * (6 + table.counts.width()))?;
-        job.meter.reserve(table.records.len() * size_of::<u32>())?;
-        self.hands.resize(next.parts.len(), Vec::new());
-        for (&record, row) in table.records.iter().zip(0..) {
+        let Self { marks, parts_dealt_to, part_of_row, sorted_rows } = self;
+        let rows = table.records.len();
+        job.meter.spend(rows * (6 + table.counts.width()))?;
+        job.meter.make_room(part_of_row, rows)?;
+        job.meter.make_room(sorted_rows, rows)?;
+        part_of_row.clear();
+        part_of_row.extend(table.records.iter().map(|&record| {
             let hash = (job.rule.outline(record) & next.untouched).scramble() >> 32;
-            let part = (hash as usize * next.parts.len()) >> 32;
-            if self.hands[part].is_empty() {
-                self.parts_dealt_to.push(part);
+            ((hash * marks.len() as u64) >> 32) as u32
+        }));
+        for &part in &*part_of_row {
+            if marks[part as usize] == 0 {
+                parts_dealt_to.push(part as usize);
             }
-            self.hands[part].push(row);
+            marks[part as usize] += 1;
         }
-        for part in self.parts_dealt_to.drain(..) {
+        parts_dealt_to.iter().fold(0, |first, &part| first + replace(&mut marks[part], first));
+        sorted_rows.resize(rows, 0);
+        for (&part, row) in part_of_row.iter().zip(0..) {
+            sorted_rows[marks[part as usize] as usize] = row;
+            marks[part as usize] += 1;
+        }
+        let mut first = 0;
+        for part in parts_dealt_to.drain(..) {
+            let end = take(&mut marks[part]) as usize;
             let mut target = next.parts[part].lock().expect("no worker panics");
-            target.append(table, &self.hands[part], job.meter)?;
-            self.hands[part].clear();
+            target.append(table, &sorted_rows[first..end], job.meter)?;
+            first = end;
         }
         Ok(())
     }

@@ -104,7 +104,7 @@ pub(super) fn for_each_block(
 /// The part of `network` that paths no longer than `longest` can touch, with the slack that this
 /// leaves them, or `None` if there is no such path.
 pub(super) fn corridor(network: Network, longest: u32, meter: &Meter) -> Outcome<Option<Network>> {
-    let from_start = network.distances_from_start(meter)?;
+    let from_start = network.distances_from(START, meter)?;
     let to_goal = network.distances_to_goal(meter)?;
     let longest = longest.min(NONE - 1);
     let Some(slack) = longest.checked_sub(to_goal[START as usize]) else { return Ok(None) };

@@ -14,11 +14,7 @@ use crate::text::grouped;
 /// The network must have lengths.
 pub(in crate::count) fn count(links: &Links, meter: &Meter) -> Outcome<Tally> {
     let network = links.network;
-    let distances = Distances {
-        from_start: network.distances_from_start(meter)?,
-        to_goal: network.distances_to_goal(meter)?,
-        is_reversible: links.is_reversible,
-    };
+    let distances = Distances::of(links, meter)?;
     let longest = network.longest(distances.to_goal[START as usize]);
     let mut solutions = Tally::default();
 
@@ -83,25 +79,51 @@ fn check_growth(
     }
 }
 
+const LANDMARKS: usize = 8;
+
+/// Distances to the goal, and from a few landmarks, whose differences bound any other distance.
 struct Distances {
-    from_start: Vec<u32>,
     to_goal: Vec<u32>,
+    /// The first landmark is the start, and each other is the vertex farthest from those before.
+    from_landmarks: Vec<[u32; LANDMARKS]>,
     is_reversible: bool,
 }
 
 impl Distances {
+    fn of(links: &Links, meter: &Meter) -> Outcome<Self> {
+        let network = links.network;
+        meter.spend(30 * LANDMARKS * network.arc_count())?;
+        meter.reserve(network.vertex_count() * size_of::<[u32; LANDMARKS + 1]>())?;
+        let to_goal = network.distances_to_goal(meter)?;
+        let mut from_landmarks = vec![[0; LANDMARKS]; network.vertex_count()];
+        let (mut landmark, mut to_nearest) = (START, to_goal.clone());
+        for column in 0..LANDMARKS {
+            for (vertex, distance) in
+                network.distances_from(landmark, meter)?.into_iter().enumerate()
+            {
+                from_landmarks[vertex][column] = distance;
+                to_nearest[vertex] = to_nearest[vertex].min(distance);
+            }
+            landmark = network.vertices().max_by_key(|&v| to_nearest[v as usize]).unwrap_or(START);
+        }
+        Ok(Self { to_goal, from_landmarks, is_reversible: links.is_reversible })
+    }
+
     /// A lower bound on the length from `here` to the goal by way of `there`.
     #[inline]
     fn via(&self, here: u32, there: u32) -> u32 {
         if there == START {
             return NONE;
         }
-        let pair = |distances: &[u32]| (distances[here as usize], distances[there as usize]);
-        let (onward, behind) = (pair(&self.to_goal), pair(&self.from_start));
-        let between = match self.is_reversible {
-            true => onward.0.abs_diff(onward.1).max(behind.0.abs_diff(behind.1)),
-            false => onward.0.saturating_sub(onward.1).max(behind.1.saturating_sub(behind.0)),
+        // The triangle inequality, which holds both ways round if moves can be undone.
+        let gap = |near: u32, far: u32| match self.is_reversible {
+            true => far.abs_diff(near),
+            false => far.saturating_sub(near),
         };
-        between.max(1) + onward.1
+        let (here, there) = (here as usize, there as usize);
+        let pairs = self.from_landmarks[here].iter().zip(&self.from_landmarks[there]);
+        let by_goal = gap(self.to_goal[there], self.to_goal[here]).max(1);
+        let between = pairs.fold(by_goal, |most, (&near, &far)| most.max(gap(near, far)));
+        between.saturating_add(self.to_goal[there])
     }
 }
