@@ -10,6 +10,7 @@ credited with their best. Every count is compared with ours, and ours with tests
 import argparse
 import csv
 import json
+import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -51,15 +52,15 @@ class Graph:
 
     neighbours: dict[int, set[int]]
     goal: int
+    by_columns: list[int]
 
     def orders(self) -> Iterator[list[int]]:
-        """Greedily by least boundary, then breadth-first."""
+        """By state columns (row by row, in a grid), greedily by least boundary, breadth-first."""
+        yield self.by_columns
         order: list[int] = []
         boundary, reached = {0}, {0}
         while boundary:
-            vertex = min(
-                boundary, key=lambda each: (len(self.neighbours[each] - reached), each)
-            )
+            vertex = min(boundary, key=lambda each: (len(self.neighbours[each] - reached), each))
             order.append(vertex)
             boundary = boundary - {vertex} | self.neighbours[vertex] - reached
             reached |= boundary
@@ -82,31 +83,28 @@ def load_graph(stategraph: Path, puzzle: list[str]) -> Graph:
     data = json.loads(exported.stdout)
     status = {node["id"]: node["status"] for node in data["nodes"]}
     (goal,) = (state for state in status if status[state] == "goal")
-    neighbours: dict[int, set[int]] = {
-        s: set() for s in status if status[s] in ("live", "goal")
-    }
+    neighbours: dict[int, set[int]] = {s: set() for s in status if status[s] in ("live", "goal")}
     for edge in data["edges"]:
         if edge["source"] in neighbours and edge["target"] in neighbours:
             neighbours[edge["source"]].add(edge["target"])
-    return Graph(neighbours, goal)
+    # A river's first column, the boat, would split the graph in two halves, so numbers go first.
+    columns = {
+        node["id"]: sorted(node["state"].values(), key=lambda value: isinstance(value, str))
+        for node in data["nodes"]
+    }
+    return Graph(neighbours, goal, sorted(neighbours, key=columns.__getitem__))
 
 
 def graphillion_attempts(graph: Graph, folder: Path) -> Iterator[Attempt]:
     def attempt(timeout: float) -> timing.Run | None:
-        run = timing.run(
-            [sys.executable, "-c", GRAPHILLION, folder / "job.json"], timeout
-        )
+        run = timing.run([sys.executable, "-c", GRAPHILLION, folder / "job.json"], timeout)
         if run is None:
             return None
         count, seconds = run.stdout.split()
         return replace(run, stdout=count, seconds=float(seconds))
 
-    greedy, breadth_first = map(graph.edges, graph.orders())
-    for edges, traversal in [
-        (breadth_first, "as-is"),
-        (greedy, "as-is"),
-        (greedy, "greedy"),
-    ]:
+    lists = [graph.edges(order) for order in graph.orders()]
+    for edges, traversal in [*((edges, "as-is") for edges in lists), (lists[0], "greedy")]:
         (folder / "job.json").write_text(json.dumps([edges, graph.goal, traversal]))
         yield attempt
 
@@ -115,25 +113,19 @@ def ddpaths_attempts(ddpaths: Path, graph: Graph, folder: Path) -> Iterator[Atte
     def attempt(timeout: float) -> timing.Run | None:
         command = [ddpaths, "-p", "-nored", "-count", folder / "graph", folder / "ends"]
         run = timing.median_run(list(map(str, command)), timeout, enough=1)
-        return run and replace(
-            run, stdout=run.stderr.rpartition("#solution = ")[2].split()[0]
-        )
+        return run and replace(run, stdout=run.stderr.rpartition("#solution = ")[2].split()[0])
 
     for order in graph.orders():
         number = {vertex: position for position, vertex in enumerate(order, 1)}
         lines: dict[int, list[str]] = {vertex: [] for vertex in order}
         for source, target in graph.edges(order):
             lines[source].append(str(number[target]))
-        (folder / "graph").write_text(
-            "".join(" ".join(line) + "\n" for line in lines.values())
-        )
+        (folder / "graph").write_text("".join(" ".join(line) + "\n" for line in lines.values()))
         (folder / "ends").write_text(f"{number[0]} {number[graph.goal]}\n")
         yield attempt
 
 
-def cell(
-    attempts: Iterator[Attempt], ours: timing.Run, count: str, timeout: float
-) -> str:
+def cell(attempts: Iterator[Attempt], ours: timing.Run, count: str, timeout: float) -> str:
     """A peer's best attempt, and how many times as long as ours it took."""
     best = None
     for attempt in attempts:
@@ -153,29 +145,20 @@ def figures(run: timing.Run) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("stategraph", type=Path, help="a release build")
-    parser.add_argument(
-        "rows", nargs="*", help=f"{', '.join(ROWS)}, or 'PUZZLE NAME=VALUE ...'"
-    )
-    parser.add_argument("--ddpaths", type=Path, help="the ddpaths binary")
+    parser.add_argument("stategraph", type=os.path.abspath, help="a release build")
+    parser.add_argument("rows", nargs="*", help=f"{', '.join(ROWS)}, or 'PUZZLE NAME=VALUE ...'")
+    parser.add_argument("--ddpaths", type=os.path.abspath, help="the ddpaths binary")
     parser.add_argument("--no-graphillion", action="store_true")
-    parser.add_argument(
-        "--timeout", type=float, default=30, help="seconds for each peer's run"
-    )
+    parser.add_argument("--timeout", type=float, default=30, help="seconds for each peer's run")
     args = parser.parse_intermixed_args()
     with KNOWN_COUNTS.open() as file:
-        known = {
-            f"{row['puzzle']} {row['set']}": row["solutions"]
-            for row in csv.DictReader(file)
-        }
+        known = {f"{row['puzzle']} {row['set']}": row["solutions"] for row in csv.DictReader(file)}
 
     print("| Puzzle | stategraph | Graphillion | ddpaths |\n|---|---|---|---|")
     for row in (ROWS.get(name, name) for name in args.rows or ROWS):
         name, *settings = row.split()
         puzzle = [name, *(f"--set={setting}" for setting in settings)]
-        ours = timing.median_run(
-            [args.stategraph, "count", *puzzle, "--json"], timeout=600
-        )
+        ours = timing.median_run([args.stategraph, "count", *puzzle, "--json"], timeout=600)
         assert ours is not None
         count = json.loads(ours.stdout)["solutions"]
         if count != known.get(row, count):
@@ -183,14 +166,10 @@ def main() -> None:
         graph = load_graph(args.stategraph, puzzle)
         with tempfile.TemporaryDirectory() as folder:
             peers = [
-                None
-                if args.no_graphillion
-                else graphillion_attempts(graph, Path(folder)),
+                None if args.no_graphillion else graphillion_attempts(graph, Path(folder)),
                 args.ddpaths and ddpaths_attempts(args.ddpaths, graph, Path(folder)),
             ]
-            cells = [
-                cell(peer, ours, count, args.timeout) if peer else "-" for peer in peers
-            ]
+            cells = [cell(peer, ours, count, args.timeout) if peer else "-" for peer in peers]
         print(f"| {row} | {figures(ours)} | {' | '.join(cells)} |", flush=True)
 
 

@@ -69,11 +69,13 @@ impl Factor {
         Self { mean: self.mean * other.mean, relative_variance: variances.map(|(a, b)| a + b) }
     }
 
-    /// The interval is taken on a scale of logarithms, since errors are skewed to the right.
+    /// Samples are skewed to the right, so a low mean comes with too little spread. The interval is
+    /// therefore taken on a scale of logarithms, and reaches further up the more they vary.
     pub fn estimate(self) -> Estimate {
         let interval = self.relative_variance.map(|variance| {
             let margin = T_975 * variance.sqrt();
-            let (low, high) = (self.mean.times_exp(-margin), self.mean.times_exp(margin));
+            let upward = margin * (1.0 + (variance * SAMPLES as f64).sqrt());
+            let (low, high) = (self.mean.times_exp(-margin), self.mean.times_exp(upward));
             (low.rounded(f64::floor), high.rounded(f64::ceil))
         });
         Estimate { solutions: self.mean, interval }

@@ -12,7 +12,7 @@ const BREADTH_UNIT: f64 = 0.02;
 
 /// The breadth that a boundary vertex adds, by whether "unused" and "used up" differ for it, and
 /// by how many kinds of end it can be. Fitted to the records of real counts.
-const BREADTHS: [[Breadth; 3]; 2] = [[0, 42, 64], [35, 58, 76]];
+const BREADTHS: [[Breadth; 3]; 2] = [[0, 48, 66], [35, 54, 74]];
 
 /// The number of records that `breadth` predicts.
 #[inline]

@@ -98,12 +98,9 @@ impl Distances {
         let mut from_landmarks = vec![[0; LANDMARKS]; network.vertex_count()];
         let (mut landmark, mut to_nearest) = (START, to_goal.clone());
         for column in 0..LANDMARKS {
-            for (vertex, distance) in
-                network.distances_from(landmark, meter)?.into_iter().enumerate()
-            {
-                from_landmarks[vertex][column] = distance;
-                to_nearest[vertex] = to_nearest[vertex].min(distance);
-            }
+            let distances = network.distances_from(landmark, meter)?;
+            from_landmarks.iter_mut().zip(&distances).for_each(|(row, &far)| row[column] = far);
+            to_nearest.iter_mut().zip(distances).for_each(|(least, far)| *least = far.min(*least));
             landmark = network.vertices().max_by_key(|&v| to_nearest[v as usize]).unwrap_or(START);
         }
         Ok(Self { to_goal, from_landmarks, is_reversible: links.is_reversible })
