@@ -42,3 +42,10 @@ pub(crate) fn grouped(number: impl Display) -> String {
     }
     text
 }
+
+/// A number and its noun, as in `1 move` and `1,200 moves`.
+pub(crate) fn counted(number: impl Display, noun: &str) -> String {
+    let number = grouped(number);
+    let ending = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{ending}")
+}

@@ -186,7 +186,7 @@ impl Sweep {
         let figures = puzzle.and_then(|puzzle| {
             let beside_others = self.memory.read();
             match self.figures(&puzzle) {
-                Err(Error::Limit(limit)) if limit.starts_with("memory") => {
+                Err(Error::Limit(limit)) if limit.contains("memory") => {
                     drop(beside_others);
                     let _alone = self.memory.write();
                     self.figures(&puzzle)

@@ -8,7 +8,7 @@ use super::columns::{StateColumns, free_names};
 use super::rows::{NEVER_FULL, Syntax, push, write_moves, write_states};
 use crate::analysis::{Analysis, Summary};
 use crate::import::FORMAT_VERSION;
-use crate::{Limits, Result};
+use crate::{Limits, Result, StateGraph};
 
 /// All that is known of the whole graph, since networkx keeps only what is under `graph`.
 #[derive(Serialize)]
@@ -44,8 +44,19 @@ impl Syntax for Json {
     }
 }
 
-fn push_string(text: &str, buffer: &mut Vec<u8>) {
+pub(crate) fn push_string(text: &str, buffer: &mut Vec<u8>) {
     serde_json::to_writer(buffer, text).expect(NEVER_FULL);
+}
+
+/// The state columns as the members of an object.
+pub(crate) fn members(graph: &StateGraph) -> StateColumns<'_> {
+    let keys = free_names(&[], graph.columns().iter().map(|column| &*column.name));
+    let open = |column: usize, field: &mut Vec<u8>| {
+        push(field, if column == 0 { "" } else { "," });
+        push_string(&keys[column], field);
+        push(field, ":");
+    };
+    StateColumns::new(graph, open, push_string, "")
 }
 
 /// Writes the whole graph as JSON, which networkx's `node_link_graph` and
@@ -65,13 +76,7 @@ pub fn json(analysis: &Analysis, out: &mut dyn Write, limits: &Limits) -> Result
     push(&mut head, ",\n\"nodes\":[");
     out.write_all(&head)?;
 
-    let keys = free_names(&[], graph.columns().iter().map(|column| &*column.name));
-    let open = |column: usize, field: &mut Vec<u8>| {
-        push(field, if column == 0 { "" } else { "," });
-        push_string(&keys[column], field);
-        push(field, ":");
-    };
-    write_states(analysis, &Json, &StateColumns::new(graph, open, push_string, ""), out, limits)?;
+    write_states(analysis, &Json, &members(graph), out, limits)?;
     out.write_all(b"\n],\n\"edges\":[")?;
     write_moves(analysis, &Json, out, limits)?;
     Ok(out.write_all(b"\n]}\n")?)

@@ -7,7 +7,7 @@ pub(crate) mod columns;
 pub(crate) mod csv;
 mod dot;
 mod graphml;
-mod json;
+pub(crate) mod json;
 pub(crate) mod pieces;
 mod rows;
 

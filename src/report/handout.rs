@@ -5,11 +5,11 @@ use std::fmt::{self, Formatter};
 use num_bigint::BigUint;
 use petgraph::graph::NodeIndex;
 
+use super::one_line;
 use super::state_table::{self, MOST_STEPS, move_noun};
 use super::table::{Align, Table};
-use super::{counted, one_line};
 use crate::analysis::{Analysis, Size, Solution, Status, common_cost, costs_are_whole};
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 use crate::{Limits, Result, StateGraph};
 
 /// A list of states stops after this many.

@@ -10,6 +10,7 @@ use super::steps::Steps;
 use crate::analysis::{Solution, common_cost};
 use crate::export::columns::StateColumns;
 use crate::export::csv::CsvCells;
+use crate::export::json::{members, push_string};
 use crate::export::pieces::push_number;
 use crate::export::{CsvOptions, free_names};
 use crate::{Result, StateGraph};
@@ -60,15 +61,7 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
                     name_width: widths.fold("start".len(), usize::max).min(WIDEST_ALIGNED),
                 }
             }
-            SolutionFormat::Json => {
-                let keys = free_names(&[], names);
-                let open = |column: usize, field: &mut Vec<u8>| {
-                    field.extend((column > 0).then_some(b','));
-                    push_string(&keys[column], field);
-                    field.push(b':');
-                };
-                Style::Json(StateColumns::new(graph, open, push_string, ""))
-            }
+            SolutionFormat::Json => Style::Json(members(graph)),
             SolutionFormat::Csv(options) => {
                 let names = free_names(&CSV_FIELDS, names);
                 options.write_header(
@@ -159,10 +152,6 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
         }
         Ok(())
     }
-}
-
-fn push_string(text: &str, buffer: &mut Vec<u8>) {
-    serde_json::to_writer(buffer, text).expect("memory takes any write");
 }
 
 impl Style<'_> {

@@ -8,7 +8,7 @@ use super::DotOptions;
 use super::escape::{html_lines, push_label, wrapped};
 use super::look::{FAINT_TEXT, GREY};
 use crate::analysis::Analysis;
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 
 const DEFAULT_FONT: &str = "Helvetica,Arial,sans-serif";
 const COLUMNS: usize = 96;
@@ -112,7 +112,7 @@ fn figures(analysis: &Analysis) -> String {
         (counted(graph.state_count(), "state"), counted(graph.move_count(), "move"));
     let answer = match (summary.shortest_length, &summary.shortest_solutions) {
         (Some(length), Some(solutions)) => {
-            format!("{} of {}", counted(solutions, "shortest solution"), counted(length, "move"))
+            format!("{} of {}", roughly(solutions, "shortest solution"), counted(length, "move"))
         }
         _ if graph.goals().is_some() => "no solution".into(),
         _ => "no goal is set".into(),
@@ -125,12 +125,11 @@ fn figures(analysis: &Analysis) -> String {
     }
 }
 
-/// As in `1 state`, `1,024 states` or `about 9.2e88 states`.
-fn counted(number: impl Display, noun: &str) -> String {
+/// As [`counted`], but a very long number is rounded, as in `about 9.2e88 states`.
+fn roughly(number: impl Display, noun: &str) -> String {
     const MOST_DIGITS: usize = 18;
     match number.to_string() {
-        digits if digits == "1" => format!("1 {noun}"),
-        digits if digits.len() <= MOST_DIGITS => format!("{} {noun}s", grouped(digits)),
+        digits if digits.len() <= MOST_DIGITS => counted(digits, noun),
         digits => format!("about {}.{}e{} {noun}s", &digits[..1], &digits[1..3], digits.len() - 1),
     }
 }
