@@ -311,6 +311,7 @@ fn what_passes_a_limit_is_refused() {
     let when = |expr: &str| counter(&format!("do = 'pass'\nwhen = '{expr}'"));
     for (text, words) in [
         ("#".repeat(3 << 20), "2 MiB"),
+        (format!("{RIVER}travellers.a.symbol = '{}'", "x".repeat(2000)), "1,000 bytes"),
         (when(&"(".repeat(5000)), "nested more than 100"),
         (when(&"-".repeat(5000)), "nested more than 100"),
         (when("len(range(10 ** 18))"), "items in one list"),

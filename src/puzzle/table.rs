@@ -112,12 +112,24 @@ impl<'a> Table<'a> {
     /// The entries of the table at `key`, whose keys are the user's own names. It may be absent.
     pub fn named(self, key: &str) -> Read<Vec<Entry<'a>>> {
         let Some(entry) = self.get(key) else { return Ok(Vec::new()) };
-        entry
-            .table()?
-            .entries()
-            .map(|entry| entry.refuse_stray(&["goal"]).map(|()| entry))
-            .collect()
+        let checked = |entry: Entry<'a>| {
+            entry.refuse_stray(&["goal"])?;
+            short(entry.key, entry.key_span).map(|_| entry)
+        };
+        entry.table()?.entries().map(checked).collect()
     }
+}
+
+fn short(text: &str, span: Span) -> Read<&str> {
+    const LONGEST: usize = 1000;
+    if text.len() > LONGEST {
+        return Err(Mistake::too_large(
+            span,
+            LONGEST,
+            "bytes in a name, a symbol or a rule's reason",
+        ));
+    }
+    Ok(text)
 }
 
 /// A key and its value, or an item of the array at that key.
@@ -182,6 +194,11 @@ impl<'a> Entry<'a> {
         self.value.get_ref().as_str().ok_or_else(|| self.must_be("text in quotes"))
     }
 
+    /// Text that labels and names repeat, so it must be short.
+    pub fn word(self) -> Read<&'a str> {
+        short(self.string()?, self.span())
+    }
+
     /// A list of exactly `count` texts, one for each of `what`.
     pub fn strings(self, count: u128, what: &str) -> Read<Vec<String>> {
         let items = self.items()?;
@@ -189,7 +206,7 @@ impl<'a> Entry<'a> {
             return Err(self
                 .must_be(&format!("{count} texts, one for each {what}, but has {}", items.len())));
         }
-        items.into_iter().map(|item| item.string().map(String::from)).collect()
+        items.into_iter().map(|item| item.word().map(String::from)).collect()
     }
 
     /// The position among `choices` of this text, which names one of `what`.

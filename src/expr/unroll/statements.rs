@@ -6,6 +6,8 @@ use super::{Stop, Unrolled, Unroller, as_list};
 use crate::expr::syntax::{Subscript, Target};
 use crate::expr::{Expr, Mistake, Name, Problem, Span, Statement, Term, Value};
 
+const STEPS_TO_MERGE_A_NAME: usize = 16;
+
 pub(super) type Assigned = BTreeMap<Name, Assignment>;
 
 #[derive(Clone)]
@@ -98,7 +100,7 @@ impl Unroller {
         let mut undecided = Term::TRUE;
         let arms_then_else = arms.iter().map(|(condition, body)| (Some(condition), &body[..]));
         for (condition, body) in arms_then_else.chain([(None, otherwise)]) {
-            self.spend(before.len(), arms[0].0.span)?;
+            self.spend(before.len() * STEPS_TO_MERGE_A_NAME, arms[0].0.span)?;
             let test = |this: &mut Self| {
                 condition.map_or(Ok(Term::TRUE), |condition| this.condition(condition))
             };

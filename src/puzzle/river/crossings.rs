@@ -8,6 +8,7 @@ use crate::puzzle::table::{Entry, Read, Table};
 use crate::puzzle::{Caption, Look, Move};
 
 const MOST_LOADS: usize = 500_000;
+const STEPS_TO_DEFINE_A_NAME: usize = 4;
 
 pub(in crate::puzzle) fn lower(lowering: &mut Lowering, file: Table, entry: Entry) -> Read<Form> {
     if let Some(goal) = file.get("goal") {
@@ -116,7 +117,7 @@ impl Setup {
             };
             unroller.define(name, value);
         }
-        unroller.spend(self.inputs.len(), self.span)
+        unroller.spend(self.inputs.len() + self.names.len() * STEPS_TO_DEFINE_A_NAME, self.span)
     }
 
     fn try_on_land(

@@ -82,7 +82,7 @@ pub(super) fn no_goal_in_a_river(goal: Entry) -> Mistake {
 fn places(entry: Entry<'_>) -> Read<Vec<&str>> {
     let mut places = Vec::new();
     for item in entry.items()? {
-        let place = item.string()?;
+        let place = item.word()?;
         if places.contains(&place) {
             return Err(Mistake::new(item.span(), format!("the place `{place}` is listed twice")));
         }
@@ -128,7 +128,7 @@ fn traveller(
     let place = |key: &str, default: usize| {
         get(key).map_or(Ok(default), |place| place.choice(places, "a place"))
     };
-    let symbol = get("symbol").map(Entry::string).transpose()?.filter(|symbol| !symbol.is_empty());
+    let symbol = get("symbol").map(Entry::word).transpose()?.filter(|symbol| !symbol.is_empty());
 
     let first_input = inputs.len();
     let last_place = places.len() as i64 - 1;
