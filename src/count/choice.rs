@@ -11,7 +11,7 @@ use super::network::{GOAL, Network, START};
 use super::search;
 use super::tally::Tally;
 
-const PLANNING_SHARE: f64 = 0.04;
+const PLANNING_SHARE: f64 = 0.1;
 const MOST_ROUNDS: u32 = 17;
 const MOST_PLANNING: u64 = 20 * SECOND;
 const STEPS_PER_RECORD: f64 = 30.0;
@@ -180,7 +180,7 @@ impl<'a> Planner<'a> {
         most: u64,
         job: fn(&Links, &Meter) -> Outcome<T>,
     ) -> Outcome<Option<T>> {
-        let steps = most.min((self.best.steps * PLANNING_SHARE / 4.0) as u64);
+        let steps = most.min((self.best.steps * PLANNING_SHARE / 10.0) as u64);
         Ok(if_affordable(job(self.links, &self.meter.allowing(steps)))?)
     }
 

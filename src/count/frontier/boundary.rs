@@ -14,6 +14,13 @@ const BREADTH_UNIT: f64 = 0.02;
 /// by how many kinds of end it can be. Fitted to the records of real counts.
 const BREADTHS: [[Breadth; 3]; 2] = [[0, 48, 66], [35, 54, 74]];
 
+/// What the start or the goal adds once it is touched.
+const TERMINAL_BREADTH: Breadth = 42;
+/// What a vertex with at most `FEW_LINKS` adds in place of `BREADTHS[0][1]`. In so sparse a network,
+/// the finished part can seldom make many such vertices ends at once.
+const SPARSE_END_BREADTH: Breadth = 36;
+const FEW_LINKS: u32 = 4;
+
 /// The number of records that `breadth` predicts.
 #[inline]
 pub(super) fn records(breadth: Breadth) -> f64 {
@@ -78,10 +85,13 @@ impl Sub for Degrees {
 pub(super) fn breadth(vertex: u32, all: Degrees, left: Degrees, is_reversible: bool) -> Breadth {
     let done = all - left;
     if is_terminal(vertex) {
-        return BREADTHS[0][usize::from(done.links > 0 && left.links > 0)];
+        return TERMINAL_BREADTH * Breadth::from(done.links > 0 && left.links > 0);
     }
     let can_be_head = done.inward > 0 && left.outward > 0;
     let can_be_tail = done.outward > 0 && left.inward > 0 && !is_reversible;
     let use_matters = done.can_be_passed() && left.can_be_passed();
-    BREADTHS[usize::from(use_matters)][usize::from(can_be_head) + usize::from(can_be_tail)]
+    match (use_matters, usize::from(can_be_head) + usize::from(can_be_tail)) {
+        (false, 1) if all.links <= FEW_LINKS => SPARSE_END_BREADTH,
+        (_, ends) => BREADTHS[usize::from(use_matters)][ends],
+    }
 }
