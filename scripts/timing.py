@@ -45,9 +45,7 @@ def run(command: Command, timeout: float, cwd: Path | None = None) -> Run | None
                 os.killpg(process.pid, signal.SIGKILL)
                 process.communicate()
         if process.returncode != 0:
-            raise RuntimeError(
-                f"{measured[3:]} exited with {process.returncode}:\n{stderr}"
-            )
+            raise RuntimeError(f"{measured[3:]} exited with {process.returncode}:\n{stderr}")
         return Run(seconds, int(peak.read()) * 1024, stdout, stderr)
 
 
