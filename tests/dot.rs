@@ -161,7 +161,7 @@ fn detail_falls_with_size() {
 #[test]
 fn backslashes_are_escaped_once_in_labels_and_twice_in_tooltips() {
     let text = text(&graph_named(r"\N\"), &DotOptions::default());
-    assert!(text.contains(r#"label=<\\N\\>, tooltip="\\\\N\\\\""#));
+    assert!(text.contains(r#"label=<\\N\\>, group=path, tooltip="\\\\N\\\\""#));
     assert!(text.contains(r#"label=" \\N\\ ""#));
 }
 
