@@ -8,6 +8,7 @@ import argparse
 import json
 import math
 import re
+import shlex
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -49,19 +50,22 @@ WIDE = {
     "tolls": (550, 1740),
     "island": (36, 66),
 }
-WIDE_JOBS = [
-    "explore",
-    "analyze --no-count",
-    "solve --cheapest",
-    "solve --all --limit 10",
-    "export --format json",
-    "export --format dot",
-]
+WIDE_JOBS = {
+    "explore": "explore {puzzle}",
+    "analyze": "analyze {puzzle} --no-count",
+    "cheapest": "solve {puzzle} --cheapest",
+    "list": "solve {puzzle} --all --limit 10",
+    "count": "count {puzzle} --max-length {shortest}",
+    "JSON": "export {puzzle} --format json",
+    "DOT": "export {puzzle} --format dot",
+    "draw": "draw {puzzle} -o {scratch}/picture.svg",
+    "verify": "verify {puzzle} {scratch}/solution.txt --no-shortest",
+}
 FORMATS = ["dot", "json", "states-csv", "moves-csv", "graphml"]
 
 
-def measure(command: Command, cwd: Path | None = None) -> Run:
-    run = median_run(command, TIMEOUT, runs=7, cwd=cwd)
+def measure(command: Command, cwd: Path | None = None, enough: float = 3) -> Run:
+    run = median_run(command, TIMEOUT, runs=7, enough=enough, cwd=cwd)
     if run is None:
         raise SystemExit(f"{command} took over {TIMEOUT} s")
     return run
@@ -125,10 +129,11 @@ class Bench:
         size = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
         return size["states"], size["moves"]
 
-    def job(self, job: str, puzzle: Command) -> Run:
+    def job(self, job: str, puzzle: Command, enough: float = 3) -> Run:
         """Output is thrown away, so that no disk or pipe is timed."""
         return measure(
-            ["sh", "-c", 'exec "$@" >/dev/null', "sh", self.binary, *job.split(), *puzzle]
+            ["sh", "-c", 'exec "$@" >/dev/null', "sh", self.binary, *shlex.split(job), *puzzle],
+            enough=enough,
         )
 
     def classics(self) -> None:
@@ -172,13 +177,21 @@ class Bench:
         print(f"\n`analyze monks-and-monsters`: {small.seconds * 1e3:.1f} ms")
 
     def wide(self) -> None:
-        heading("Workload", "States", "Moves", *(f"`{job}`" for job in WIDE_JOBS), "`explore` peak")
+        heading("Workload", "States", "Moves", "Peak", *WIDE_JOBS)
         for name, sizes in WIDE.items():
             for n in sizes:
-                states, moves = self.size(workload(name, n))
-                runs = [self.job(job, workload(name, n)) for job in WIDE_JOBS]
-                times = [f"{run.seconds:.2f}" for run in runs]
-                row(name, f"{states:,}", f"{moves:,}", *times, f"{runs[0].peak_bytes / 1e6:.0f} MB")
+                puzzle = workload(name, n)
+                states, moves = self.size(puzzle)
+                solution = subprocess.check_output([self.binary, "solve", *puzzle], text=True)
+                (self.scratch / "solution.txt").write_text(solution)
+                blanks = {
+                    "puzzle": shlex.join(map(str, puzzle)),
+                    "scratch": shlex.quote(str(self.scratch)),
+                    "shortest": sum(not line.startswith("#") for line in solution.splitlines()),
+                }
+                runs = [self.job(job.format(**blanks), [], 0.7) for job in WIDE_JOBS.values()]
+                peak = f"{runs[0].peak_bytes / 1e6:.0f} MB"
+                row(name, f"{states:,}", f"{moves:,}", peak, *(f"{r.seconds:.2f}" for r in runs))
 
     def wide_spin(self) -> None:
         heading("Workload", "States", "`explore`", "SPIN", "Ratio")

@@ -26,7 +26,7 @@ mod verify;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use anstyle::{AnsiColor, Style};
+use clap::builder::styling::{AnsiColor, Style};
 use clap::{Parser, Subcommand};
 use stategraph::{Error, Result};
 
