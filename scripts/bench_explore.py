@@ -111,8 +111,11 @@ class Bench:
             compile_pan = ["gcc", *PAN_FLAGS.split(), *search, "-o", "pan", "pan.c"]
             subprocess.run(compile_pan, cwd=self.scratch, check=True)
             run = measure(["./pan", "-n", "-E", *options.split()], cwd=self.scratch)
-            stored = re.search(r"(\S+) states, stored", run.stdout)
-            expect("SPIN", "states", round(float(stored[1])) if stored else 0, states)
+            # The breadth-first search also stores the states inside an atomic step.
+            stored = figure(r"(\d+) states, stored", run.stdout)
+            nominal = re.search(r"(\S+) nominal states", run.stdout)
+            if not (nominal and nominal[1] == f"{states:g}"):
+                expect("SPIN", "states", stored, states)
             runs.append(run)
         return min(runs, key=lambda run: run.seconds)
 
@@ -146,6 +149,10 @@ class Bench:
             expect("hand-written Rust", "states", figure(r"(\d+) states", rust.stdout), states)
             expect("hand-written Rust", "moves", figure(r"(\d+) moves", rust.stdout), moves)
             spin = self.spin(classic.name, classic.pan_options, states)
+            # The couples' model counts its own moves; in the others, one transition is the start.
+            own_count = re.search(r"crossings (\d+)", spin.stdout)
+            made = int(own_count[1]) if own_count else figure(r"(\d+) transitions", spin.stdout) - 1
+            expect("SPIN", "moves", made, moves)
             peers = [(shown(peer), f"{peer.seconds / ours.seconds:.1f}") for peer in (spin, rust)]
             row(classic.name, f"{states:,}", f"{moves:,}", shown(ours), *peers[0], *peers[1])
 

@@ -27,6 +27,10 @@ pub(crate) struct Stepper<'a> {
     guards: Probe,
     /// Whether a rule fails, and then whether each is broken.
     forbidden: Probe,
+    /// Whether the goal fails, and whether it holds.
+    goal: Probe,
+    /// For each move that has been tried, its [`Move::results`].
+    results: Vec<Option<Probe>>,
 }
 
 /// Evaluates some terms in one state, by storing each in a word of its own after the state's.
@@ -55,6 +59,15 @@ impl Probe {
     }
 }
 
+impl Move {
+    /// Whether `do` fails, whether the caption does, the cost, each new value, and each blank.
+    fn results(&self) -> impl Iterator<Item = Term> {
+        let Self { writes, caption, .. } = self;
+        let numbers = writes.value.iter().chain(&caption.value.blanks).map(|&(_, term)| term);
+        [writes.fails, caption.fails, caption.value.cost].into_iter().chain(numbers)
+    }
+}
+
 impl<'a> Stepper<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Self {
         let rules = &*puzzle.0;
@@ -70,6 +83,12 @@ impl<'a> Stepper<'a> {
             machine: Machine::default(),
             guards: Probe::new(rules, &layout, guards),
             forbidden: Probe::new(rules, &layout, forbidden),
+            goal: Probe::new(
+                rules,
+                &layout,
+                rules.goal.iter().flat_map(|goal| [goal.fails, goal.value]),
+            ),
+            results: rules.moves.iter().map(|_| None).collect(),
             layout,
         }
     }
@@ -94,39 +113,49 @@ impl<'a> Stepper<'a> {
     /// False in every state if the puzzle sets no goal.
     pub fn is_goal(&mut self, state: &[i64]) -> Result<bool> {
         let Some(goal) = &self.rules.goal else { return Ok(false) };
-        let look = &self.rules.look;
-        self.check(goal, state, || format!("in the goal, at the state `{}`", look.label(state)))?;
-        Ok(self.evaluate([goal.value], state)[0] != 0)
+        let (flags, look) =
+            (self.goal.run(&mut self.machine, &self.layout, state), &self.rules.look);
+        if flags[0] != 0 {
+            self.check(goal, state, || {
+                format!("in the goal, at the state `{}`", look.label(state))
+            })?;
+        }
+        Ok(flags[1] != 0)
     }
 
     /// Every move whose `when` holds, in file order, whether or not it changes anything.
     pub fn attempts(&mut self, state: &[i64]) -> Result<Vec<Attempt>> {
         let flags = self.guards.run(&mut self.machine, &self.layout, state);
         let (mut flags, mut attempts) = (&flags[..], Vec::new());
-        for candidate in &self.rules.moves {
+        for (position, candidate) in self.rules.moves.iter().enumerate() {
             let own;
             (own, flags) = flags.split_at(1 + candidate.when.value.len());
             if own[0] != 0 {
                 self.check_move(&candidate.when, candidate, state)?;
             }
             if own[1..].iter().all(|&flag| flag != 0) {
-                attempts.push(self.attempt(candidate, state)?);
+                attempts.push(self.attempt(position, state)?);
             }
         }
         Ok(attempts)
     }
 
-    fn attempt(&mut self, candidate: &Move, state: &[i64]) -> Result<Attempt> {
-        let (rules, writes, caption) =
-            (self.rules, &candidate.writes.value, &candidate.caption.value);
-        self.check_move(&candidate.writes, candidate, state)?;
+    fn attempt(&mut self, position: usize, state: &[i64]) -> Result<Attempt> {
+        let (rules, candidate) = (self.rules, &self.rules.moves[position]);
+        let (writes, caption) = (&candidate.writes.value, &candidate.caption.value);
+        let probe = self.results[position]
+            .get_or_insert_with(|| Probe::new(rules, &self.layout, candidate.results()));
+        let results = probe.run(&mut self.machine, &self.layout, state);
+        let (do_fails, caption_fails, cost) = (results[0] != 0, results[1] != 0, results[2] as u64);
+        let (new_values, blanks) = results[3..].split_at(writes.len());
+        if do_fails {
+            self.check_move(&candidate.writes, candidate, state)?;
+        }
         let mut next = state.to_vec();
-        for (&(input, _), new) in
-            writes.iter().zip(self.evaluate(writes.iter().map(|&(_, new)| new), state))
-        {
+        for (&(input, _), &new) in writes.iter().zip(new_values) {
             next[input] = new;
         }
-        let name = self.name(candidate, state);
+        let name = caption.name(blanks);
         let flags = self.forbidden.run(&mut self.machine, &self.layout, &next);
         if flags[0] != 0 {
             self.check(&rules.forbidden.any, &next, || {
@@ -140,17 +169,11 @@ impl<'a> Stepper<'a> {
             .iter()
             .position(|&flag| flag != 0)
             .map(|rule| rules.forbidden.rules[rule].0.clone());
-        if broken_rule.is_none() && next != state {
+        if caption_fails && broken_rule.is_none() && next != state {
             self.check_move(&candidate.caption, candidate, state)?;
         }
         let short_name = caption.short.clone().unwrap_or_else(|| name.clone());
-        Ok(Attempt {
-            name,
-            short_name,
-            cost: self.evaluate([caption.cost], state)[0] as u64,
-            next,
-            broken_rule,
-        })
+        Ok(Attempt { name, short_name, cost, next, broken_rule })
     }
 
     fn name(&mut self, candidate: &Move, state: &[i64]) -> String {
@@ -163,9 +186,6 @@ impl<'a> Stepper<'a> {
     }
 
     fn check_move<T>(&mut self, part: &Checked<T>, candidate: &Move, state: &[i64]) -> Result<()> {
-        if part.faults.is_empty() {
-            return Ok(());
-        }
         let (name, look) = (self.name(candidate, state), &self.rules.look);
         self.check(part, state, || {
             format!("in the move `{name}` from the state `{}`", look.label(state))
