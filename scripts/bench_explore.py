@@ -64,8 +64,8 @@ WIDE_JOBS = {
 FORMATS = ["dot", "json", "states-csv", "moves-csv", "graphml"]
 
 
-def measure(command: Command, cwd: Path | None = None, enough: float = 3) -> Run:
-    run = median_run(command, TIMEOUT, runs=7, enough=enough, cwd=cwd)
+def measure(command: Command, enough: float = 3) -> Run:
+    run = median_run(command, TIMEOUT, runs=7, enough=enough)
     if run is None:
         raise SystemExit(f"{command} took over {TIMEOUT} s")
     return run
@@ -106,11 +106,15 @@ class Bench:
         """The faster of SPIN's depth-first and breadth-first searches."""
         source = SCRIPTS / "peers" / f"{model}.pml"
         subprocess.run(["spin", *defines, "-a", source], cwd=self.scratch, check=True)
-        runs = []
+        runs: list[Run] = []
         for search in [], ["-DBFS"]:
             compile_pan = ["gcc", *PAN_FLAGS.split(), *search, "-o", "pan", "pan.c"]
             subprocess.run(compile_pan, cwd=self.scratch, check=True)
-            run = measure(["./pan", "-n", "-E", *options.split()], cwd=self.scratch)
+            # The second search matters only if it is the faster, so it is not waited for.
+            patience = 1.5 * runs[0].seconds if runs else TIMEOUT
+            run = median_run(["./pan", "-n", "-E", *options.split()], patience, cwd=self.scratch)
+            if run is None:
+                continue
             # The breadth-first search also stores the states inside an atomic step.
             stored = figure(r"(\d+) states, stored", run.stdout)
             nominal = re.search(r"(\S+) nominal states", run.stdout)

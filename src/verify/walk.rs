@@ -93,7 +93,8 @@ impl<'a> Walk<'a> {
     }
 
     fn known(&mut self) -> Outcome<Rc<Known>> {
-        const MOST_ATTEMPTS_KEPT: usize = 1 << 16;
+        // Keeping more would slow a long solution, which never comes back to them.
+        const MOST_ATTEMPTS_KEPT: usize = 1 << 11;
         if let Some(known) = self.known.get(&self.state) {
             return Ok(Rc::clone(known));
         }
