@@ -21,6 +21,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// Has `locate` give bad input its place in a file. Other errors pass unchanged.
+    pub(crate) fn located(self, locate: impl FnOnce(&str) -> Self) -> Self {
+        match self {
+            Self::Input(problem) => locate(&problem),
+            other => other,
+        }
+    }
+
     /// Adds how far the job got, and what to try, to a limit. Other errors pass unchanged.
     pub(crate) fn with_progress(self, progress: impl FnOnce() -> String) -> Self {
         match self {

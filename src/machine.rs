@@ -34,3 +34,12 @@ pub(crate) fn prefer_huge_pages<T>(items: &[T], capacity: usize) {
     #[cfg(not(target_os = "linux"))]
     let _ = start;
 }
+
+/// Hands back to the kernel the pages that the allocator keeps for later, which count as in use.
+pub(crate) fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this touches only memory that has been freed, under the allocator's own locks.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -4,7 +4,18 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::{Error, Result};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{Error, Limits, Result};
+
+pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
+    let unreadable = |error| Error::Input(format!("cannot read {}: {error}", path.display()));
+    let size = path.metadata().map_err(unreadable)?.len();
+    limits
+        .check_memory(size as usize)
+        .map_err(|error| error.with_progress(|| format!("on reading {}", path.display())))?;
+    std::fs::read(path).map_err(unreadable)
+}
 
 /// Decodes a file's bytes: UTF-8, or whatever its byte-order mark says.
 pub(crate) fn decode<'a>(bytes: &'a [u8], path: &Path) -> Result<Cow<'a, str>> {
@@ -12,6 +23,21 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], path: &Path) -> Result<Cow<'a, str>> {
         (text, _, false) => Ok(text),
         _ => Err(Error::Input(format!("{} is not UTF-8 text; save it as UTF-8", path.display()))),
     }
+}
+
+/// An error about the line of `text` that holds `position`.
+pub(crate) fn error_at(origin: &str, text: &str, position: usize, problem: &str) -> Error {
+    let count = |end| text[..position].matches(end).count();
+    Error::Input(format!("{origin}, line {}: {problem}", 1 + count('\n').max(count('\r'))))
+}
+
+/// What is left of a name without letter case, character width, or the kind and amount of space.
+pub(crate) fn fold(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return name.to_ascii_lowercase();
+    }
+    let plain: String = name.nfkc().flat_map(char::to_lowercase).collect();
+    plain.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The known name that `name` is most likely a slip for.
@@ -30,16 +56,12 @@ pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
         .map(|(_, other)| other)
 }
 
-/// A whole number with its thousands apart, as in `1,814,400`.
+/// A number with its thousands apart, as in `1,814,400` and `-1,250.5`.
 pub(crate) fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
-    let mut text = String::new();
-    for (position, digit) in digits.chars().enumerate() {
-        if position > 0 && (digits.len() - position).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
+    let mut text = number.to_string();
+    let first = usize::from(text.starts_with('-'));
+    let end = text.find(['.', 'e']).unwrap_or(text.len());
+    (first + 1..end).rev().skip(2).step_by(3).for_each(|position| text.insert(position, ','));
     text
 }
 
@@ -48,4 +70,26 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);
     let ending = if number == "1" { "" } else { "s" };
     format!("{number} {noun}{ending}")
+}
+
+/// The first few of `names`, for a message.
+pub(crate) fn a_few<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 5;
+    let shown: Vec<_> = names.by_ref().take(SHOWN).map(quoted).collect();
+    shown.join(", ") + if names.next().is_some() { " and more" } else { "" }
+}
+
+/// Text from a file as a message shows it: short, on one line, between backticks.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let shown = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c });
+    let rest = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
+    format!("`{}{rest}`", shown.collect::<String>())
+}
+
+/// An option and its value, safe to paste into a shell.
+pub(crate) fn flag(name: &str, value: &str) -> String {
+    let joint = if value.starts_with('-') { '=' } else { ' ' };
+    let value = value.replace(char::is_control, " ");
+    format!("{name}{joint}{}", shlex::try_quote(&value).unwrap_or_default())
 }

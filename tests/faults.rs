@@ -246,6 +246,63 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
+fn a_no_keeps_its_status_when_nobody_reads_it() {
+    let folder = Folder::new();
+    fs::write(folder.path("wrong.txt"), "disc 1 to peg 1").unwrap();
+    for command in ["verify hanoi wrong.txt", "solve water-jugs --set target=9 --csv"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        check(
+            folder.shell(&format!("stategraph {command}")).stdout(writer).output().unwrap(),
+            1,
+            "",
+        );
+    }
+}
+
+#[test]
+fn a_limit_that_stops_only_the_optional_count_leaves_the_report_and_the_files() {
+    let folder = Folder::new();
+    let analyze = "stategraph analyze hanoi --set discs=12 --max-memory 200M";
+    let report = folder.expect(analyze, 0, "");
+    assert!(report.contains("531,441 states") && report.contains("not counted"), "{report}");
+    let analyze = "stategraph analyze grid-walk --set side=13 --max-memory 20M --out out --json";
+    let summary = folder.expect(analyze, 0, "`solutions` is null, as memory");
+    assert_eq!(fs::read_to_string(folder.path("out/summary.json")).unwrap(), summary);
+    let table =
+        folder.expect("stategraph sweep grid-walk --set side=13 --max-memory 20M", 0, "limit");
+    assert!(table.ends_with(",24,,\n"), "{table}");
+}
+
+#[test]
+fn memory_that_one_row_of_a_sweep_has_freed_serves_the_next() {
+    let sweep = "stategraph sweep grid-walk --set side=481..500 --no-count --max-memory 100M";
+    assert_eq!(Folder::new().expect(&format!("{sweep} --threads 2"), 0, "").lines().count(), 21);
+}
+
+#[test]
+fn runs_side_by_side_share_new_folders_and_never_mix_their_files() {
+    let folder = Folder::new();
+    for round in 0..30 {
+        let run = |puzzle: &str, out: &str| {
+            folder
+                .shell(&format!("stategraph analyze {puzzle} --out {round}/a/{out}"))
+                .spawn()
+                .unwrap()
+        };
+        let runs = [run("hanoi", "1"), run("hanoi", "2"), run("grid-walk", "1"), run("hanoi", "1")];
+        runs.into_iter().for_each(|run| drop(check(run.wait_with_output().unwrap(), 0, "")));
+        let is_hanois = |name| {
+            let read = |out| fs::read(folder.path(&format!("{round}/a/{out}/{name}"))).unwrap();
+            read(1) == read(2)
+        };
+        let files =
+            ["graph.dot", "graph.json", "states.csv", "moves.csv", "summary.json"].map(is_hanois);
+        assert!(files == [true; 5] || files == [false; 5], "{files:?}");
+    }
+}
+
+#[test]
 fn output_to_dev_stdout_is_written_through_and_never_replaces_a_file() {
     let folder = Folder::new();
     let export = "stategraph export water-jugs --format moves-csv -o";

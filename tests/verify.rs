@@ -272,6 +272,89 @@ fn a_right_solution_that_wanders_is_not_shortest_and_gets_notes() {
 }
 
 #[test]
+fn a_line_that_reads_as_a_move_is_never_dropped() {
+    let steps = include_str!("data/inputs/step-in-a-name.toml");
+    let hashed = steps.replace("jump", "# jump");
+    assert_outcomes(&hashed, "a.txt", &[("# a remark\n# jump\nstep 1 up", "right in 2")]);
+    assert_outcomes(
+        steps,
+        "a.txt",
+        &[
+            ("jump\nstep 1 up", "right in 2"),
+            ("My try\nJump\nStep 1 up", "right in 2"),
+            ("1. jump\n2. step 1 up", "right in 2"),
+            ("step 1 up\njump", "wrong at 2"),
+        ],
+    );
+    let (_, numbered) = run(&["solve", MONKS], "");
+    let (_, table) = run(&["solve", MONKS, "--csv"], "");
+    let bare: String = numbered.lines().skip(2).map(|line| format!("{line}\n")).collect();
+    assert_outcomes(
+        MONKS,
+        "a.txt",
+        &[
+            (&format!("3 monks\n3 monks\n{numbered}"), "wrong at 1: too many aboard"),
+            (&format!("3 monks:\n{bare}"), "wrong at 1: too many aboard"),
+            (&format!("Homework\nMonks and Monsters\n{bare}"), "right in 11 []"),
+            (&format!("3 monks\n{table}"), "line 1: this reads as a move"),
+        ],
+    );
+}
+
+#[test]
+fn whatever_is_passed_over_is_reported() {
+    let claim = Claim::read(b"Homework\n1. fly => x=2\n2. step 1 up", "a.txt").unwrap();
+    let puzzle =
+        PuzzleFile::open("tests/data/inputs/step-in-a-name.toml").unwrap().build().unwrap();
+    let Ok(Verdict::Right(checked)) = claim.check_puzzle(&puzzle, &Limits::default()) else {
+        panic!()
+    };
+    let expected = [
+        "line 1, `Homework`, was taken as a title",
+        "`fly` in move 1 names no move, so only the state was checked",
+    ];
+    assert_eq!(checked.skipped, expected);
+}
+
+#[test]
+fn a_twin_that_a_stored_graph_lacks_is_not_understood_and_is_not_wrong() {
+    let folder = tempfile::tempdir().unwrap();
+    let [puzzle, graph] =
+        ["p.toml", "g.json"].map(|name| folder.path().join(name).display().to_string());
+    // At x = 1, `double` is the twin of `add`. At x = 2 it is a move of its own.
+    let text = "goal = 'x == 4'\nstate.x = { max = 4, start = 1 }\nmove = [\n\
+        { name = 'add', when = 'x < 4', do = 'x += 1' }, { name = 'double', when = 'x < 3', do = 'x *= 2' }]";
+    std::fs::write(&puzzle, text).unwrap();
+    assert_eq!(run(&["export", &puzzle, "-o", &graph], "").0, 0);
+    assert_eq!(run(&["verify", &puzzle, "-"], "double\ndouble").0, 0);
+    for (solution, status) in [("double\ndouble", 2), ("add\ndouble", 0), ("add\nadd\nadd\nadd", 1)]
+    {
+        assert_eq!(run(&["verify", &graph, "-"], solution).0, status, "{solution}");
+    }
+}
+
+#[test]
+fn an_unfinished_solution_is_told_how_to_go_on_or_which_move_lost_it() {
+    let (status, text) = run(&["verify", FARMER, "-"], "farmer chicken\nfarmer");
+    assert_eq!(status, 1);
+    for words in ["legal so far", "5 moves to go", "a next move is `farmer + grain to right`"] {
+        assert!(text.contains(words), "{text}");
+    }
+    let (_, verdict) = verified(&[FARMER, "--no-shortest"], "farmer chicken\nfarmer");
+    assert_eq!((&verdict["legal_so_far"], &verdict["moves_left"]), (&json!(true), &Value::Null));
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("p.toml").display().to_string();
+    let text = "goal = 'x == 3'\nstate.x = { max = 9, start = 0 }\nmove = [\n\
+        { name = 'one', when = 'x < 9', do = 'x += 1' }, { name = 'four', when = 'x < 6', do = 'x += 4' }]";
+    std::fs::write(&path, text).unwrap();
+    let (status, verdict) = verified(&[&path], "one\nfour\none");
+    assert_eq!((status, &verdict["step"], &verdict["lost_at"]), (1, &json!(3), &json!(2)));
+    let door = ["verify", "tests/data/inputs/door-machine.csv", "-", "--from=shut", "--to=gone"];
+    assert!(run(&door, "knock\nkick\nrattle").1.contains("Move 2 lost it"));
+}
+
+#[test]
 fn a_verdict_needs_no_enumeration() {
     let huge = ["hanoi", "--set", "discs=40", "--max-states", "1"];
     let (status, verdict) = verified(&huge, "disc 0 to peg 1\ndisc 2 to peg 2");
@@ -291,7 +374,8 @@ fn a_path_in_a_graph_is_given_by_nodes_or_by_moves() {
         ("p.txt", "a -> b -> 007 -> c", "right in 3"),
         ("p.txt", "a => b\nb => c", "right in 2"),
         ("p.csv", "name\na\nb\nc", "right in 2"),
-        ("p.txt", "b\n7", "wrong at 2: `7` is not possible from `b`"),
+        ("p.txt", "b\n7", "line 2: `7` is not understood"),
+        ("p.txt", "b\nb", "wrong at 2: `b` is not possible from `b`"),
         ("p.txt", "b\n007\nC", "wrong at 3"),
         ("p.txt", "b\ntrain", "line 2: this fits more than one move"),
     ] {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use petgraph::graph::{Edge, EdgeIndex, NodeIndex};
 
-use super::cheapest::{LeastCosts, common_cost, costs_are_whole};
+use super::cheapest::{common_cost, least_costs, why_no_cheapest};
 use super::distances::distances_along;
 use super::{NO_WAY, Wanted, distances_to_goal};
 use crate::graph::MoveId;
@@ -18,14 +18,14 @@ pub(super) struct Choices {
 
 impl Choices {
     pub fn new(graph: &StateGraph, wanted: Wanted, limits: &Limits) -> Result<Self> {
+        if wanted == Wanted::Cheapest
+            && let Some(why) = why_no_cheapest(graph)
+        {
+            return Err(Error::Input(format!("no solution can be called cheapest: {why}")));
+        }
         if wanted == Wanted::Cheapest && common_cost(graph).is_none_or(|cost| cost == 0) {
-            if !costs_are_whole(graph) {
-                return Err(Error::Input(
-                    "a cheapest solution needs every cost to be a whole number from 0 up".into(),
-                ));
-            }
-            let costs = LeastCosts::new(graph, limits)?;
-            let usable = |edge: &Edge<MoveId>| costs.wastes_nothing(edge);
+            let costs = least_costs(graph, limits)?;
+            let usable = &costs.wastes_nothing;
             let to_goal = distances_along(graph, &costs.goals, usable, limits)?;
             return Self::among(graph, &to_goal, usable, limits);
         }

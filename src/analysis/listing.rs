@@ -59,7 +59,8 @@ pub struct Listing<'a> {
 impl<'a> Listing<'a> {
     /// Prepares to list, in a few passes over the moves.
     ///
-    /// It is an error to want the cheapest solutions if some cost is not a whole number.
+    /// It is an error to want the cheapest solutions if a cost is negative, or a file left its costs
+    /// in doubt.
     pub fn new(graph: &'a StateGraph, wanted: Wanted, limits: &'a Limits) -> Result<Self> {
         let choices = Choices::new(graph, wanted, limits)
             .map_err(|error| error.with_progress(|| after_exploring(graph)))?;

@@ -16,7 +16,7 @@ mod tests;
 use fixedbitset::FixedBitSet;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
-pub(crate) use cheapest::{common_cost, costs_are_whole};
+pub(crate) use cheapest::{common_cost, why_no_cheapest};
 pub(crate) use distances::{NO_WAY, distances_to_goal};
 pub use listing::{Listing, Wanted};
 pub use solution::Solution;
@@ -108,6 +108,11 @@ impl<'a> Analysis<'a> {
         let edge = &self.graph.petgraph().raw_edges()[edge.index()];
         let (source, target) = (edge.source(), edge.target());
         self.on_shortest(source) && self.to_goal[target.index()] < self.to_goal[source.index()]
+    }
+
+    /// The states, neither goals nor live, that can be reached only by going on from a goal.
+    pub(crate) fn beyond_goals(&self, limits: &Limits) -> Result<FixedBitSet> {
+        status::beyond_goals(self.graph, &self.statuses, limits)
     }
 
     /// The same as [`Solution::shortest`].

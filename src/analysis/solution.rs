@@ -5,6 +5,7 @@ use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use super::{Listing, Wanted};
+use crate::graph::Total;
 use crate::{Limits, Result, StateGraph};
 
 /// A way from the start to a goal that repeats no state and meets no goal earlier.
@@ -26,17 +27,23 @@ impl Solution {
 
     /// A solution of least total cost, and of those one with the fewest moves.
     ///
-    /// There is none if no goal can be reached, or if some cost is not a whole number.
+    /// There is none if no goal can be reached, a cost is negative, or a file left its costs in
+    /// doubt.
     pub fn cheapest(graph: &StateGraph, limits: &Limits) -> Result<Option<Self>> {
-        if !super::cheapest::costs_are_whole(graph) {
+        if super::why_no_cheapest(graph).is_some() {
             return Ok(None);
         }
         Ok(Listing::new(graph, Wanted::Cheapest, limits)?.next_solution()?.cloned())
     }
 
-    /// The total cost, if the cost of each move is a whole number.
+    /// The total cost, exactly.
+    pub fn total_cost(&self, graph: &StateGraph) -> Total {
+        self.moves.iter().map(|&edge| graph.move_cost(edge)).sum()
+    }
+
+    /// The total cost, if it is a whole number from 0 up, as every puzzle's is.
     pub fn cost(&self, graph: &StateGraph) -> Option<u128> {
-        self.moves.iter().map(|&edge| graph.move_cost(edge).whole().map(u128::from)).sum()
+        self.total_cost(graph).whole()
     }
 
     /// A shortest way from the start to `state`, which need not be a goal.

@@ -1,5 +1,6 @@
 //! The part that each state can play in a solution.
 
+use fixedbitset::FixedBitSet;
 use petgraph::graph::NodeIndex;
 use serde::Serialize;
 
@@ -118,4 +119,35 @@ fn with_dead_ends(
         }
     }
     Ok(statuses)
+}
+
+/// The states, neither goals nor live, that can be reached only by going on from a goal.
+pub(super) fn beyond_goals(
+    graph: &StateGraph,
+    statuses: &[Status],
+    limits: &Limits,
+) -> Result<FixedBitSet> {
+    let mut unseen = FixedBitSet::with_capacity(statuses.len());
+    if graph.goals().is_none_or(<[_]>::is_empty) {
+        return Ok(unseen);
+    }
+    unseen.extend((1..statuses.len()).filter(|&state| statuses[state] > Status::Live));
+    if unseen.is_clear() {
+        return Ok(unseen);
+    }
+    // Every live state is reached before a goal, so the search goes on from each of those.
+    let (mut open, mut pace) = (Vec::new(), limits.quiet_pace());
+    for live in (0..statuses.len()).filter(|&state| statuses[state] == Status::Live) {
+        open.push(NodeIndex::new(live));
+        while let Some(state) = open.pop() {
+            pace.advance(1)?;
+            for (_, next) in graph.moves_from(state) {
+                if unseen.contains(next.index()) {
+                    unseen.remove(next.index());
+                    open.push(next);
+                }
+            }
+        }
+    }
+    Ok(unseen)
 }

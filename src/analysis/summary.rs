@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::StatusCounts;
 use crate::StateGraph;
+use crate::graph::Total;
 
 /// How large a graph is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -49,8 +50,8 @@ pub struct Summary {
     /// How many solutions have that many moves, if the puzzle sets a goal.
     #[serde(serialize_with = "as_decimal")]
     pub shortest_solutions: Option<BigUint>,
-    /// The least total cost of a solution, if there is one and all costs are whole numbers.
-    pub cheapest_cost: Option<u128>,
+    /// The least total cost of a solution, if a [cheapest](super::Solution::cheapest) one exists.
+    pub cheapest_cost: Option<Total>,
 }
 
 impl Summary {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use num_bigint::BigUint;
 use petgraph::algo::{dijkstra, has_path_connecting};
+use petgraph::visit::{EdgeFiltered, EdgeRef};
 
 use super::*;
 use crate::graph::{About, Cost, GraphBuilder, Moves, States};
@@ -54,8 +55,10 @@ fn random_graphs(shape: Shape) -> impl Iterator<Item = StateGraph> {
         }
         let goals: Vec<_> =
             (0..random.u32(1..4)).map(|_| random.choice(&edges).unwrap().1).collect();
-        let most = random.choice([0, 1, 3, 1000, u64::MAX]).unwrap();
-        with_costs(&test_graph(&edges, 0, &goals), || Cost::Whole(random.u64(..=most)), true)
+        let most = random.choice([0, 1, 3, 12, 1000, u64::MAX]).unwrap();
+        let places = random.choice([0, 0, 1, 60]).unwrap();
+        let cost = || format!("{}e-{}", random.u64(..=most), random.u8(..=places)).parse().unwrap();
+        with_costs(&test_graph(&edges, 0, &goals), cost, true)
     })
 }
 
@@ -130,6 +133,22 @@ fn no_dead_end_is_on_a_solution_and_none_is_missed_in_reversible_or_acyclic_grap
 }
 
 #[test]
+fn the_states_beyond_a_goal_are_those_that_a_search_which_stops_at_goals_misses() {
+    let mut beyond = 0;
+    for graph in every_random_graph() {
+        let goals = graph.goals().unwrap();
+        let stopping = EdgeFiltered::from_fn(graph.petgraph(), |e| !goals.contains(&e.source()));
+        let before = dijkstra(&stopping, graph.start(), None, |_| 1);
+        let found = analyse(&graph).beyond_goals(&Limits::default()).unwrap();
+        for state in graph.petgraph().node_indices().filter(|state| !goals.contains(state)) {
+            assert_eq!(found.contains(state.index()), !before.contains_key(&state));
+        }
+        beyond += found.count_ones(..);
+    }
+    assert!(beyond > 500);
+}
+
+#[test]
 fn distances_to_a_goal_agree_with_a_search_from_each_state() {
     for graph in every_random_graph() {
         let analysis = analyse(&graph);
@@ -164,8 +183,8 @@ fn shortest_solutions_agree_with_brute_force() {
 fn the_cheapest_solution_costs_least_and_then_has_the_fewest_moves() {
     for graph in every_random_graph() {
         let analysis = analyse(&graph);
-        let best = least_by(brute_force(&graph), |s| (s.cost(&graph), s.moves.len()));
-        assert_eq!(analysis.summary().cheapest_cost, best.first().and_then(|s| s.cost(&graph)));
+        let best = least_by(brute_force(&graph), |s| (s.total_cost(&graph), s.moves.len()));
+        assert_eq!(analysis.summary().cheapest_cost, best.first().map(|s| s.total_cost(&graph)));
         let found = analysis.cheapest(&Limits::default()).unwrap();
         assert!(found.map_or(best.is_empty(), |found| best.contains(&found)));
     }
@@ -176,7 +195,7 @@ fn each_listing_gives_its_solutions_once_and_starts_with_the_shortest() {
     for graph in every_random_graph() {
         let all = sorted(brute_force(&graph));
         let shortest = least_by(all.clone(), |solution| solution.moves.len());
-        let cheapest = least_by(all.clone(), |solution| solution.cost(&graph));
+        let cheapest = least_by(all.clone(), |solution| solution.total_cost(&graph));
         assert_eq!(sorted(listed(&graph, Wanted::All)), all);
         assert_eq!(sorted(listed(&graph, Wanted::Shortest)), shortest);
         assert_eq!(sorted(listed(&graph, Wanted::Cheapest)), cheapest);
@@ -242,8 +261,8 @@ fn without_a_goal_states_are_live_or_stuck_and_there_are_no_figures() {
 }
 
 #[test]
-fn fractional_costs_are_never_added_up() {
-    let graph = with_costs(&test_graph(&[(0, 1)], 0, &[1]), || Cost::Other(0.5), true);
+fn with_a_negative_cost_no_solution_is_called_cheapest() {
+    let graph = with_costs(&test_graph(&[(0, 1)], 0, &[1]), || "-0.5".parse().unwrap(), true);
     let limits = Limits::default();
     assert_eq!(analyse(&graph).summary().cheapest_cost, None);
     assert_eq!(Solution::cheapest(&graph, &limits).unwrap(), None);

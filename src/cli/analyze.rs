@@ -4,10 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use stategraph::Result;
 use stategraph::analysis::Analysis;
 use stategraph::export::DotOptions;
 use stategraph::report::{AllSolutions, Report};
-use stategraph::{Result, count};
 
 use super::csv_args::CsvArgs;
 use super::export::Format;
@@ -65,29 +65,31 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
 
     let graph = args.source.graph(context)?;
     let analysis = Analysis::new(&graph, limits)?;
-    let solutions = if args.no_count { None } else { count::quick(&graph, limits)? };
-    let all_solutions = match &solutions {
-        Some(count) => AllSolutions::Counted(count.clone()),
-        None if args.no_count || graph.goals().is_none() => AllSolutions::Skipped,
-        None => AllSolutions::TooHard,
-    };
-    if args.json && all_solutions == AllSolutions::TooHard {
-        print_note("`solutions` is null, as counting them is slow here; try `stategraph count`");
+    let report = (!args.json).then(|| Report::new(&analysis, AllSolutions::Skipped, limits));
+    let report = report.transpose()?;
+    for ((_, format), file) in EXPORTS.iter().zip(&mut files) {
+        format.write(&analysis, &DotOptions::default(), &args.csv.options(), file, limits)?;
     }
-    let report = (!args.json).then(|| Report::new(&analysis, all_solutions, limits)).transpose()?;
-    let summary = analysis.summary().with_solutions(solutions);
 
-    if let Some((summary_file, export_files)) = files.split_last_mut() {
-        for ((_, format), file) in EXPORTS.iter().zip(export_files) {
-            format.write(&analysis, &DotOptions::default(), &args.csv.options(), file, limits)?;
+    // The count is optional, so it gets only what all the rest has left of the limits.
+    let all =
+        if args.no_count { AllSolutions::Skipped } else { AllSolutions::count(&graph, limits) };
+    match &all {
+        AllSolutions::TooHard if args.json => {
+            print_note("`solutions` is null, as counting them is slow here; try `stategraph count`")
         }
-        summary_file.write_json(&summary)?;
+        AllSolutions::Stopped(limit) if args.json => {
+            print_note(&format!("`solutions` is null, as {limit}"))
+        }
+        _ => {}
     }
+    let summary = analysis.summary().with_solutions(all.number().cloned());
+    files.last_mut().map(|file| file.write_json(&summary)).transpose()?;
     Output::finish_together(files)?;
 
     let mut out = Output::stdout();
     match report {
-        Some(report) => write!(out, "{report}")?,
+        Some(report) => write!(out, "{}", report.with_solutions(all))?,
         None => out.write_json(&summary)?,
     }
     out.finish()?;

@@ -47,10 +47,10 @@ impl LimitArgs {
         ];
         let given: Vec<_> = flags.into_iter().flatten().collect();
         let otherwise = match given[..] {
-            [] => "more memory".into(),
-            _ => format!("a higher {}", given.join(" or ")),
+            [] => String::new(),
+            _ => format!(", or a higher {}", given.join(" or ")),
         };
-        format!("try smaller parameters (--set NAME=VALUE), or {otherwise}")
+        format!("try smaller parameters (--set NAME=VALUE){otherwise}")
     }
 
     fn without_timeout(&self) -> Limits {

@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use stategraph::Result;
 use stategraph::analysis::Analysis;
 use stategraph::export::{DotOptions, Labels, Layout, View, dot};
+use stategraph::{Error, Limits, Result};
 
 use super::diagram::DiagramArgs;
-use super::graphviz::{Format, Graphviz};
+use super::graphviz::{Format, Graphviz, HOW_TO_INSTALL_SPRINGS};
 use super::{Context, Output, Source, print_note};
 
 const EXAMPLES: &str = "\
@@ -46,17 +46,35 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let graph = args.source.graph(context)?;
     let analysis = Analysis::new(&graph, limits)?;
     let asked = args.diagram.options();
-    let options = asked.fitted(&analysis, limits)?;
-    let mut text = Vec::new();
-    let left_out = dot(&analysis, &options, &mut text, limits)?;
-    left_out.iter().for_each(|sentence| print_note(sentence));
-    choices(&asked, &options).into_iter().for_each(print_note);
-
-    let (picture, warnings) = graphviz.draw(text, limits)?;
-    warnings.lines().for_each(|warning| print_note(&format!("Graphviz says: {warning}")));
-    output.write_all(&picture)?;
+    let mut drawn = draw(graphviz, &analysis, &asked, limits)?;
+    let chose_springs = |fitted: &DotOptions| fitted.view != Some(View::Overview);
+    if drawn.is_none() && asked.layout.is_none() && chose_springs(&asked.fitted(&analysis, limits)?)
+    {
+        print_note(
+            "Graphviz has no neato plugin (libgvplugin-neato-layout8), so the layout is by depth.",
+        );
+        let in_ranks = DotOptions { layout: Some(Layout::Dot), ..asked };
+        drawn = draw(Graphviz::start(format)?, &analysis, &in_ranks, limits)?;
+    }
+    output.write_all(&drawn.ok_or_else(|| Error::Input(HOW_TO_INSTALL_SPRINGS.into()))?)?;
     output.finish()?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The picture, unless Graphviz has no plugin for its layout.
+fn draw(
+    graphviz: Graphviz,
+    analysis: &Analysis,
+    asked: &DotOptions,
+    limits: &Limits,
+) -> Result<Option<Vec<u8>>> {
+    let (options, mut text) = (asked.fitted(analysis, limits)?, Vec::new());
+    let left_out = dot(analysis, &options, &mut text, limits)?;
+    let Some((picture, warnings)) = graphviz.draw(text, limits)? else { return Ok(None) };
+    left_out.iter().for_each(|sentence| print_note(sentence));
+    choices(asked, &options).into_iter().for_each(print_note);
+    warnings.lines().for_each(|warning| print_note(&format!("Graphviz says: {warning}")));
+    Ok(Some(picture))
 }
 
 /// What was chosen for the user, and how to overrule it.

@@ -1,7 +1,8 @@
 //! Runs Graphviz, within the limits, and never leaves it running.
 
+use std::env;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -18,7 +19,14 @@ drawing needs Graphviz, and its `dot` command is not on the PATH. Install it wit
   sudo dnf install graphviz    (Fedora)
   brew install graphviz        (macOS)
   winget install graphviz      (Windows)
+If it is installed already, add the folder that holds `dot`, such as C:\\Program Files\\Graphviz\\bin,
+to the PATH, and open a new terminal.
 `stategraph export --format dot` writes the diagram without Graphviz.";
+
+pub const HOW_TO_INSTALL_SPRINGS: &str = "\
+this picture needs Graphviz's neato plugin, which some systems package apart. Install it with:
+  sudo apt install libgvplugin-neato-layout8    (Debian, Ubuntu)
+Without it, --layout dot draws any view but the overview.";
 
 /// A kind of picture file.
 #[derive(Clone, Copy)]
@@ -57,17 +65,29 @@ pub struct Graphviz(Watched);
 
 impl Graphviz {
     pub fn start(format: Format) -> Result<Self> {
-        let mut command = Command::new("dot");
-        command.args(format.arguments());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        Watched::spawn(&mut command).map(Self).map_err(|error| match error.kind() {
+        let spawn = |program: PathBuf| {
+            let mut command = Command::new(program);
+            command.args(format.arguments());
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+            Watched::spawn(&mut command)
+        };
+        // The installers for Windows leave `dot` off the PATH.
+        let installed = ["ProgramFiles", "ProgramFiles(x86)"].into_iter().filter_map(env::var_os);
+        let mut installed = installed.map(|folder| Path::new(&folder).join("Graphviz/bin/dot.exe"));
+        let spawned =
+            spawn("dot".into()).or_else(|error| match installed.find(|dot| dot.is_file()) {
+                Some(dot) => spawn(dot),
+                None => Err(error),
+            });
+        spawned.map(Self).map_err(|error| match error.kind() {
             ErrorKind::NotFound => Error::Input(HOW_TO_INSTALL.into()),
             _ => Error::Input(format!("cannot run Graphviz's `dot`: {error}")),
         })
     }
 
-    /// The picture of a DOT text, and Graphviz's warnings.
-    pub fn draw(self, dot: Vec<u8>, limits: &Limits) -> Result<(Vec<u8>, String)> {
+    /// The picture of a DOT text, and Graphviz's warnings; `None` if Graphviz has no plugin for
+    /// springs, and the text asks for them.
+    pub fn draw(self, dot: Vec<u8>, limits: &Limits) -> Result<Option<(Vec<u8>, String)>> {
         progress::set("Graphviz is laying out the picture");
         let pipes = self
             .0
@@ -87,7 +107,12 @@ impl Graphviz {
         let (picture, complaints) =
             (picture?, String::from_utf8_lossy(&complaints?).trim().to_owned());
         if status.success() && !picture.is_empty() {
-            return Ok((picture, complaints));
+            return Ok(Some((picture, complaints)));
+        }
+        let lacks =
+            |engine| complaints.contains(&format!("Layout type: \"{engine}\" not recognized"));
+        if lacks("neato") || lacks("sfdp") {
+            return Ok(None);
         }
         let message = format!("Graphviz failed to draw the picture ({status})\n{complaints}");
         Err(Error::Input(message.trim_end().into()))

@@ -116,6 +116,15 @@ pub fn run() -> ExitCode {
     }
 }
 
+/// The status of a no that was `written`. A reader who has left does not make it a yes.
+fn answer_is_no(written: Result<()>) -> Result<ExitCode> {
+    match written {
+        Err(Error::Write(error)) if error.kind() == ErrorKind::BrokenPipe => {}
+        written => written?,
+    }
+    Ok(ANSWER_IS_NO.into())
+}
+
 fn print_error(message: &str) {
     print_to_stderr(AnsiColor::Red.on_default().bold(), "error", message);
 }

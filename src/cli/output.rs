@@ -1,8 +1,9 @@
 //! Where results go: stdout, a device or a pipe, or a file that is replaced whole or not at all.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use stategraph::{Error, Result};
 
@@ -90,6 +91,7 @@ impl Output {
         if staged.is_empty() {
             return Ok(());
         }
+        let _turn = if staged.len() > 1 { wait_for_turn(&staged[0].1) } else { None };
         // A second name keeps each old file within reach, in case a later one cannot be replaced.
         let keep = |target| Scratch::beside(target, |kept| fs::hard_link(target, kept));
         let kept: Vec<_> = staged.iter().map(|(_, target)| keep(target)).collect();
@@ -162,11 +164,15 @@ impl Scratch {
     /// Makes `folder` and those above it. Any that are new go again if nothing is put in them.
     pub fn folders(folder: &Path) -> Result<Vec<Self>> {
         let is_missing = |path: &&Path| *path != "" && !path.exists();
-        let missing: Vec<_> = folder.ancestors().take_while(is_missing).collect();
         let mut made = Vec::new();
-        for path in missing.into_iter().rev().filter(is_missing) {
-            let new = Self::make(path.into(), |path| fs::create_dir(path));
-            made.insert(0, new.map_err(|error| cannot_write(path, error))?.0);
+        // Another run may make one of them meanwhile, or take away one that it had made.
+        while let Some(path) = folder.ancestors().take_while(is_missing).last() {
+            match Self::make(path.into(), |path| fs::create_dir(path)) {
+                Ok((new, ())) => made.insert(0, new),
+                Err(_)
+                    if path.is_dir() || path.parent().is_some_and(|above| is_missing(&above)) => {}
+                Err(error) => return Err(cannot_write(path, error).into()),
+            }
         }
         Ok(made)
     }
@@ -186,6 +192,19 @@ impl Drop for Scratch {
             paths.retain(|path| *path != self.0);
         });
     }
+}
+
+/// Locks the folder of `file`, so that two runs do not mix their files in it.
+///
+/// Some systems have no such locks, and a lock may be held for good, as by `flock DIR COMMAND`.
+/// Neither is a reason to lose the output.
+fn wait_for_turn(file: &Path) -> Option<File> {
+    const PATIENCE: Duration = Duration::from_secs(10);
+    let (folder, began) = (File::open(file.with_file_name(".")).ok()?, Instant::now());
+    while matches!(folder.try_lock(), Err(TryLockError::WouldBlock)) && began.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    Some(folder)
 }
 
 fn cannot_write(path: &Path, error: io::Error) -> io::Error {

@@ -9,7 +9,7 @@ use stategraph::report::{SolutionFormat, SolutionWriter};
 use stategraph::{Error, Limits, Result, StateGraph};
 
 use super::csv_args::CsvArgs;
-use super::{ANSWER_IS_NO, Context, Output, Source, print_note, progress};
+use super::{Context, Output, Source, answer_is_no, print_note, progress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,12 +63,11 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let mut out = Output::stdout();
     let mut writer = SolutionWriter::new(&graph, format, &mut out)?;
     let Some(shortest) = Solution::shortest(&graph) else {
-        out.finish()?;
         print_note(match graph.goals() {
             Some(_) => "there is no solution; `stategraph analyze` shows how far one can get",
             None => "there is no solution, as no goal is set",
         });
-        return Ok(ANSWER_IS_NO.into());
+        return answer_is_no(out.finish());
     };
 
     if args.all || args.all_shortest || args.limit.is_some() {

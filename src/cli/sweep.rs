@@ -9,7 +9,8 @@ use std::sync::{Arc, RwLock, mpsc};
 
 use stategraph::analysis::{Analysis, Status};
 use stategraph::export::{CsvOptions, free_names};
-use stategraph::{Error, Limits, Puzzle, PuzzleFile, Result, count};
+use stategraph::report::AllSolutions;
+use stategraph::{Error, Limits, Puzzle, PuzzleFile, Result};
 
 use super::combinations::Combinations;
 use super::csv_args::CsvArgs;
@@ -76,7 +77,7 @@ struct Row {
 
 struct Figures {
     cells: Vec<String>,
-    was_too_hard: bool,
+    solutions: AllSolutions,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
@@ -95,8 +96,11 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let (mut at_limit, mut too_hard) = (0, 0);
     for (done, Row { values, figures }) in rows.enumerate() {
         let mut cells = match figures {
-            Ok(Figures { cells, was_too_hard }) => {
-                too_hard += u64::from(was_too_hard);
+            Ok(Figures { cells, solutions }) => {
+                too_hard += u64::from(matches!(
+                    solutions,
+                    AllSolutions::TooHard | AllSolutions::Stopped(_)
+                ));
                 cells
             }
             Err(Error::Limit(_)) if let Err(limit) = context.limits.check() => {
@@ -115,8 +119,8 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     }
     if too_hard > 0 {
         print_note(&format!(
-            "`solutions` is empty in {too_hard} of {total} rows, as counting is slow there; \
-             try `stategraph count`"
+            "`solutions` is empty in {too_hard} of {total} rows, as counting is slow or reaches \
+             a limit there; try `stategraph count`"
         ));
     }
     match at_limit {
@@ -130,10 +134,7 @@ fn write_record(
     cells: impl Iterator<Item = String>,
     options: &CsvOptions,
 ) -> Result<()> {
-    let guard = |cell: String| match cell.parse::<i64>() {
-        Ok(_) => cell,
-        Err(_) => options.guard(&cell).into_owned(),
-    };
+    let guard = |cell: String| options.guard(&cell).into_owned();
     csv.write_record(cells.map(guard)).map_err(|error| match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("{other:?}")),
@@ -186,7 +187,10 @@ impl Sweep {
         let figures = puzzle.and_then(|puzzle| {
             let beside_others = self.memory.read();
             match self.figures(&puzzle) {
-                Err(Error::Limit(limit)) if limit.contains("memory") => {
+                Err(Error::Limit(limit))
+                | Ok(Figures { solutions: AllSolutions::Stopped(limit), .. })
+                    if limit.contains("memory") =>
+                {
                     drop(beside_others);
                     let _alone = self.memory.write();
                     self.figures(&puzzle)
@@ -203,9 +207,10 @@ impl Sweep {
         }
         let graph = puzzle.explore(&self.limits)?;
         let summary = Analysis::new(&graph, &self.limits)?.summary().clone();
-        let should_count = !self.no_count && graph.goals().is_some();
-        let solutions = if should_count { count::quick(&graph, &self.limits)? } else { None };
-        let was_too_hard = should_count && solutions.is_none();
+        let solutions = match self.no_count {
+            true => AllSolutions::Skipped,
+            false => AllSolutions::count(&graph, &self.limits),
+        };
 
         let sizes = [summary.size.states, summary.size.moves, summary.size.depth].into_iter();
         let statuses = Status::ALL.map(|status| summary.status.get(status));
@@ -214,8 +219,8 @@ impl Sweep {
             cell(summary.shortest_length),
             cell(summary.shortest_solutions),
             cell(summary.cheapest_cost),
-            cell(solutions),
+            cell(solutions.number()),
         ]);
-        Ok(Figures { cells, was_too_hard })
+        Ok(Figures { cells, solutions })
     }
 }

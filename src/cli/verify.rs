@@ -1,14 +1,16 @@
 //! `stategraph verify`
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde::Serialize;
-use stategraph::verify::{Checked, Claim, Fault, Verdict};
+use stategraph::graph::Total;
+use stategraph::verify::{Checked, Claim, Fault, Outlook, Verdict};
 use stategraph::{Error, Result, StateGraph};
 
-use super::{ANSWER_IS_NO, Context, Output, Source};
+use super::source::{Opened, STDIN, read_stdin};
+use super::{Context, Output, Source, answer_is_no, print_note};
 
 const EXAMPLES: &str = "\
 A solution is one of:
@@ -31,7 +33,8 @@ pub struct Args {
     /// The file that holds the solution, or - for standard input
     solution: PathBuf,
 
-    /// Do not build the puzzle's graph to learn whether a right solution is shortest
+    /// Do not build the puzzle's graph to learn whether a right solution is shortest, or how an
+    /// unfinished one could go on
     #[arg(long)]
     no_shortest: bool,
 
@@ -46,6 +49,16 @@ struct Wrong<'a> {
     step: usize,
     reason: &'a str,
     solution: usize,
+    #[serde(flatten)]
+    unfinished: Option<Unfinished<'a>>,
+}
+
+#[derive(Default, Serialize)]
+struct Unfinished<'a> {
+    legal_so_far: bool,
+    moves_left: Option<usize>,
+    next_move: Option<&'a str>,
+    lost_at: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -53,7 +66,7 @@ struct Right {
     valid: bool,
     solutions: usize,
     length: usize,
-    cost: Option<u128>,
+    cost: Total,
     shortest: Option<bool>,
     shortest_length: Option<usize>,
     notes: Vec<String>,
@@ -61,39 +74,42 @@ struct Right {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let limits = &context.limits;
-    let puzzle = args.source.puzzle()?;
-    let claim = if args.solution.as_os_str() == "-" {
-        let mut bytes = Vec::new();
-        let unreadable = |error| Error::Input(format!("cannot read standard input: {error}"));
-        std::io::stdin().read_to_end(&mut bytes).map_err(unreadable)?;
-        Claim::read(&bytes, "standard input")?
-    } else {
-        Claim::open(&args.solution, limits)?
+    let is_piped = args.solution.as_os_str() == "-";
+    if is_piped && args.source.is_piped() {
+        return Err(Error::Input("only one of the two files can be standard input".into()));
+    }
+    let opened = args.source.open(context)?;
+    let claim = match is_piped {
+        true => Claim::read(&read_stdin()?, STDIN)?,
+        false => Claim::open(&args.solution, limits)?,
     };
-    let (verdict, mut fewest) = match &puzzle {
-        Some(puzzle) => (claim.check_puzzle(puzzle, limits)?, None),
-        None => {
-            let graph = args.source.graph(context)?;
-            (claim.check_graph(&graph, limits)?, fewest_moves(&graph))
-        }
+    let (verdict, puzzle, mut fewest) = match opened {
+        Opened::Puzzle(puzzle) => (claim.check_puzzle(&puzzle, limits)?, Some(puzzle), None),
+        Opened::Graph(graph) => (claim.check_graph(&graph, limits)?, None, fewest_moves(&graph)),
     };
     drop(claim);
+    let puzzle = puzzle.filter(|_| !args.no_shortest);
 
     let mut out = Output::stdout();
     let mut checked = match verdict {
         Verdict::Right(checked) => checked,
-        Verdict::Wrong(fault) => {
-            write_fault(&fault, args.json, &mut out)?;
-            out.finish()?;
-            return Ok(ANSWER_IS_NO.into());
+        Verdict::Wrong(mut fault) => {
+            fault.skipped.iter().for_each(|skipped| print_note(skipped));
+            if let Some(Err(why)) = puzzle.map(|puzzle| fault.look_ahead(&puzzle, limits)) {
+                print_note(&format!("how to go on is not known: {why}"));
+            }
+            return answer_is_no(
+                write_fault(&fault, args.json, &mut out).and_then(|()| out.finish()),
+            );
         }
     };
+    checked.skipped.iter().for_each(|skipped| print_note(skipped));
     if !args.json {
         // The graph may take far longer than the verdict did.
         writeln!(out, "{}", headline(&checked))?;
         out.flush()?;
     }
-    if let Some(puzzle) = puzzle.filter(|_| !args.no_shortest) {
+    if let Some(puzzle) = puzzle {
         match puzzle.explore(limits) {
             Ok(graph) => fewest = fewest_moves(&graph),
             Err(Error::Limit(limit)) => {
@@ -114,21 +130,44 @@ fn fewest_moves(graph: &StateGraph) -> Option<usize> {
 fn write_fault(fault: &Fault, json: bool, out: &mut Output) -> Result<()> {
     let Fault { solution, step, ref reason, .. } = *fault;
     if json {
-        return out.write_json(&Wrong { valid: false, step, reason, solution });
+        let legal = Unfinished { legal_so_far: true, ..Default::default() };
+        let unfinished = fault.is_unfinished().then(|| match fault.outlook {
+            Some(Outlook::Open { moves_left, ref next_move }) => {
+                Unfinished { moves_left: Some(moves_left), next_move: Some(next_move), ..legal }
+            }
+            Some(Outlook::Lost { step, .. }) => Unfinished { lost_at: Some(step), ..legal },
+            None => legal,
+        });
+        return out.write_json(&Wrong { valid: false, step, reason, solution, unfinished });
     }
     let which = if solution > 1 { format!(" of solution {solution}") } else { String::new() };
     let when = if step > 0 { format!("move {step}") } else { "the start".into() };
-    Ok(writeln!(out, "Wrong at {when}{which}: {reason}")?)
+    if !fault.is_unfinished() {
+        return Ok(writeln!(out, "Wrong at {when}{which}: {reason}")?);
+    }
+    writeln!(out, "Unfinished after {when}{which}: legal so far, but {reason}.")?;
+    let one_line = |text: &str| text.replace(char::is_control, " ");
+    Ok(match &fault.outlook {
+        Some(Outlook::Open { moves_left, next_move }) => {
+            let (left, next) = (moves(*moves_left), one_line(next_move));
+            writeln!(out, "At best, {left} to go; a next move is `{next}`.")
+        }
+        Some(Outlook::Lost { step: 0, .. }) => writeln!(out, "The puzzle has no solution."),
+        Some(Outlook::Lost { step, state }) => {
+            writeln!(out, "Move {step} lost it: no goal can be reached from `{}`.", one_line(state))
+        }
+        None => Ok(()),
+    }?)
 }
 
 fn headline(checked: &Checked) -> String {
-    let length = moves(checked.length);
-    match (checked.solutions, checked.cost) {
-        (1, Some(cost)) if cost != checked.length as u128 => {
+    let (length, cost) = (moves(checked.length), &checked.cost);
+    match checked.solutions {
+        1 if cost.whole() != Some(checked.length as u128) => {
             format!("Right: {length}, cost {cost}.")
         }
-        (1, _) => format!("Right: {length}."),
-        (solutions, _) => format!("All {solutions} solutions are right; the longest has {length}."),
+        1 => format!("Right: {length}."),
+        solutions => format!("All {solutions} solutions are right; the longest has {length}."),
     }
 }
 

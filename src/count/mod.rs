@@ -139,11 +139,11 @@ fn count(graph: &StateGraph, lengths: Lengths, meter: &Meter) -> Result<Option<T
     if_affordable(count_with(choice::count, graph, lengths, meter)).map_err(|error| {
         error.with_progress(|| {
             let advice = match lengths {
-                _ if meter.left().is_some() => "--no-count skips this figure",
-                Lengths::UpTo(_) => "try a smaller --max-length, or --estimate",
-                _ => "try --max-length N for the short ones, or --estimate",
+                _ if meter.left().is_some() => "",
+                Lengths::UpTo(_) => "; try a smaller --max-length, or --estimate",
+                _ => "; try --max-length N for the short ones, or --estimate",
             };
-            format!("while counting the solutions; {advice}")
+            format!("while counting the solutions{advice}")
         })
     })
 }

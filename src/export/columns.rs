@@ -6,10 +6,7 @@ use petgraph::graph::NodeIndex;
 
 use super::pieces::Pieces;
 use crate::StateGraph;
-
-/// What every export says of a state, before its state columns.
-pub(crate) const STATE_FIELDS: [&str; 6] =
-    ["id", "label", "status", "depth", "to_goal", "on_shortest"];
+use crate::graph::STATE_FIELDS;
 
 /// Headings for the `wanted` columns: each that is among the `taken` gets a trailing `_`.
 ///

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use super::columns::{STATE_FIELDS, StateColumns, headings};
+use super::columns::{StateColumns, headings};
 use super::rows::{NEVER_FULL, Syntax, write_moves, write_states};
 use crate::analysis::Analysis;
+use crate::graph::STATE_FIELDS;
 use crate::import::formula;
 use crate::{Limits, Result};
 
@@ -19,7 +20,8 @@ pub struct CsvOptions {
 }
 
 impl CsvOptions {
-    /// The text of a cell: with a `'` in front if it starts with `=`, `+`, `-` or `@`.
+    /// The text of a cell: with a `'` in front if it starts with `=`, `+`, `-` or `@`, and is not
+    /// a plain number.
     pub fn guard<'a>(&self, text: &'a str) -> Cow<'a, str> {
         if self.unguarded { text.into() } else { formula::guard(text) }
     }

@@ -12,20 +12,20 @@ struct GraphMl;
 impl Syntax for GraphMl {
     const STATE: [&str; 7] = [
         "<node id=\"",
-        "\"><data key=\"l\">",
-        "</data><data key=\"s\">",
-        "</data><data key=\"d\">",
-        "</data><data key=\"p\">",
+        "\"><data key=\"n0\">",
+        "</data><data key=\"n1\">",
+        "</data><data key=\"n2\">",
+        "</data><data key=\"n4\">",
         "</data>",
         "</node>\n",
     ];
-    const TO_GOAL: [&str; 3] = ["</data><data key=\"g\">", "", ""];
+    const TO_GOAL: [&str; 3] = ["</data><data key=\"n3\">", "", ""];
     const MOVE: [&str; 6] = [
         "<edge source=\"",
         "\" target=\"",
-        "\"><data key=\"m\">",
-        "</data><data key=\"c\">",
-        "</data><data key=\"q\">",
+        "\"><data key=\"e0\">",
+        "</data><data key=\"e1\">",
+        "</data><data key=\"e2\">",
         "</data></edge>\n",
     ];
 
@@ -69,26 +69,27 @@ pub fn graphml(analysis: &Analysis, out: &mut dyn Write, limits: &Limits) -> Res
         push_escaped(name, &mut head);
         push(&mut head, &format!("\" attr.type=\"{kind}\"/>\n"));
     };
+    // Gephi gives its own meaning to ids such as `g`, `x`, `d3` and `label`.
     declare("puzzle", "graph", "puzzle", "string");
     declare("start", "graph", "start", "long");
-    declare("l", "node", "label", "string");
-    declare("s", "node", "status", "string");
-    declare("d", "node", "depth", "long");
-    declare("g", "node", "to_goal", "long");
-    declare("p", "node", "on_shortest", "boolean");
+    declare("n0", "node", "label", "string");
+    declare("n1", "node", "status", "string");
+    declare("n2", "node", "depth", "long");
+    declare("n3", "node", "to_goal", "long");
+    declare("n4", "node", "on_shortest", "boolean");
     for (position, (column, heading)) in graph.columns().iter().zip(headings(graph)).enumerate() {
         let kind = if column.texts.is_some() { "string" } else { "long" };
         declare(&format!("v{position}"), "node", &heading, kind);
     }
     let fits_long = |id| graph.moves().cost(id).whole().is_some_and(|c| i64::try_from(c).is_ok());
-    declare("m", "edge", "move", "string");
+    declare("e0", "edge", "move", "string");
     declare(
-        "c",
+        "e1",
         "edge",
         "cost",
         if graph.moves().ids().all(fits_long) { "long" } else { "double" },
     );
-    declare("q", "edge", "on_shortest", "boolean");
+    declare("e2", "edge", "on_shortest", "boolean");
     push(&mut head, "<graph edgedefault=\"directed\">\n<data key=\"puzzle\">");
     push_escaped(&graph.about().name, &mut head);
     push(&mut head, "</data>\n<data key=\"start\">0</data>\n");

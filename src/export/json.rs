@@ -1,5 +1,6 @@
 //! `graph.json`: networkx's node-link form, a node or an edge a line.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -18,6 +19,10 @@ struct Metadata<'a> {
     has_goal: bool,
     description: &'a str,
     params: &'a serde_json::Map<String, serde_json::Value>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    twin_moves: BTreeSet<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unread_numbers: &'a [String],
     #[serde(flatten)]
     summary: &'a Summary,
 }
@@ -62,13 +67,17 @@ pub(crate) fn members(graph: &StateGraph) -> StateColumns<'_> {
 /// Writes the whole graph as JSON, which networkx's `node_link_graph` and
 /// [`GraphFile`](crate::import::GraphFile) read.
 pub fn json(analysis: &Analysis, out: &mut dyn Write, limits: &Limits) -> Result<()> {
-    let graph = analysis.graph();
+    let (graph, omitted) = (analysis.graph(), analysis.graph().omitted());
+    let dropped = omitted.moves.iter().map(|&(.., carried)| graph.moves().name(carried));
+    let twins = omitted.twin_names.iter().map(String::as_str).chain(dropped);
     let metadata = Metadata {
         format_version: FORMAT_VERSION,
         start: graph.start().index(),
         has_goal: graph.goals().is_some(),
         description: &graph.about().description,
         params: &graph.about().params,
+        twin_moves: twins.filter(|name| !name.is_empty()).collect(),
+        unread_numbers: &omitted.unread_numbers,
         summary: analysis.summary(),
     };
     let mut head = Vec::from("{\"directed\":true,\"multigraph\":false,\n\"graph\":");

@@ -84,7 +84,7 @@ pub(super) fn write_moves<S: Syntax + Sync>(
         push(piece, S::MOVE[3]);
         match moves.cost(id) {
             Cost::Whole(cost) => push(piece, itoa::Buffer::new().format(cost)),
-            Cost::Other(cost) => serde_json::to_writer(&mut *piece, &cost).expect(NEVER_FULL),
+            cost => write!(piece, "{cost}").expect(NEVER_FULL),
         }
         push(piece, S::MOVE[4]);
     });

@@ -1,9 +1,10 @@
 //! Fills a graph from the moves of its states, taken in breadth-first order.
 
+use fixedbitset::FixedBitSet;
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
-use super::{About, MoveId, Moves, StateGraph, States};
+use super::{About, MoveId, Moves, Omitted, StateGraph, States};
 use crate::machine::{prefer_huge_pages, prefetch};
 use crate::{Error, Limits, Result};
 
@@ -16,13 +17,20 @@ pub(crate) struct GraphBuilder {
     first_edges: Vec<u32>,
     first_states: Vec<u32>,
     pub moves: Moves,
+    pub omitted: Omitted,
+    /// Whether loops and the losers among parallel moves go into `omitted`.
+    pub keeps_dropped: bool,
+    /// The moves that lost to a parallel one, where they are not kept.
+    twins: FixedBitSet,
 }
 
 impl GraphBuilder {
     pub fn new(moves: Moves) -> Self {
         let mut graph = DiGraph::new();
         graph.add_node(());
-        Self { graph, first_edges: vec![0], first_states: vec![0, 1], moves }
+        let (first_edges, first_states) = (vec![0], vec![0, 1]);
+        let (omitted, keeps_dropped, twins) = Default::default();
+        Self { graph, first_edges, first_states, moves, omitted, keeps_dropped, twins }
     }
 
     /// Adds the moves of the next few states: `ends[i]` is where those of the `i`th end in `moves`.
@@ -73,11 +81,18 @@ impl GraphBuilder {
         let is_rival =
             newest.index().wrapping_sub(first_edge) < self.graph.edge_count() - first_edge;
         if is_rival {
-            if self.moves.cost(carried).is_below(self.moves.cost(self.graph[newest])) {
-                self.graph[newest] = carried;
+            let kept = &mut self.graph[newest];
+            let is_cheaper = self.moves.cost(carried) < self.moves.cost(*kept);
+            let loser = if is_cheaper { std::mem::replace(kept, carried) } else { carried };
+            if self.keeps_dropped {
+                self.omitted.moves.push((source, target, loser));
+            } else if loser != *kept {
+                self.twins.grow_and_insert(loser.index());
             }
         } else if target != source {
             self.graph.add_edge(source, target, carried);
+        } else if self.keeps_dropped {
+            self.omitted.moves.push((source, target, carried));
         }
     }
 
@@ -112,7 +127,8 @@ impl GraphBuilder {
         about: About,
     ) -> StateGraph {
         debug_assert_eq!(self.first_edges.len(), self.graph.node_count() + 1);
-        let Self { graph, first_edges, first_states, moves } = self;
-        StateGraph { graph, first_edges, first_states, goals, moves, states, about }
+        let Self { graph, first_edges, first_states, moves, mut omitted, twins, .. } = self;
+        omitted.twin_names.extend(twins.ones().map(|twin| moves.name(MoveId(twin as u32)).into()));
+        StateGraph { graph, first_edges, first_states, goals, moves, states, about, omitted }
     }
 }

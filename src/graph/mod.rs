@@ -1,7 +1,9 @@
 //! The state graph, which every analysis and export reads.
 
 mod builder;
+mod cost;
 mod moves;
+mod omitted;
 mod states;
 
 use std::ops::Range;
@@ -9,10 +11,12 @@ use std::ops::Range;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 
 pub(crate) use builder::GraphBuilder;
+pub use cost::{Cost, Decimal, NotACost, Total};
 pub(crate) use moves::NameId;
-pub use moves::{Cost, MoveId, Moves};
+pub use moves::{MoveId, Moves};
+pub(crate) use omitted::Omitted;
 pub use states::{Column, Value};
-pub(crate) use states::{Forbidden, Panel, Scene, States};
+pub(crate) use states::{Forbidden, Panel, STATE_FIELDS, Scene, States};
 
 /// Every state that legal moves reach from the start, as a petgraph graph.
 ///
@@ -28,6 +32,7 @@ pub struct StateGraph {
     moves: Moves,
     states: Box<dyn States>,
     about: About,
+    omitted: Omitted,
 }
 
 /// What a graph is the graph of.
@@ -138,6 +143,10 @@ impl StateGraph {
         let mut codes = vec![0; self.columns().len()];
         self.states.read_codes(state, &mut codes);
         self.columns().iter().zip(codes).map(|(column, code)| column.value(code)).collect()
+    }
+
+    pub(crate) fn omitted(&self) -> &Omitted {
+        &self.omitted
     }
 
     pub(crate) fn states(&self) -> &dyn States {

@@ -1,6 +1,6 @@
 //! The names and costs of moves, kept once rather than on every edge.
 
-use std::fmt;
+use super::Cost;
 
 /// An edge's weight: which entry of [`Moves`] it carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,45 +10,6 @@ impl MoveId {
     /// The entry's position, counted from 0.
     pub fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-/// What a move costs.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cost {
-    /// A whole number from 0 up, as every puzzle's costs are.
-    Whole(u64),
-    /// A fractional or negative weight of an imported graph. It is kept, but never added up.
-    Other(f64),
-}
-
-impl Cost {
-    /// The cost, if it is a whole number from 0 up.
-    pub fn whole(self) -> Option<u64> {
-        match self {
-            Self::Whole(cost) => Some(cost),
-            Self::Other(_) => None,
-        }
-    }
-
-    pub(crate) fn is_below(self, other: Self) -> bool {
-        let real = |cost: Self| match cost {
-            Self::Whole(cost) => cost as f64,
-            Self::Other(cost) => cost,
-        };
-        match (self, other) {
-            (Self::Whole(a), Self::Whole(b)) => a < b,
-            _ => real(self) < real(other),
-        }
-    }
-}
-
-impl fmt::Display for Cost {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Whole(cost) => cost.fmt(f),
-            Self::Other(cost) => cost.fmt(f),
-        }
     }
 }
 

@@ -1,89 +1,172 @@
-//! A CSV edge list.
+//! An edge list: a row for each edge, split by commas, spaces or the like.
 
-use super::costs::CostColumn;
-use super::file::{GraphFile, Imported, Source};
+use super::attributes::{Attributes, Role};
+use super::contents::Contents;
+use super::decimal_mark::DecimalMarks;
+use super::edge_table::{EdgeTable, before_dict};
 use super::formula::unguard;
-use super::names::{fold, quoted};
-use super::network::{Named, Network, reach};
-use super::stored::StoredStates;
-use super::table::Table;
-use crate::{Error, Limits, Result};
+use super::network::Network;
+use super::options::Imported;
+use super::python_dict;
+use super::source::Source;
+use super::table::{Row, Table, split};
+use crate::Result;
+use crate::text::quoted;
 
-const SOURCE: [&str; 2] = ["source", "from"];
-const TARGET: [&str; 2] = ["target", "to"];
-
-pub(super) fn read(source: &Source, options: &GraphFile, limits: &Limits) -> Result<Imported> {
-    let mut notes = Vec::new();
-    let Named { names, edges } = read_edges(source, options, &mut notes, limits)?;
-    let find = |name: &str| source.find_node(name, &names, None);
-    let start = find(options.from.as_deref().ok_or_else(|| source.needs_start(&names))?)?;
-    let goals: Vec<u32> = options.to.iter().map(|name| find(name)).collect::<Result<_>>()?;
-
-    let reached = reach(edges, &names, start, &mut notes, limits)?;
-    let goals = (!goals.is_empty()).then(|| reached.states_of(goals));
-    let states = StoredStates::named(&reached.nodes, &names, &names, limits)?;
-    Ok(Imported { graph: reached.builder.finish(goals, Box::new(states), source.about()), notes })
+/// Rows that look like comments or headers are passed over at first. The other rows' nodes then
+/// show whether any of them is an edge after all, and if so the file is read again.
+pub(super) fn read(source: &Source) -> Result<Imported> {
+    let list = EdgeTable::find(source)?;
+    let (mut network, last_passed_over) = read_rows(&list, &[], source)?;
+    let judge = Judge { list: &list, network: &network, source };
+    judge.check_titles()?;
+    let edges_after_all =
+        last_passed_over.map_or(Ok(Vec::new()), |last| judge.edges_up_to(last))?;
+    if !edges_after_all.is_empty() {
+        drop(network);
+        (network, _) = read_rows(&list, &edges_after_all, source)?;
+    }
+    Contents::new(network).into_graph(source, |_, _| Ok(()))
 }
 
-fn read_edges(
+/// Reads the rows of data and those at the positions `also`, and gives the position of the last
+/// that it passed over.
+fn read_rows(
+    list: &EdgeTable,
+    also: &[usize],
     source: &Source,
-    options: &GraphFile,
-    notes: &mut Vec<String>,
-    limits: &Limits,
-) -> Result<Named> {
-    let is_header = |headings: &[String]| {
-        let has = |names: [&str; 2]| headings.iter().any(|h| names.contains(&&*fold(h)));
-        has(SOURCE) && has(TARGET)
-    };
-    let mut table =
-        Table::find(source.text, &source.origin, is_header).ok_or_else(|| no_header(source))?;
-    let (Some(from), Some(to)) = (table.column(&SOURCE)?, table.column(&TARGET)?) else {
-        return Err(no_header(source));
-    };
-    let name = table.column(&["move", "label"])?;
-    let kind = table.column(&["type"])?;
-    let mut costs = table.column(&["cost", "weight"])?.map(|cost| CostColumn::new(&table, cost));
-
-    let mut network = Network::new();
-    let mut has_directed = false;
-    while table.next_row()? {
-        let ends = [table.cell(from), table.cell(to)];
+) -> Result<(Network, Option<usize>)> {
+    let (mut table, mut network) = (list.table.rewound(), Network::new(source));
+    let field =
+        |&(n, role): &(usize, Role)| (n, network.attributes.add_field(&table.headings()[n], role));
+    let fields: Vec<_> = list.others.iter().map(field).collect();
+    let (mut marks, mut last_passed_over) = (DecimalMarks::new(&table), None);
+    while let Some(row) = table.next_row()? {
+        if row != Row::Data && also.binary_search(&table.position()).is_err() {
+            last_passed_over = Some(table.position());
+            continue;
+        }
+        let ends = list.ends.map(|end| table.cell(end));
         if let Some(end) = ends.iter().position(|end| end.is_empty()) {
-            let heading = &table.headings()[[from, to][end]];
+            let noun = ["source", "target"][end];
             return Err(
-                table.error(&format!("this row has no {heading}; fill it in or delete the row"))
+                table.error(&format!("this row has no {noun}; fill it in or delete the row"))
             );
         }
-        let two_way = match kind.map(|kind| table.cell(kind)) {
-            Some(kind) if kind.eq_ignore_ascii_case("undirected") => true,
-            Some(kind) if kind.eq_ignore_ascii_case("directed") => {
-                has_directed = true;
-                false
+        match list.has_dicts.then(|| before_dict(table.raw())).flatten() {
+            Some((_, dict)) => set_dict(dict, &mut network.attributes, &table)?,
+            None => table.check_width()?,
+        }
+        for &(column, field) in &fields {
+            match (network.attributes.role(field), table.cell(column)) {
+                (Role::Other, dict) if dict.starts_with("{'") => {
+                    set_dict(dict, &mut network.attributes, &table)?
+                }
+                (_, cell) => network.attributes.set(field, unguard(cell)),
             }
-            _ => options.undirected,
-        };
-        let cost = match &mut costs {
-            Some(costs) => costs.read(&table)?,
-            None => None,
-        };
-        let name = name.map_or("", |name| unguard(table.cell(name)));
-        network.add_edge(ends, name, cost, two_way, limits)?;
+        }
+        let added = network.add_edge(ends, |cost| marks.read(cost, &table), source.limits);
+        added.map_err(|error| error.located(|problem| table.error(problem)))?;
     }
-    costs.map_or(Ok(()), |costs| costs.finish(&table))?;
-    if has_directed && options.undirected {
-        notes.push("edges whose type is Directed stay one-way, despite --undirected".into());
-    }
-    network.finish(notes, limits)
+    marks.finish(&table)?;
+    network.flush(source.limits)?;
+    Ok((network, last_passed_over))
 }
 
-fn no_header(source: &Source) -> Error {
-    let origin = &source.origin;
-    Error::Input(match source.text.split(['\n', '\r']).find(|line| !line.trim().is_empty()) {
-        None => format!("{origin} is empty"),
-        Some(first) => format!(
-            "{origin} has no header with `source` and `target` columns; it begins {}\n\
-             An edge list starts with a line such as `source,target,cost`.",
+fn set_dict(dict: &str, attributes: &mut Attributes, table: &Table) -> Result<()> {
+    let problem = || table.error(&format!("{} is not a Python dict", quoted(dict)));
+    for (name, value) in python_dict::entries(dict).ok_or_else(problem)? {
+        let field = attributes.field(&name);
+        attributes.set(field, &value);
+    }
+    Ok(())
+}
+
+/// Tells edges from titles, comments and headers, by the nodes that they would join.
+struct Judge<'a> {
+    list: &'a EdgeTable<'a>,
+    network: &'a Network,
+    source: &'a Source<'a>,
+}
+
+impl Judge<'_> {
+    fn is_node(&self, name: &str) -> bool {
+        self.network.find(name).is_some() || self.source.asked_nodes().any(|asked| asked == name)
+    }
+
+    fn check_titles(&self) -> Result<()> {
+        let EdgeTable { table, ends, .. } = self.list;
+        for (position, line) in table.titles() {
+            let cells = split(line, table.delimiter());
+            let ends = ends.map(|end| cells.get(end).map_or("", String::as_str));
+            let is_full = cells.len() == table.headings().len() && !ends.contains(&"");
+            if is_full && ends.iter().any(|end| self.is_node(end)) {
+                return Err(table.error_at(
+                    position,
+                    "this looks like an edge, but stands above the header; move it down, put `# ` \
+                     before it, or give --no-header",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The positions of the rows up to `last` that were passed over, but are edges.
+    fn edges_up_to(&self, last: usize) -> Result<Vec<usize>> {
+        let mut names = self.network.names().iter().chain(self.source.asked_nodes());
+        let has_hashed_names =
+            self.network.names().len() == 0 || names.any(|name| name.starts_with('#'));
+        let (mut table, mut edges) = (self.list.table.rewound(), Vec::new());
+        while let Some(row) = table.next_row()?.filter(|_| table.position() <= last) {
+            let ends = self.list.ends.map(|end| table.cell(end));
+            let is_edge = match row {
+                Row::Data => false,
+                _ if ends.contains(&"") => false,
+                Row::Hashed => self.is_hashed_edge(&table, ends, has_hashed_names)?,
+                Row::LikeHeader => self.is_edge_like_header(&table, ends)?,
+            };
+            edges.extend(is_edge.then(|| table.position()));
+        }
+        Ok(edges)
+    }
+
+    fn is_hashed_edge(
+        &self,
+        table: &Table,
+        ends: [&str; 2],
+        has_hashed_names: bool,
+    ) -> Result<bool> {
+        let first = table.cell(0);
+        let is_remark = first[1..].is_empty() || first[1..].starts_with([' ', '#']);
+        let opens_with_an_end = self.list.ends.contains(&0);
+        if opens_with_an_end && self.is_node(first) {
+            return Ok(true);
+        } else if is_remark {
+            return Ok(false);
+        } else if has_hashed_names || ends.iter().all(|end| end.starts_with('#')) {
+            return Ok(true);
+        }
+        let is_struck_out = opens_with_an_end && self.is_node(&first[1..]);
+        // No edge leads to it, so where edges go one way it is out of the start's reach anyhow.
+        let has_types = self.list.others.iter().any(|&(_, role)| role == Role::Type);
+        let is_harmless = self.list.ends[0] == 0 && !self.source.options.undirected && !has_types;
+        if is_struck_out || is_harmless || !ends.iter().any(|end| self.is_node(end)) {
+            return Ok(false);
+        }
+        Err(table.error(&format!(
+            "this could be a comment or an edge; put a space after the `#`, or quotes round {}",
             quoted(first)
-        ),
-    })
+        )))
+    }
+
+    fn is_edge_like_header(&self, table: &Table, ends: [&str; 2]) -> Result<bool> {
+        let is_header = self.list.others.iter().any(|&(n, _)| !table.headings()[n].is_empty());
+        match ends.map(|end| !is_header && self.is_node(end)) {
+            [true, true] => Ok(true),
+            [false, false] => Ok(false),
+            _ => Err(table.error(
+                "this could be an edge or a repeat of the header; delete it, or rename the columns",
+            )),
+        }
+    }
 }

@@ -17,10 +17,12 @@ const UNREACHED: u32 = u32::MAX;
 /// An edge's target, and what it carries.
 type Leaving = (u32, MoveId);
 
-/// Directed edges between nodes numbered from 0.
+/// Edges between nodes numbered from 0.
 #[derive(Default)]
 pub(super) struct Edges {
     edges: Vec<(u32, u32, MoveId)>,
+    /// Whether each goes both ways, if it says so itself.
+    are_two_way: Vec<Option<bool>>,
     table: MoveTable,
 }
 
@@ -43,30 +45,25 @@ impl Edges {
         &mut self,
         (source, target): (u32, u32),
         carried: MoveId,
-        two_way: bool,
+        is_two_way: Option<bool>,
         limits: &Limits,
     ) -> Result<()> {
-        if self.edges.capacity() - self.edges.len() < 2 {
+        if self.edges.len() == self.edges.capacity() {
             self.grow(limits)?;
         }
         self.edges.push((source, target, carried));
-        if two_way {
-            self.edges.push((target, source, carried));
-        }
+        self.are_two_way.push(is_two_way);
         Ok(())
     }
 
-    /// These edges, each followed by its reverse.
-    pub fn both_ways(mut self, limits: &Limits) -> Result<Self> {
-        for (source, target, carried) in std::mem::take(&mut self.edges) {
-            self.add((source, target), carried, true, limits)?;
-        }
-        Ok(self)
+    /// Whether some edge says that it goes one way only.
+    pub fn has_one_way(&self) -> bool {
+        self.are_two_way.contains(&Some(false))
     }
 
     fn grow(&mut self, limits: &Limits) -> Result<()> {
         let more = self.edges.len() / 2 + BATCH;
-        if self.edges.len() + more >= u32::MAX as usize {
+        if 2 * (self.edges.len() + more) >= u32::MAX as usize {
             return Err(Error::Limit("the graph has too many edges to number".into()));
         }
         limits.check_time()?;
@@ -76,10 +73,18 @@ impl Edges {
         Ok(())
     }
 
-    /// Searches from `start`, trying each node's edges in the order that they were added.
-    pub fn reach(mut self, node_count: usize, start: u32, limits: &Limits) -> Result<Reached> {
+    /// Searches from `start`, trying each node's edges in the order that they were added. Edges that
+    /// do not say go both ways if `is_undirected`.
+    pub fn reach(
+        mut self,
+        node_count: usize,
+        start: u32,
+        is_undirected: bool,
+        limits: &Limits,
+    ) -> Result<Reached> {
         let mut builder = GraphBuilder::new(std::mem::take(self.table.moves()));
-        let (firsts, leaving) = self.by_source(node_count, limits)?;
+        builder.keeps_dropped = true;
+        let (firsts, leaving) = self.by_source(node_count, is_undirected, limits)?;
         let mut states = filled(UNREACHED, node_count);
         let mut nodes = vec![start];
         states[start as usize] = 0;
@@ -115,12 +120,24 @@ impl Edges {
     }
 
     /// A stable counting sort: where each node's edges begin, and the edges without their sources.
-    fn by_source(self, nodes: usize, limits: &Limits) -> Result<(Vec<u32>, Vec<Leaving>)> {
-        let count = self.edges.len();
+    fn by_source(
+        self,
+        nodes: usize,
+        is_undirected: bool,
+        limits: &Limits,
+    ) -> Result<(Vec<u32>, Vec<Leaving>)> {
+        let has_reverse = |position: usize| {
+            let (source, target, _) = self.edges[position];
+            self.are_two_way[position].unwrap_or(is_undirected) && source != target
+        };
+        let count = self.edges.len() + (0..self.edges.len()).filter(|&at| has_reverse(at)).count();
         limits.check_memory(count * size_of::<Leaving>() + nodes * 3 * size_of::<u32>())?;
         let mut firsts = filled(0u32, nodes + 1);
-        for &(source, ..) in &self.edges {
+        for (position, &(source, target, _)) in self.edges.iter().enumerate() {
             firsts[source as usize] += 1;
+            if has_reverse(position) {
+                firsts[target as usize] += 1;
+            }
         }
         for node in 0..nodes {
             firsts[node + 1] += firsts[node];
@@ -131,8 +148,14 @@ impl Edges {
                 prefetch(&firsts, self.edges[ahead].0 as usize);
                 prefetch(&leaving, firsts[self.edges[ahead + LOOKAHEAD].0 as usize] as usize - 1);
             }
-            firsts[source as usize] -= 1;
-            leaving[firsts[source as usize] as usize] = (target, carried);
+            let mut place = |from: u32, to: u32| {
+                firsts[from as usize] -= 1;
+                leaving[firsts[from as usize] as usize] = (to, carried);
+            };
+            place(source, target);
+            if has_reverse(position) {
+                place(target, source);
+            }
         }
         Ok((firsts, leaving))
     }
@@ -140,8 +163,8 @@ impl Edges {
 
 impl Reached {
     /// The nodes that were not reached.
-    pub fn left_out(&self) -> impl Iterator<Item = usize> {
-        (0..self.states.len()).filter(|&node| self.states[node] == UNREACHED)
+    pub fn left_out(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.states).filter(|&(_, &state)| state == UNREACHED).map(|(node, _)| node)
     }
 
     /// The states of those of `nodes` that were reached, in ascending order.

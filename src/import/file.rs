@@ -1,131 +1,74 @@
-//! Graphs in files: what the CSV and JSON readers share.
+//! Hands a graph file to the reader of its format.
 
 use std::path::Path;
 
-use super::names::{a_few, quoted};
-use super::stored::Texts;
-use super::{edge_list, node_link};
-use crate::graph::About;
-use crate::text::{decode, nearest};
-use crate::{Error, Limits, Result, StateGraph};
-
-/// How to read a graph from `graph.json`, another node-link file, or a CSV edge list.
-///
-/// ```
-/// use stategraph::import::GraphFile;
-/// use stategraph::Limits;
-///
-/// let csv = "source,target,cost\nAyr,Bath,4\nBath,Cork,3\nDeal,Ayr,1\n";
-/// let options = GraphFile { from: Some("Ayr".into()), to: vec!["Cork".into()], undirected: false };
-/// let imported = options.read(csv.as_bytes(), "roads.csv", &Limits::default())?;
-///
-/// assert_eq!(imported.graph.state_count(), 3);
-/// assert_eq!(imported.notes, ["left out 1 of 4 nodes, which the start does not reach: `Deal`"]);
-/// # Ok::<(), stategraph::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct GraphFile {
-    /// The start node, by name or else by label. `graph.json` has its own, which this replaces.
-    pub from: Option<String>,
-    /// The goal nodes. `graph.json` has its own, which these replace if there are any.
-    pub to: Vec<String>,
-    /// Whether edges go both ways, where the file does not say.
-    pub undirected: bool,
-}
-
-/// A graph that was read from a file.
-pub struct Imported {
-    /// What the start reaches. A node's name is in the state column `name`, and is its label too
-    /// unless the file gives another; `graph.json` brings its own labels and columns.
-    pub graph: StateGraph,
-    /// What the person who gave the file should be told, such as which nodes were left out.
-    pub notes: Vec<String>,
-}
+use super::format::Format;
+use super::options::{EdgeColumns, GraphFile, Imported};
+use super::source::Source;
+use super::{edge_list, graphml, node_link};
+use crate::text::{decode, read_file};
+use crate::{Error, Limits, Result};
 
 impl GraphFile {
-    /// Whether `path` ends as a graph file does: in `.json`, `.csv` or `.tsv`.
+    /// Whether `path` ends as a graph file does, as in `.csv`, `.json` or `.graphml`.
     pub fn recognises(path: &Path) -> bool {
-        ["json", "csv", "tsv"].iter().any(|extension| has_extension(path, extension))
+        Format::of_name(path).is_some()
     }
 
-    /// Reads the file at `path`: JSON if it ends in `.json` or opens with `{`, otherwise CSV.
+    /// Whether a file that begins with `head` holds a graph rather than a puzzle.
+    pub fn recognises_contents(head: &[u8]) -> bool {
+        let (text, ..) = encoding_rs::UTF_8.decode(head);
+        let sets_a_key = |line: &str| !line.trim_start().starts_with('#') && line.contains('=');
+        let is_a_list = !text.contains('\0') && !text.lines().any(sets_a_key);
+        Format::of_text(&text).is_some() || is_a_list
+    }
+
+    /// Reads the file at `path`, in the format that its contents or else its name show.
     pub fn open(&self, path: impl AsRef<Path>, limits: &Limits) -> Result<Imported> {
-        self.read(&read_file(path.as_ref(), limits)?, path, limits)
+        self.open_with(&EdgeColumns::default(), path, limits)
     }
 
     /// Like [`open`](Self::open), for the bytes of a file that is already in memory.
     pub fn read(&self, bytes: &[u8], path: impl AsRef<Path>, limits: &Limits) -> Result<Imported> {
+        self.read_with(&EdgeColumns::default(), bytes, path, limits)
+    }
+
+    /// Like [`open`](Self::open), for a file whose `columns` need naming.
+    pub fn open_with(
+        &self,
+        columns: &EdgeColumns,
+        path: impl AsRef<Path>,
+        limits: &Limits,
+    ) -> Result<Imported> {
+        self.read_with(columns, &read_file(path.as_ref(), limits)?, path, limits)
+    }
+
+    /// Like [`read`](Self::read), for a file whose `columns` need naming.
+    pub fn read_with(
+        &self,
+        columns: &EdgeColumns,
+        bytes: &[u8],
+        path: impl AsRef<Path>,
+        limits: &Limits,
+    ) -> Result<Imported> {
         let path = path.as_ref();
-        let text = decode(bytes, path)?;
-        let source = Source { text: &text, origin: path.display().to_string(), path };
-        if has_extension(path, "json") || text.trim_start().starts_with('{') {
-            node_link::read(&source, self, limits)
-        } else {
-            edge_list::read(&source, self, limits)
+        let (origin, by_name) = (path.display().to_string(), Format::of_name(path));
+        let text = match (decode(bytes, path), by_name) {
+            (Err(_), Some(Format::Foreign(foreign))) => return Err(foreign.refusal(&origin)),
+            (text, _) => text?,
+        };
+        let source = Source { text: &text, origin, path, options: self, columns, limits };
+        let names_ends = columns.source.is_some() || columns.target.is_some() || columns.no_header;
+        match Format::of_text(&text).or(by_name).unwrap_or(Format::EdgeList) {
+            _ if text.trim().is_empty() => Err(Error::Input(format!("{} is empty", source.origin))),
+            Format::Foreign(foreign) => Err(foreign.refusal(&source.origin)),
+            Format::EdgeList => edge_list::read(&source),
+            _ if names_ends => Err(Error::Input(format!(
+                "{} is not an edge list, so it takes no --source, --target or --no-header",
+                source.origin
+            ))),
+            Format::Json => node_link::read(&source),
+            Format::GraphMl => graphml::read(&source),
         }
-    }
-}
-
-pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
-    let unreadable = |error| Error::Input(format!("cannot read {}: {error}", path.display()));
-    let size = path.metadata().map_err(unreadable)?.len();
-    limits
-        .check_memory(size as usize)
-        .map_err(|error| error.with_progress(|| format!("on reading {}", path.display())))?;
-    std::fs::read(path).map_err(unreadable)
-}
-
-pub(crate) fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-/// A file's text, and how messages refer to it.
-pub(super) struct Source<'a> {
-    pub text: &'a str,
-    pub origin: String,
-    path: &'a Path,
-}
-
-impl Source<'_> {
-    pub fn about(&self) -> About {
-        let name = self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        About { name, ..Default::default() }
-    }
-
-    /// The node called `wanted`, or else the only one with that label.
-    pub fn find_node(&self, wanted: &str, names: &Texts, labels: Option<&Texts>) -> Result<u32> {
-        const MOST_COMPARED: usize = 100_000;
-        if let Some(node) = names.iter().position(|name| name == wanted) {
-            return Ok(node as u32);
-        }
-        let labels = || labels.into_iter().flat_map(Texts::iter);
-        let labelled: Vec<_> = (0..).zip(labels()).filter(|(_, label)| *label == wanted).collect();
-        let (origin, shown) = (&self.origin, quoted(wanted));
-        Err(Error::Input(match labelled[..] {
-            [(node, _)] => return Ok(node),
-            [] if names.len() == 0 => format!("{origin} has no edges, so no node {shown}"),
-            [] => match nearest(wanted, names.iter().chain(labels()).take(MOST_COMPARED)) {
-                Some(near) => {
-                    format!("{origin} has no node {shown}; did you mean {}?", quoted(near))
-                }
-                None => format!("{origin} has no node {shown}; it has {}", a_few(names.iter())),
-            },
-            _ => {
-                let ids = a_few(labelled.iter().map(|&(node, _)| names.get(node as usize)));
-                format!("several nodes of {origin} have the label {shown}; name one of {ids}")
-            }
-        }))
-    }
-
-    pub fn needs_start(&self, names: &Texts) -> Error {
-        let origin = &self.origin;
-        Error::Input(match names.len() {
-            0 => format!("{origin} has no edges"),
-            _ => format!(
-                "{origin} does not say where to start; give --from NODE, and --to NODE for each goal\n\
-                 Its nodes are {}.",
-                a_few(names.iter())
-            ),
-        })
     }
 }

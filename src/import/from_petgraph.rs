@@ -6,7 +6,6 @@ use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, NodeIndexable};
 
 use super::Mapped;
 use super::edges::Edges;
-use super::move_table::DEFAULT_COST;
 use super::stored::StoredStates;
 use crate::graph::{About, Cost};
 use crate::{Error, Limits, Result, StateGraph};
@@ -95,12 +94,12 @@ impl<'a, G: IntoEdgeReferences + NodeIndexable + GraphProp> FromPetgraph<'a, G> 
         let mut edges = Edges::default();
         for edge in graph.edge_references() {
             let name = self.move_name.as_ref().map_or_else(String::new, |name| name(edge));
-            let cost = self.cost.as_ref().map_or(DEFAULT_COST, |cost| Cost::Whole(cost(edge)));
+            let cost = self.cost.as_ref().map_or(Cost::ONE, |cost| Cost::Whole(cost(edge)));
             let carried = edges.move_id(&name, cost);
             let ends = (number(edge.source()), number(edge.target()));
-            edges.add(ends, carried, !graph.is_directed(), limits)?;
+            edges.add(ends, carried, None, limits)?;
         }
-        let reached = edges.reach(bound, number(start), limits)?;
+        let reached = edges.reach(bound, number(start), !graph.is_directed(), limits)?;
 
         let goals =
             (!goals.is_empty()).then(|| reached.states_of(goals.iter().copied().map(number)));

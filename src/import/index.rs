@@ -52,6 +52,11 @@ impl Index {
         self.slots[self.probe(hash, |_| true)] as u32
     }
 
+    /// The id of the key with this hash for which `is_key` holds, if it has been added.
+    pub fn find(&self, hash: u64, is_key: impl Fn(u32) -> bool) -> Option<u32> {
+        Some(self.slots[self.probe(hash, is_key)]).filter(|&slot| slot != EMPTY).map(|s| s as u32)
+    }
+
     /// The id of the key with this hash for which `is_key` holds. A new key gets the next id.
     #[inline]
     pub fn find_or_add(&mut self, hash: u64, is_key: impl Fn(u32) -> bool) -> u32 {

@@ -2,31 +2,38 @@
 //!
 //! However it arrives, a graph is what its start reaches, numbered in breadth-first order.
 
-mod costs;
+mod attributes;
+mod contents;
+mod decimal_mark;
 mod edge_list;
+mod edge_table;
 mod edges;
 mod file;
+mod format;
 pub(crate) mod formula;
 mod from_petgraph;
+mod graphml;
 mod index;
+mod json_values;
 mod mapped;
 mod model;
 mod move_table;
-pub(crate) mod names;
+mod names;
 mod network;
 mod node_link;
 mod node_link_syntax;
-mod state_objects;
+mod options;
+mod python_dict;
+mod source;
+mod state_columns;
 mod stored;
 pub(crate) mod table;
 
-pub(crate) use costs::parse_cost;
-pub use file::{GraphFile, Imported};
-pub(crate) use file::{has_extension, read_file};
 pub use from_petgraph::FromPetgraph;
 pub use mapped::Mapped;
 pub use model::{Model, Successors};
 pub(crate) use node_link::FORMAT_VERSION;
+pub use options::{EdgeColumns, GraphFile, Imported};
 
 /// The part of a directed graph that `start` reaches. Each state's label is `node` and its old number.
 #[cfg(test)]

@@ -10,7 +10,7 @@ use petgraph::graph::NodeIndex;
 use super::Mapped;
 use super::edges::BATCH;
 use super::index::{Index, LOOKAHEAD};
-use super::move_table::{DEFAULT_COST, MoveTable};
+use super::move_table::MoveTable;
 use crate::graph::{About, Column, Cost, GraphBuilder, MoveId, Moves, States};
 use crate::machine::{prefer_huge_pages, prefetch};
 use crate::text::grouped;
@@ -71,7 +71,7 @@ impl<S> Successors<S> {
     /// Adds a move to `state`, with a cost of 1.
     #[inline]
     pub fn add_named(&mut self, state: S, name: &str) {
-        self.found.push((state, self.table.id(name, DEFAULT_COST)));
+        self.found.push((state, self.table.id(name, Cost::ONE)));
     }
 
     /// Adds a move to `state`. The name may be empty.

@@ -4,9 +4,6 @@ use foldhash::HashMap;
 
 use crate::graph::{Cost, MoveId, Moves, NameId};
 
-/// What a move costs if nothing says otherwise.
-pub(super) const DEFAULT_COST: Cost = Cost::Whole(1);
-
 #[derive(Default)]
 pub(super) struct MoveTable {
     moves: Moves,
@@ -20,7 +17,7 @@ impl MoveTable {
     #[inline]
     pub fn id(&mut self, name: &str, cost: Cost) -> MoveId {
         match self.plain {
-            Some(plain) if name.is_empty() && cost == DEFAULT_COST => plain,
+            Some(plain) if name.is_empty() && cost == Cost::ONE => plain,
             _ => self.find_or_add(name, cost),
         }
     }
@@ -34,7 +31,7 @@ impl MoveTable {
         // Measured weights seldom repeat, so they are not worth looking up.
         let Cost::Whole(whole) = cost else { return self.moves.add(name, cost) };
         let id = *self.entries.entry((name, whole)).or_insert_with(|| self.moves.add(name, cost));
-        if text.is_empty() && cost == DEFAULT_COST {
+        if text.is_empty() && cost == Cost::ONE {
             self.plain = Some(id);
         }
         id

@@ -1,19 +1,23 @@
-//! Names as people type them, and as messages show them.
+//! Nodes whose names suggest that they were meant as one.
 
 use std::hash::BuildHasher;
 
-use unicode_normalization::UnicodeNormalization;
-
+use super::network::Network;
 use super::stored::Texts;
+use crate::text::{fold, quoted};
 use crate::{Limits, Result};
 
-/// What is left of a name without letter case, character width, or the kind and amount of space.
-pub(crate) fn fold(name: &str) -> String {
-    if name.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return name.to_ascii_lowercase();
-    }
-    let plain: String = name.nfkc().flat_map(char::to_lowercase).collect();
-    plain.split_whitespace().collect::<Vec<_>>().join(" ")
+/// A complaint about a whole number that is also written as a float, if there is one.
+pub(super) fn number_written_twice(network: &Network) -> Option<String> {
+    network.names().iter().find_map(|name| {
+        let (whole, zeros) = name.rsplit_once(['.', ','])?;
+        let is_float = matches!(zeros, "0" | "00") && whole.parse::<i128>().is_ok();
+        network.find(is_float.then_some(whole)?)?;
+        Some(format!(
+            "`{whole}` and `{name}` could be one node or two; write them alike, or rename one\n\
+             pandas writes whole numbers as floats in a column with a gap, unless it is astype(\"Int64\")."
+        ))
+    })
 }
 
 /// A note on two nodes that were probably meant as one, if there are any.
@@ -32,19 +36,4 @@ pub(super) fn look_alikes(names: &Texts, limits: &Limits) -> Result<Option<Strin
             "{a} and {b} are two nodes, though they differ only in case, spacing or character form"
         )
     }))
-}
-
-/// The first few of `names`, for a message.
-pub(crate) fn a_few<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 5;
-    let shown: Vec<_> = names.by_ref().take(SHOWN).map(quoted).collect();
-    shown.join(", ") + if names.next().is_some() { " and more" } else { "" }
-}
-
-/// Text from a file as a message shows it: short, on one line, between backticks.
-pub(crate) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 80;
-    let shown = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c });
-    let rest = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
-    format!("`{}{rest}`", shown.collect::<String>())
 }

@@ -1,43 +1,54 @@
-//! A graph of named nodes as a file gives it, and the state graph that a start picks out of it.
+//! The edges of a file, between nodes that are known by name.
 
 use std::hash::BuildHasher;
 
 use foldhash::quality::RandomState;
 
-use super::edges::{BATCH, Edges, Reached};
+use super::attributes::{Attributes, Carried};
+use super::edges::{BATCH, Edges};
 use super::index::{Index, LOOKAHEAD};
-use super::move_table::DEFAULT_COST;
-use super::names::{a_few, look_alikes};
+use super::source::Source;
 use super::stored::Texts;
-use crate::graph::{Cost, MoveId};
+use crate::graph::{Cost, MoveId, NotACost};
 use crate::text::grouped;
-use crate::{Limits, Result};
+use crate::{Error, Limits, Result};
 
 /// Nodes are numbered in order of first mention.
 pub(super) struct Network {
+    /// Those of the edge that is being read.
+    pub attributes: Attributes,
     names: Texts,
     hasher: RandomState,
     index: Index,
     edges: Edges,
+    edge_count: usize,
     /// Edges wait here, so that their ends are looked up a batch at a time.
-    waiting: Vec<(MoveId, bool)>,
+    waiting: Vec<(MoveId, Option<bool>)>,
     waiting_ends: Texts,
-    with_cost: usize,
-    without_cost: usize,
 }
 
 impl Network {
-    pub fn new() -> Self {
+    pub fn new(source: &Source) -> Self {
         Self {
+            attributes: Attributes::new(source.columns.cost.clone()),
             names: Texts::default(),
             hasher: RandomState::default(),
             index: Index::new(),
             edges: Edges::default(),
+            edge_count: 0,
             waiting: Vec::new(),
             waiting_ends: Texts::default(),
-            with_cost: 0,
-            without_cost: 0,
         }
+    }
+
+    /// The names of the nodes, as of the last [`flush`](Self::flush).
+    pub fn names(&self) -> &Texts {
+        &self.names
+    }
+
+    /// The number of the node called `name`, if it is among the [`names`](Self::names).
+    pub fn find(&self, name: &str) -> Option<u32> {
+        self.index.find(self.hasher.hash_one(name), |node| self.names.get(node as usize) == name)
     }
 
     /// The number of the node called `name`, which is added if it is new.
@@ -46,24 +57,27 @@ impl Network {
         Ok(number(&mut self.index, &mut self.names, name, self.hasher.hash_one(name)))
     }
 
+    /// Adds an edge with the attributes that have been set since the last one.
     #[inline]
     pub fn add_edge(
         &mut self,
         [source, target]: [&str; 2],
-        name: &str,
-        cost: Option<Cost>,
-        two_way: bool,
+        parse_cost: impl FnOnce(&str) -> Result<Cost, NotACost>,
         limits: &Limits,
     ) -> Result<()> {
-        *if cost.is_some() { &mut self.with_cost } else { &mut self.without_cost } += 1;
-        self.waiting.push((self.edges.move_id(name, cost.unwrap_or(DEFAULT_COST)), two_way));
+        let wait = |Carried { name, cost, is_two_way }: Carried| {
+            self.waiting.push((self.edges.move_id(name, cost), is_two_way));
+        };
+        self.attributes.end_edge(parse_cost, wait).map_err(Error::Input)?;
         self.waiting_ends.push(source);
         self.waiting_ends.push(target);
         if self.waiting.len() == BATCH { self.flush(limits) } else { Ok(()) }
     }
 
-    fn flush(&mut self, limits: &Limits) -> Result<()> {
-        let progress = format!("{} edges", grouped(self.with_cost + self.without_cost));
+    /// Looks up the ends of the edges that wait.
+    pub fn flush(&mut self, limits: &Limits) -> Result<()> {
+        self.edge_count += self.waiting.len();
+        let progress = format!("{} edges", grouped(self.edge_count));
         limits.report(|| format!("reading: {progress}"));
         let added = self.add_waiting(limits);
         added.map_err(|error| error.with_progress(|| format!("after reading {progress}")))
@@ -85,24 +99,17 @@ impl Network {
             }
             nodes[end] = number(&mut self.index, &mut self.names, ends.get(end), hash);
         }
-        for (ends, &(carried, two_way)) in nodes.chunks_exact(2).zip(&self.waiting) {
-            self.edges.add((ends[0], ends[1]), carried, two_way, limits)?;
+        for (ends, &(carried, is_two_way)) in nodes.chunks_exact(2).zip(&self.waiting) {
+            self.edges.add((ends[0], ends[1]), carried, is_two_way, limits)?;
         }
         self.waiting.clear();
         self.waiting_ends.clear();
         Ok(())
     }
 
-    /// Everything that was added. A doubt about it goes in `notes`.
-    pub fn finish(mut self, notes: &mut Vec<String>, limits: &Limits) -> Result<Named> {
-        self.flush(limits)?;
-        if self.with_cost > 0 && self.without_cost > 0 {
-            let (some, all) = (self.without_cost, self.without_cost + self.with_cost);
-            let (some, all) = (grouped(some), grouped(all));
-            notes.push(format!("the cost is missing on {some} of {all} edges, and is taken as 1"));
-        }
-        notes.extend(look_alikes(&self.names, limits)?);
-        Ok(Named { names: self.names, edges: self.edges })
+    /// Everything up to the last [`flush`](Self::flush).
+    pub fn into_parts(self) -> (Texts, Edges, Attributes) {
+        (self.names, self.edges, self.attributes)
     }
 }
 
@@ -113,31 +120,4 @@ fn number(index: &mut Index, names: &mut Texts, name: &str, hash: u64) -> u32 {
         names.push(name);
     }
     node
-}
-
-/// A whole file's nodes and edges.
-pub(super) struct Named {
-    pub names: Texts,
-    pub edges: Edges,
-}
-
-/// Searches from `start`, and says in `notes` which of the named nodes that leaves out.
-pub(super) fn reach(
-    edges: Edges,
-    names: &Texts,
-    start: u32,
-    notes: &mut Vec<String>,
-    limits: &Limits,
-) -> Result<Reached> {
-    let reached = edges.reach(names.len(), start, limits)?;
-    let left_out = names.len() - reached.nodes.len();
-    if left_out > 0 {
-        notes.push(format!(
-            "left out {} of {} nodes, which the start does not reach: {}",
-            grouped(left_out),
-            grouped(names.len()),
-            a_few(reached.left_out().map(|node| names.get(node))),
-        ));
-    }
-    Ok(reached)
 }

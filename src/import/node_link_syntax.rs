@@ -2,73 +2,32 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::marker::PhantomData;
 
-use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::costs::parse_cost;
-use super::edges::BATCH;
-use super::file::Source;
-use super::names::quoted;
+use super::contents::{Contents, Node};
+use super::format::Foreign;
+use super::json_values::{Member, Members, text_of};
 use super::network::Network;
-use crate::text::grouped;
-use crate::{Error, Limits, Result};
+use super::source::Source;
+use crate::{Error, Result};
 
-/// Attributes stay raw, since another program's `state` or `status` may hold anything.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(expecting = "a node such as {\"id\": \"a\"}")]
-pub(super) struct Node<'a> {
-    #[serde(borrow)]
-    id: Option<&'a RawValue>,
-    pub label: Option<&'a RawValue>,
-    pub name: Option<&'a RawValue>,
-    pub status: Option<&'a RawValue>,
-    pub state: Option<&'a RawValue>,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "an edge such as {\"source\": \"a\", \"target\": \"b\"}")]
-struct Edge<'a> {
-    #[serde(borrow)]
-    source: &'a RawValue,
-    target: &'a RawValue,
-    // The defaults let a list such as `["a", "b"]` serve as an edge.
-    #[serde(default)]
-    cost: Option<&'a RawValue>,
-    #[serde(default)]
-    weight: Option<&'a RawValue>,
-    #[serde(default)]
-    r#move: Option<&'a RawValue>,
-    #[serde(default)]
-    label: Option<&'a RawValue>,
-}
-
-/// A node-link file. Its edges are all one-way, whatever `directed` says.
 pub(super) struct Document<'a> {
-    pub directed: Option<bool>,
+    pub contents: Contents<'a>,
     pub graph: Option<&'a RawValue>,
-    pub network: Network,
-    /// By node number; `None` for a node that only an edge mentions.
-    pub nodes: Vec<Option<Node<'a>>>,
-    pub listed: usize,
-    limits: &'a Limits,
-    /// A limit that was reached, which serde's errors cannot carry.
+    /// Each listed node's `state`. It stays raw, since another program's may hold anything.
+    pub states: Vec<Option<&'a RawValue>>,
+    source: &'a Source<'a>,
+    /// An error that needs no place in the file, which serde's errors cannot carry.
     stopped: Option<Error>,
 }
 
 impl<'a> Document<'a> {
-    pub fn parse(source: &Source<'a>, limits: &'a Limits) -> Result<Self> {
-        let mut document = Self {
-            directed: None,
-            graph: None,
-            network: Network::new(),
-            nodes: Vec::new(),
-            listed: 0,
-            limits,
-            stopped: None,
-        };
+    pub fn parse(source: &'a Source) -> Result<Self> {
+        let contents = Contents::new(Network::new(source));
+        let mut document =
+            Self { contents, graph: None, states: Vec::new(), source, stopped: None };
         let mut json = serde_json::Deserializer::from_str(source.text);
         match json.deserialize_map(&mut document).and_then(|()| json.end()) {
             Ok(()) => Ok(document),
@@ -76,43 +35,89 @@ impl<'a> Document<'a> {
         }
     }
 
-    fn add_node(&mut self, node: Node<'a>) -> Result<()> {
-        if self.listed.is_multiple_of(BATCH) {
-            let progress = || format!("after reading {} nodes", grouped(self.listed));
-            self.limits.check_time().map_err(|error| error.with_progress(progress))?;
+    fn add_node(&mut self, members: &mut Members<'a>) -> Result<()> {
+        let (mut node, mut key, mut state) = (Node::default(), None, None);
+        let mut take = |(name, value): Member<'a>, is_nested: bool| match &*name {
+            _ if value.get() == "null" => {}
+            "label" => node.label = Some(text_of(value)),
+            "name" => node.name = Some(text_of(value)),
+            _ if is_nested => {}
+            "id" => node.id = Some(text_of(value)),
+            "key" => key = Some(text_of(value)),
+            "status" => node.is_goal = text_of(value) == "goal",
+            "state" => state = Some(value),
+            _ => {}
+        };
+        for (name, value) in members.take() {
+            match &*name {
+                "attributes" => nested(value, |member| take(member, true)),
+                _ => take((name, value), false),
+            }
         }
-        // As in networkx and d3, a node with no id is known by its position.
-        let name = node.id.map_or_else(|| self.listed.to_string().into(), text_of);
-        let number = self.network.add_node(&name, self.limits)? as usize;
-        self.listed += 1;
-        if number >= self.nodes.capacity() {
-            let more = number + number / 2 + 1 - self.nodes.len();
-            self.limits.check_memory(more * size_of::<Option<Node>>())?;
-            self.nodes.reserve_exact(more);
+        node.id = node.id.or(key);
+        self.states.push(state);
+        self.contents.list(node, self.source)
+    }
+
+    fn add_edge(&mut self, members: &mut Members<'a>) -> Result<()> {
+        let network = &mut self.contents.network;
+        let mut set = |(name, value): Member| {
+            if value.get() != "null" {
+                let field = network.attributes.field(&name);
+                network.attributes.set(field, &text_of(value));
+            }
+        };
+        let (mut ends, mut has_data) = ([None, None], false);
+        for (name, value) in members.take() {
+            has_data |= name == "data";
+            match &*name {
+                "source" => ends[0] = Some(end_of(value)),
+                "target" => ends[1] = Some(end_of(value)),
+                // Gephi and others keep an edge's attributes in an object of their own.
+                _ if value.get().starts_with('{') => nested(value, &mut set),
+                _ => set((name, value)),
+            }
         }
-        self.nodes.resize(self.nodes.len().max(number + 1), None);
-        match self.nodes[number].replace(node) {
-            Some(_) => Err(Error::Input(format!("two nodes have the id {}", quoted(&name)))),
-            None => Ok(()),
+        match &ends {
+            [Some(source), Some(target)] => {
+                network.add_edge([source, target], str::parse, self.source.limits)
+            }
+            [None, None] if has_data => Err(self.refuse(Foreign::CYTOSCAPE_JSON)),
+            [None, _] => Err(Error::Input("missing field `source`".into())),
+            [_, None] => Err(Error::Input("missing field `target`".into())),
         }
     }
 
-    fn add_edge(&mut self, edge: Edge) -> Result<()> {
-        let cost = edge.cost.or(edge.weight).map(text_of).map(|cost| {
-            let problem = || format!("the cost {} is not a number", quoted(&cost));
-            parse_cost(&cost).ok_or_else(|| Error::Input(problem()))
-        });
-        let name = edge.r#move.or(edge.label).map(text_of).unwrap_or_default();
-        let ends = [&*text_of(edge.source), &*text_of(edge.target)];
-        self.network.add_edge(ends, &name, cost.transpose()?, false, self.limits)
+    fn refuse(&mut self, foreign: Foreign) -> Error {
+        self.stopped = Some(foreign.refusal(&self.source.origin));
+        foreign.refusal(&self.source.origin)
     }
 
     /// Hands an error to serde, which adds its place in the file.
     fn located<E: de::Error>(&mut self, error: Error) -> E {
         let located = E::custom(&error);
-        self.stopped = matches!(error, Error::Limit(_)).then_some(error);
+        if matches!(error, Error::Limit(_)) {
+            self.stopped = Some(error);
+        }
         located
     }
+}
+
+fn nested<'a>(object: &'a RawValue, visit: impl FnMut(Member<'a>)) {
+    Members::default().of(object.get()).into_iter().flatten().for_each(visit);
+}
+
+fn member<'a>(object: &'a RawValue, wanted: &str) -> Option<Cow<'a, str>> {
+    let mut members = Members::default();
+    members.of(object.get())?.find(|(name, _)| name == wanted).map(|(_, value)| text_of(value))
+}
+
+/// Once d3 has laid a graph out, each end is a copy of its node.
+#[inline]
+fn end_of(value: &RawValue) -> Cow<'_, str> {
+    let is_node = value.get().starts_with('{');
+    let id = is_node.then(|| member(value, "id").or_else(|| member(value, "index")));
+    id.flatten().unwrap_or_else(|| text_of(value))
 }
 
 fn explain(source: &Source, error: &serde_json::Error) -> Error {
@@ -121,25 +126,16 @@ fn explain(source: &Source, error: &serde_json::Error) -> Error {
     let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
     let hint = if rest.starts_with("NaN") || rest.starts_with("Infinity") {
         "\nPython writes NaN and Infinity, which JSON does not have; drop them or make them None."
+    } else if error.is_data() && error.to_string().starts_with(NO_EDGES) {
+        "\nIf it is adjacency JSON or the like, save the graph as GraphML, a CSV edge list, or \
+         node-link JSON such as networkx's node_link_data gives."
     } else {
         ""
     };
     Error::Input(format!("{} is not {kind}: {error}{hint}", source.origin))
 }
 
-/// A string's contents, or any other value as JSON without spaces.
-#[inline]
-pub(super) fn text_of(value: &RawValue) -> Cow<'_, str> {
-    let raw = value.get();
-    match raw.as_bytes()[0] {
-        b'"' if !raw.contains('\\') => raw[1..raw.len() - 1].into(),
-        b'"' => serde_json::from_str::<String>(raw).map_or(raw.into(), Cow::Owned),
-        b'[' | b'{' => {
-            raw.parse::<serde_json::Value>().map_or(raw.into(), |value| value.to_string().into())
-        }
-        _ => raw.into(),
-    }
-}
+const NO_EDGES: &str = "no `edges` or `links` by the end";
 
 impl<'a> Visitor<'a> for &mut Document<'a> {
     type Value = ();
@@ -149,31 +145,54 @@ impl<'a> Visitor<'a> for &mut Document<'a> {
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<(), A::Error> {
-        let mut has_edges = false;
+        const NODE: &str = r#"a node such as {"id": "a"}"#;
+        const EDGE: &str = r#"an edge such as {"source": "a", "target": "b"}"#;
+        let (mut has_edges, mut foreign) = (false, None);
         while let Some(key) = map.next_key::<String>()? {
             match &*key {
-                "directed" => self.directed = map.next_value()?,
+                "directed" => self.contents.is_directed = map.next_value()?,
+                "options" => {
+                    let kind = member(map.next_value()?, "type");
+                    self.contents.is_directed = match kind.as_deref() {
+                        Some("undirected") => Some(false),
+                        Some("directed" | "mixed") => Some(true),
+                        _ => self.contents.is_directed,
+                    };
+                }
                 "graph" => self.graph = map.next_value()?,
-                "nodes" => map.next_value_seed(Each(self, Document::add_node, PhantomData))?,
+                "nodes" => {
+                    let members = Members::new(NODE, &["id", "attributes"]);
+                    map.next_value_seed(Each(self, members, Document::add_node))?;
+                }
                 "edges" | "links" => {
                     has_edges = true;
-                    map.next_value_seed(Each(self, Document::add_edge, PhantomData))?;
+                    let members = Members::new(EDGE, &["source", "target", "weight", "move"]);
+                    map.next_value_seed(Each(self, members, Document::add_edge))?;
                 }
-                _ => drop(map.next_value::<IgnoredAny>()?),
+                other => {
+                    map.next_value::<IgnoredAny>()?;
+                    foreign = match other {
+                        "elements" => Some(Foreign::CYTOSCAPE_JSON),
+                        "adjacency" => Some(Foreign::ADJACENCY_JSON),
+                        _ => foreign,
+                    };
+                }
             }
         }
-        if has_edges { Ok(()) } else { Err(de::Error::custom("no `edges` or `links` by the end")) }
+        match foreign {
+            _ if has_edges => Ok(()),
+            Some(foreign) => Err(de::Error::custom(self.refuse(foreign))),
+            None => Err(de::Error::custom(NO_EDGES)),
+        }
     }
 }
 
-/// Gives each item of a list to the document, and keeps none.
-struct Each<'d, 'a, T, F>(&'d mut Document<'a>, F, PhantomData<T>);
+type Add<'a> = fn(&mut Document<'a>, &mut Members<'a>) -> Result<()>;
 
-impl<'a, T, F> DeserializeSeed<'a> for Each<'_, 'a, T, F>
-where
-    T: Deserialize<'a>,
-    F: Fn(&mut Document<'a>, T) -> Result<()>,
-{
+/// Gives each item of a list to the document, and keeps none.
+struct Each<'d, 'a>(&'d mut Document<'a>, Members<'a>, Add<'a>);
+
+impl<'a> DeserializeSeed<'a> for Each<'_, 'a> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -181,11 +200,7 @@ where
     }
 }
 
-impl<'a, T, F> Visitor<'a> for Each<'_, 'a, T, F>
-where
-    T: Deserialize<'a>,
-    F: Fn(&mut Document<'a>, T) -> Result<()>,
-{
+impl<'a> Visitor<'a> for Each<'_, 'a> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -193,9 +208,9 @@ where
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<(), A::Error> {
-        let Self(document, add, _) = self;
-        while let Some(item) = items.next_element()? {
-            add(document, item).map_err(|error| document.located::<A::Error>(error))?;
+        let Self(document, mut members, add) = self;
+        while items.next_element_seed(&mut members)?.is_some() {
+            add(document, &mut members).map_err(|error| document.located::<A::Error>(error))?;
         }
         Ok(())
     }

@@ -78,6 +78,16 @@ impl Texts {
         Ok(texts.collect())
     }
 
+    /// These texts, each replaced by what `other` gives for its position, if anything.
+    pub fn replaced<'a>(
+        &'a self,
+        other: impl Fn(usize) -> Option<&'a str>,
+        limits: &Limits,
+    ) -> Result<Self> {
+        limits.check_memory(2 * self.bytes())?;
+        Ok((0..self.len()).map(|position| other(position).unwrap_or(self.get(position))).collect())
+    }
+
     fn bytes(&self) -> usize {
         self.joined.len() + size_of_val(&*self.ends)
     }

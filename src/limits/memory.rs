@@ -2,7 +2,9 @@
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
+use super::container;
 use crate::Error;
+use crate::machine::release_freed_memory;
 use crate::text::grouped;
 
 /// The tightest of the bounds on memory, and what is left under it.
@@ -29,6 +31,16 @@ impl Room {
         Self::least(&Readings::take(), max_memory)
     }
 
+    /// Fails unless the room `is_enough`, if need be once freed memory has been given back.
+    pub fn check(max_memory: Option<u64>, is_enough: impl Fn(Self) -> bool) -> crate::Result<()> {
+        if is_enough(Self::measure(max_memory)) {
+            return Ok(());
+        }
+        release_freed_memory();
+        let room = Self::measure(max_memory);
+        if is_enough(room) { Ok(()) } else { Err(room.exhausted()) }
+    }
+
     fn least(readings: &Readings, max_memory: Option<u64>) -> Self {
         let under = |bound: u64, used: u64, bound_name| Self {
             bytes: bound.saturating_sub(used),
@@ -53,7 +65,7 @@ impl Room {
         self.bytes.saturating_sub(self.bound / 25)
     }
 
-    pub fn exhausted(self) -> Error {
+    fn exhausted(self) -> Error {
         let (name, megabytes) = (self.bound_name, grouped(self.bound.div_ceil(1_000_000)));
         Error::Limit(format!("memory would run out ({name} is {megabytes} MB)"))
     }
@@ -61,17 +73,20 @@ impl Room {
 
 impl Readings {
     fn take() -> Self {
-        let mut readings = Self { mapping_limit: mapping_limit(), ..Self::default() };
+        let (mapping_limit, container) = (mapping_limit(), container::tightest());
+        let mut readings = Self { mapping_limit, container, ..Self::default() };
         let (Ok(mut system), Ok(pid)) = (System::new(), sysinfo::get_current_pid()) else {
             return readings;
         };
         system.refresh_memory();
-        readings.available = (system.total_memory() > 0).then(|| system.available_memory());
+        // On macOS, what sysinfo calls available includes the pages that programs are using.
+        let unused = system.total_memory().saturating_sub(system.used_memory());
+        readings.available =
+            (system.total_memory() > 0).then(|| system.available_memory().min(unused));
         let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
         if let Some(process) = system.process(pid) {
             (readings.resident, readings.mapped) = (process.memory(), process.virtual_memory());
-            readings.container = process.cgroup_limits().map(|c| (c.total_memory, c.rss));
         }
         readings
     }

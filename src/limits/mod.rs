@@ -1,5 +1,6 @@
 //! How much a job may use, and who hears of its progress.
 
+mod container;
 mod memory;
 
 use std::sync::Arc;
@@ -49,8 +50,7 @@ impl Limits {
     /// Jobs check for themselves as they go. This is for a thread that watches over one.
     pub fn check(&self) -> Result<()> {
         self.check_time()?;
-        let room = Room::measure(self.max_memory);
-        if room.bytes == 0 { Err(room.exhausted()) } else { Ok(()) }
+        Room::check(self.max_memory, |room| room.bytes > 0)
     }
 
     /// How many more bytes a job may plan to take.
@@ -66,6 +66,18 @@ impl Limits {
     /// Under such a limit memory counts once it is reserved, even if it is never used.
     pub fn mapping_limit() -> Option<u64> {
         memory::mapping_limit()
+    }
+
+    /// These limits, with at most `states`.
+    pub(crate) fn with_fewer_states(&self, states: usize) -> Self {
+        self.clone().max_states(self.max_states.map_or(states, |most| most.min(states)))
+    }
+
+    /// These limits for an optional job, which must leave time to finish without it.
+    pub(crate) fn with_time_to_spare(&self) -> Self {
+        const MOST_SPARE: Duration = Duration::from_secs(1);
+        let sooner = |(end, time): (Instant, Duration)| (end - (time / 10).min(MOST_SPARE), time);
+        Self { deadline: self.deadline.map(sooner), ..self.clone() }
     }
 
     pub(crate) fn check_states(&self, states: usize) -> Result<()> {
@@ -92,8 +104,7 @@ impl Limits {
         if bytes < TOO_SMALL_TO_ASK {
             return Ok(());
         }
-        let room = Room::measure(self.max_memory);
-        if bytes as u64 > room.for_plans() { Err(room.exhausted()) } else { Ok(()) }
+        Room::check(self.max_memory, |room| room.for_plans() >= bytes as u64)
     }
 
     pub(crate) fn report(&self, progress: impl FnOnce() -> String) {

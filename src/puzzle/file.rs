@@ -15,8 +15,6 @@ use crate::graph::About;
 use crate::text::{decode, nearest};
 use crate::{Error, Result};
 
-const LARGEST_FILE: usize = 2 << 20;
-
 /// The text of a puzzle, whose parameters can still be [set](Self::set).
 ///
 /// ```
@@ -34,6 +32,9 @@ pub struct PuzzleFile {
 }
 
 impl PuzzleFile {
+    /// The size of the largest file that is taken as a puzzle.
+    pub const MOST_BYTES: usize = 2 << 20;
+
     /// The file of this name in [`BUILT_IN`].
     pub fn builtin(name: &str) -> Result<Self> {
         if let Some((_, text)) = BUILT_IN.iter().find(|(known, _)| *known == name) {
@@ -50,10 +51,16 @@ impl PuzzleFile {
         let path = path.as_ref();
         let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(Self::MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(|error| Error::Input(format!("cannot read {}: {error}", path.display())))?;
+        Self::read(&bytes, path)
+    }
+
+    /// Like [`open`](Self::open), for the bytes of a file that is already in memory.
+    pub fn read(bytes: &[u8], path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
         check_size(path.display(), bytes.len())?;
-        Ok(Self::from_text(path.display(), decode(&bytes, path)?))
+        Ok(Self::from_text(path.display(), decode(bytes, path)?))
     }
 
     /// A puzzle in TOML. Errors call it `origin`, and so does a graph if the text has no `name`.
@@ -136,10 +143,10 @@ impl PuzzleFile {
 }
 
 fn check_size(origin: impl Display, bytes: usize) -> Result<()> {
-    if bytes > LARGEST_FILE {
+    if bytes > PuzzleFile::MOST_BYTES {
         return Err(Error::Input(format!(
             "{origin} passes the limit of {} MiB for a puzzle",
-            LARGEST_FILE >> 20
+            PuzzleFile::MOST_BYTES >> 20
         )));
     }
     Ok(())

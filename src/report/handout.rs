@@ -2,15 +2,16 @@
 
 use std::fmt::{self, Formatter};
 
+use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 use petgraph::graph::NodeIndex;
 
 use super::one_line;
 use super::state_table::{self, MOST_STEPS, move_noun};
 use super::table::{Align, Table};
-use crate::analysis::{Analysis, Size, Solution, Status, common_cost, costs_are_whole};
+use crate::analysis::{Analysis, Size, Solution, Status, common_cost, why_no_cheapest};
 use crate::text::{counted, grouped};
-use crate::{Limits, Result, StateGraph};
+use crate::{Limits, Result, StateGraph, count};
 
 /// A list of states stops after this many.
 const MOST_LISTED: usize = 12;
@@ -24,8 +25,27 @@ pub enum AllSolutions {
     Counted(BigUint),
     /// A quick count did not finish.
     TooHard,
+    /// A quick count reached the limit that this names.
+    Stopped(String),
     /// Nobody tried to count them.
     Skipped,
+}
+
+impl AllSolutions {
+    /// Tries a [quick count](count::quick). The figure is optional, so a limit is no error.
+    pub fn count(graph: &StateGraph, limits: &Limits) -> Self {
+        match count::quick(graph, &limits.with_time_to_spare()) {
+            Ok(Some(count)) => Self::Counted(count),
+            Ok(None) if graph.goals().is_none() => Self::Skipped,
+            Ok(None) => Self::TooHard,
+            Err(limit) => Self::Stopped(limit.to_string()),
+        }
+    }
+
+    /// The number, if it was counted.
+    pub fn number(&self) -> Option<&BigUint> {
+        if let Self::Counted(count) = self { Some(count) } else { None }
+    }
 }
 
 /// An [`Analysis`] as plain text, ready for a handout. Print it with `{}`.
@@ -36,6 +56,8 @@ pub struct Report<'a> {
     shortest: Option<Solution>,
     /// Only if it costs less than the shortest.
     cheapest: Option<Solution>,
+    /// The states that can be reached only by going on from a goal.
+    beyond_goals: FixedBitSet,
 }
 
 impl<'a> Report<'a> {
@@ -46,10 +68,16 @@ impl<'a> Report<'a> {
         limits: &Limits,
     ) -> Result<Self> {
         let (graph, shortest) = (analysis.graph(), analysis.shortest());
-        let is_cheapest =
-            shortest.as_ref().and_then(|way| way.cost(graph)) == analysis.summary().cheapest_cost;
+        let cost = shortest.as_ref().map(|way| way.total_cost(graph));
+        let is_cheapest = cost == analysis.summary().cheapest_cost;
         let cheapest = if is_cheapest { None } else { analysis.cheapest(limits)? };
-        Ok(Self { analysis, graph, all_solutions, shortest, cheapest })
+        let beyond_goals = analysis.beyond_goals(limits)?;
+        Ok(Self { analysis, graph, all_solutions, shortest, cheapest, beyond_goals })
+    }
+
+    /// The same report, with another word on the number of all solutions.
+    pub fn with_solutions(self, all_solutions: AllSolutions) -> Self {
+        Self { all_solutions, ..self }
     }
 
     fn write_title(&self, f: &mut Formatter) -> fmt::Result {
@@ -72,8 +100,8 @@ impl<'a> Report<'a> {
 
     fn write_way(&self, f: &mut Formatter, lead: &str, way: &Solution) -> fmt::Result {
         write!(f, "\n{lead} {}", counted(way.moves.len(), move_noun(self.graph)))?;
-        if let Some(cost) = way.cost(self.graph).filter(|_| common_cost(self.graph) != Some(1)) {
-            write!(f, ", and costs {}", grouped(cost))?;
+        if common_cost(self.graph) != Some(1) {
+            write!(f, ", and costs {}", grouped(way.total_cost(self.graph)))?;
         }
         write!(f, ":\n\n{}", state_table::steps(self.graph, way))
     }
@@ -93,14 +121,12 @@ impl<'a> Report<'a> {
         let all = match &self.all_solutions {
             AllSolutions::Counted(count) => &long_number(count),
             AllSolutions::TooHard => "not counted, as that is slow here; try `stategraph count`",
+            AllSolutions::Stopped(limit) => &format!("not counted, as {limit}"),
             AllSolutions::Skipped => "not counted",
         };
         writeln!(f, "Solutions in all:   {all}")?;
-        if !costs_are_whole(self.graph) {
-            writeln!(
-                f,
-                "Cheapest solution:  none given, as some costs are not whole numbers from 0 up"
-            )?;
+        if let Some(why) = why_no_cheapest(self.graph) {
+            writeln!(f, "Cheapest solution:  none given, as {why}")?;
         } else if self.cheapest.is_none() && common_cost(self.graph).is_none() {
             writeln!(f, "Cheapest solution:  the one above")?;
         }
@@ -133,16 +159,36 @@ impl<'a> Report<'a> {
         write!(f, "\nOf the states:\n\n{table}")?;
 
         for status in present().filter(|status| !matches!(status, Status::Goal | Status::Live)) {
-            let all = counted(count(status), self.words(status).0);
-            match count(status) > MOST_LISTED {
-                true => writeln!(f, "\nThe first {MOST_LISTED} of the {all}:\n")?,
-                false => writeln!(f, "\nThe {all}:\n")?,
-            }
-            let states = self.graph.petgraph().node_indices();
-            let states = states.filter(|&state| self.analysis.status(state) == status);
-            write!(f, "{}", state_table::states(self.graph, states.take(MOST_LISTED)))?;
+            let states = |is_beyond: bool| {
+                let fits = move |&state: &NodeIndex| {
+                    self.analysis.status(state) == status
+                        && self.beyond_goals.contains(state.index()) == is_beyond
+                };
+                self.graph.petgraph().node_indices().filter(fits)
+            };
+            let (noun, beyond) = (self.words(status).0, states(true).count());
+            let before = if beyond > 0 { " reached before any goal" } else { "" };
+            self.write_states(f, count(status) - beyond, noun, before, states(false))?;
+            self.write_states(f, beyond, noun, " reached only beyond a goal", states(true))?;
         }
         Ok(())
+    }
+
+    fn write_states(
+        &self,
+        f: &mut Formatter,
+        count: usize,
+        noun: &str,
+        place: &str,
+        states: impl Iterator<Item = NodeIndex>,
+    ) -> fmt::Result {
+        let all = format!("{}{place}", counted(count, noun));
+        match count {
+            0 => return Ok(()),
+            1..=MOST_LISTED => writeln!(f, "\nThe {all}:\n")?,
+            _ => writeln!(f, "\nThe first {MOST_LISTED} of the {all}:\n")?,
+        }
+        write!(f, "{}", state_table::states(self.graph, states.take(MOST_LISTED)))
     }
 
     fn words(&self, status: Status) -> (&'static str, &'static str) {
@@ -161,6 +207,9 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.write_title(f)?;
         writeln!(f, "\n{}", self.analysis.summary().size)?;
+        if let Some(dropped) = self.graph.omitted().moves_in_words() {
+            writeln!(f, "Of the file's edges: {dropped}.")?;
+        }
         match &self.shortest {
             Some(shortest) => self.write_solutions(f, shortest)?,
             None => self.write_farthest(f)?,

@@ -98,9 +98,11 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
             style.push_number(number, step);
             style.push_step(graph, Some(edge), solution.states[number], step);
         });
-        let cost = || match self.common_cost {
-            Some(cost) => Some(u128::from(cost) * length as u128),
-            None => solution.cost(graph),
+        let push_cost = |line: &mut Vec<u8>| match self.common_cost {
+            Some(cost) => line.write_all(
+                itoa::Buffer::new().format(u128::from(cost) * length as u128).as_bytes(),
+            ),
+            None => write!(line, "{}", solution.total_cost(graph)),
         };
         let line = &mut self.line;
         line.clear();
@@ -114,8 +116,9 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
                 line.extend(b": ");
                 push_number(line, length);
                 line.extend(if length == 1 { &b" move"[..] } else { b" moves" });
-                if let Some(cost) = cost().filter(|_| self.common_cost != Some(1)) {
-                    write!(line, ", cost {cost}")?;
+                if self.common_cost != Some(1) {
+                    line.extend(b", cost ");
+                    push_cost(line)?;
                 }
                 line.extend(b"\n#    ");
                 line.extend(&self.start);
@@ -130,8 +133,7 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
                 line.extend(b"{\"length\":");
                 push_number(line, length);
                 line.extend(b",\"cost\":");
-                let mut digits = itoa::Buffer::new();
-                line.extend(cost().map_or("null", |cost| digits.format(cost)).as_bytes());
+                push_cost(line)?;
                 line.extend(b",\"states\":[");
                 line.extend(&self.start);
                 let names = self.names.bytes.get(1..).unwrap_or_default();

@@ -6,9 +6,8 @@ use super::rules::Rules;
 use super::step::is_written;
 use super::walk::{Outcome, Stop};
 use super::words::words;
-use crate::graph::{Column, Value};
-use crate::import::names::{a_few, fold, quoted};
-use crate::import::parse_cost;
+use crate::graph::{Column, Cost, Value};
+use crate::text::{a_few, fold, quoted};
 
 /// What one column of a state is said to hold.
 pub(super) struct Cell<'a> {
@@ -77,7 +76,7 @@ pub(super) fn whole_number(text: &str) -> Option<i64> {
             return Some(truth.into());
         }
         if text.contains('e') {
-            return parse_cost(&text)?.whole()?.try_into().ok();
+            return text.parse::<Cost>().ok()?.whole()?.try_into().ok();
         }
         let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((&text, ""));
         // Three zeros may be a group of thousands.

@@ -1,12 +1,12 @@
 //! A solution as a table, a row a state.
 
 use super::cells::{Cell, ColumnNames, whole_number};
+use super::from_text::holds_a_move;
 use super::rules::Rules;
 use super::step::{Here, Step};
 use super::walk::{Outcome, Stop, Walk};
-use crate::import::names::{a_few, fold, quoted};
-use crate::import::table::Table;
-use crate::text::nearest;
+use crate::import::table::{DELIMITERS, Row, Table};
+use crate::text::{a_few, fold, nearest, quoted};
 use crate::{Error, Result};
 
 /// Headings, beside the state columns, that say what happens in a row.
@@ -24,7 +24,7 @@ pub(super) fn find<'a>(
 ) -> Result<Option<Table<'a>>> {
     let names = ColumnNames::new(rules.columns());
     let with_at_least = |least: usize| {
-        Table::find(text, origin, |headings| {
+        Table::find(text, origin, &DELIMITERS, |headings| {
             let columns = names.assign(headings);
             let tells =
                 |n: &usize| columns[*n].is_some() || TELLING.contains(&&*fold(&headings[*n]));
@@ -50,13 +50,33 @@ fn opens_with_a_state(mut table: Table, names: &ColumnNames, rules: &dyn Rules) 
     let holds = |table: &Table, (position, column): (usize, Option<usize>)| {
         column.is_none_or(|column| Cell::read(table.cell(position), column, rules).is_ok())
     };
-    table.next_row().unwrap_or(false) && columns.into_iter().enumerate().all(|c| holds(&table, c))
+    next_step(&mut table, rules).unwrap_or(false)
+        && columns.into_iter().enumerate().all(|c| holds(&table, c))
+}
+
+/// Moves to the next row, past comments and repeats of the header, unless those name something.
+fn next_step(table: &mut Table, rules: &dyn Rules) -> Result<bool> {
+    while let Some(row) = table.next_row()? {
+        let may_be_a_step = row == Row::Hashed || table.headings().len() == 1;
+        if row == Row::Data || (may_be_a_step && rules.has_name(table.cell(0))) {
+            return table.check_width().map(|()| true);
+        }
+    }
+    Ok(false)
 }
 
 pub(super) fn read(mut table: Table, walk: &mut Walk) -> Outcome {
     let layout = Layout::new(&table, walk).map_err(|stop| stop.locate(|p| table.error(p)))?;
     let (mut has_begun, mut current) = (false, None);
-    while table.next_row()? {
+    for (position, line) in table.titles() {
+        if walk.here(|here| holds_a_move(line, here))? {
+            let problem =
+                "this reads as a move, but stands above the header; put `# ` before a title";
+            return Err(table.error_at(position, problem).into());
+        }
+        walk.skip(format!("{}, above the header, was taken as a title", quoted(line)));
+    }
+    while next_step(&mut table, walk.rules)? {
         let mut is_first = !std::mem::replace(&mut has_begun, true);
         if let Some(cell) = layout.solution.map(|n| table.cell(n)).filter(|cell| !cell.is_empty()) {
             let problem = || format!("solution is {}, not a whole number", quoted(cell));

@@ -9,7 +9,7 @@ use super::cells::{Cell, ColumnNames};
 use super::step::Step;
 use super::walk::{Outcome, Stop, Walk};
 use crate::Error;
-use crate::import::names::quoted;
+use crate::text::quoted;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `states` or `moves`, as `solve --json` writes")]

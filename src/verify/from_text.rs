@@ -3,7 +3,7 @@
 use super::step::{Here, Step, is_written};
 use super::walk::{Outcome, Walk};
 use crate::Error;
-use crate::import::names::fold;
+use crate::text::{fold, quoted};
 
 /// What `solve` puts between a move and the state that it reaches.
 const LEADS_TO: &str = "=>";
@@ -12,6 +12,8 @@ pub(super) fn read(text: &str, origin: &str, walk: &mut Walk) -> Outcome {
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
     let is_unseen = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}');
     let lines = || text.split(line_end).map(|line| line.trim_matches(is_unseen));
+    let rules = walk.rules;
+    let is_remark = |line: &str| looks_like_a_remark(line) && !rules.has_name(line);
     let numbering = Numbering::of(lines().filter(|line| !is_remark(line)));
     let (mut has_begun, mut titles) = (false, numbering.titles);
     for (number, line) in (1..).zip(lines()) {
@@ -20,12 +22,15 @@ pub(super) fn read(text: &str, origin: &str, walk: &mut Walk) -> Outcome {
                 walk.end_solution()?;
             }
             walk.begin(&Step { label: Some(label), ..Default::default() })
-        } else if is_remark(line) {
-            continue;
-        } else if titles > 0 {
-            titles -= 1;
+        } else if is_remark(line) && (line.is_empty() || !walk.here(|here| here.is_exact(line))?) {
             continue;
         } else {
+            let may_be_a_title = titles > 0 || (!has_begun && line.ends_with([':', '：']));
+            titles = titles.saturating_sub(1);
+            if may_be_a_title && !walk.here(|here| holds_a_move(numbering.strip(line), here))? {
+                walk.skip(format!("line {number}, {}, was taken as a title", quoted(line)));
+                continue;
+            }
             follow(line, &numbering, !std::mem::replace(&mut has_begun, true), walk)
         };
         let located = |problem: &str| Error::Input(format!("{origin}, line {number}: {problem}"));
@@ -34,7 +39,22 @@ pub(super) fn read(text: &str, origin: &str, walk: &mut Walk) -> Outcome {
     Ok(())
 }
 
-fn is_remark(line: &str) -> bool {
+/// Whether a line reads as a move, by itself or on one side of an arrow.
+pub(super) fn holds_a_move(line: &str, here: &Here) -> bool {
+    let parts = line.split(LEADS_TO).flat_map(stops).map(without_comment);
+    parts.chain([line]).any(|part| !part.is_empty() && here.reads_as_a_move(part))
+}
+
+/// The nodes along a path such as `a -> b -> c`.
+fn stops(path: &str) -> impl Iterator<Item = &str> {
+    path.split("->").flat_map(|part| part.split('→')).map(str::trim)
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split(" #").next().unwrap_or(line).trim_end()
+}
+
+fn looks_like_a_remark(line: &str) -> bool {
     line.is_empty() || ["#", "//", "```"].iter().any(|opening| line.starts_with(opening))
 }
 
@@ -45,32 +65,31 @@ fn start_comment(line: &str) -> Option<&str> {
 }
 
 fn follow(line: &str, numbering: &Numbering, is_first: bool, walk: &mut Walk) -> Outcome {
-    let body = numbering.strip(line);
+    // A move's own name may look like a numbered line, as `step 1 up` does.
+    let (rules, opening) = (walk.rules, line.split(LEADS_TO).next().unwrap_or(line).trim_end());
+    let is_a_step = opening.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("step"));
+    let is_unnumbered = is_a_step && rules.may_name_a_move(without_comment(opening));
+    let body = if is_unnumbered { line } else { numbering.strip(line) };
     if let Some(step) = walk.here(|here| with_label(body, here))? {
         return walk.advance(&step);
     }
-    // A move's own name may look like a numbered line or hold a `#`.
-    let bare = body.split(" #").next().unwrap_or(body).trim_end();
-    for text in [body, line] {
+    let is_here = |walk: &mut Walk, text| walk.here(|here| here.is_called(here.state, text));
+    for text in [line, body] {
         if walk.here(|here| here.is_exact(text))? {
+            return walk.advance(&Step { text, ..Default::default() });
+        } else if is_first && is_here(walk, text)? {
+            return Ok(());
+        } else if rules.has_name(text) {
             return walk.advance(&Step { text, ..Default::default() });
         }
     }
-    if is_first && bare.ends_with([':', '：']) {
-        return Ok(());
+    // A path may begin where the last line ended.
+    let bare = without_comment(body);
+    let mut stops: Vec<_> = if rules.is_graph() { stops(bare).collect() } else { vec![bare] };
+    if (is_first || stops.len() > 1) && is_here(walk, stops[0])? {
+        stops.remove(0);
     }
-    let is_here = |walk: &Walk, text| is_written(text, &walk.rules.label(walk.state()));
-    if walk.rules.is_graph() {
-        // `a -> b -> c` is a path, which may begin where the last line ended.
-        let mut stops = bare.split("->").flat_map(|part| part.split('→')).map(str::trim).peekable();
-        let is_path = stops.clone().count() > 1;
-        stops.next_if(|&stop| (is_first || is_path) && is_here(walk, stop));
-        return stops.try_for_each(|text| walk.advance(&Step { text, ..Default::default() }));
-    }
-    if is_first && is_here(walk, bare) {
-        return Ok(());
-    }
-    walk.advance(&Step { text: bare, ..Default::default() })
+    stops.into_iter().try_for_each(|text| walk.advance(&Step { text, ..Default::default() }))
 }
 
 /// Reads `move => label`. Either side may hold the arrow too, so a move from here decides.

@@ -18,6 +18,7 @@ mod crossing;
 mod from_csv;
 mod from_json;
 mod from_text;
+mod outlook;
 mod rules;
 mod sentence;
 mod step;
@@ -27,10 +28,11 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
-use crate::import::{has_extension, read_file};
+use crate::graph::Total;
 use crate::puzzle::Puzzle;
-use crate::text::decode;
+use crate::text::{decode, read_file};
 use crate::{Error, Limits, Result, StateGraph};
+pub use outlook::Outlook;
 use rules::{GraphRules, PuzzleRules, Rules};
 use walk::{Stop, Walk};
 
@@ -57,10 +59,12 @@ pub struct Checked {
     pub solutions: usize,
     /// The number of moves in the longest.
     pub length: usize,
-    /// The total cost of the first that is so long, if its costs are whole numbers.
-    pub cost: Option<u128>,
+    /// The total cost of the first that is so long.
+    pub cost: Total,
     /// Remarks, such as that a state is repeated.
     pub notes: Vec<String>,
+    /// What the file has that was not checked, such as a title.
+    pub skipped: Vec<String>,
 }
 
 /// Where a claimed solution goes wrong, and how.
@@ -73,6 +77,42 @@ pub struct Fault {
     pub step: usize,
     /// Why, in words.
     pub reason: String,
+    /// What the file has before the fault that was not checked, such as a title.
+    pub skipped: Vec<String>,
+    /// What lies ahead, if the solution [is unfinished](Self::is_unfinished). For a puzzle, that
+    /// is known after [`look_ahead`](Self::look_ahead).
+    pub outlook: Option<Outlook>,
+    /// Every move, if all are legal.
+    legal_moves: Option<Vec<u32>>,
+}
+
+impl Fault {
+    /// Whether every move is legal, and the only fault is that the last reaches no goal.
+    pub fn is_unfinished(&self) -> bool {
+        self.legal_moves.is_some()
+    }
+
+    /// Finds the [`outlook`](Self::outlook) in the graph of `puzzle`, which must be the one that
+    /// the claim was checked against. It is only a hint, so it gives up past five million states.
+    pub fn look_ahead(&mut self, puzzle: &Puzzle, limits: &Limits) -> Result<()> {
+        const MOST_STATES: usize = 5_000_000;
+        if self.is_unfinished() {
+            let graph = puzzle.explore(&limits.with_fewer_states(MOST_STATES))?;
+            self.look_ahead_in(&graph, &PuzzleRules::new(puzzle), limits)?;
+        }
+        Ok(())
+    }
+
+    fn look_ahead_in(
+        &mut self,
+        graph: &StateGraph,
+        rules: &dyn Rules,
+        limits: &Limits,
+    ) -> Result<()> {
+        let outlook = self.legal_moves.as_ref().map(|it| Outlook::after(it, rules, graph, limits));
+        self.outlook = outlook.transpose()?;
+        Ok(())
+    }
 }
 
 impl Claim {
@@ -96,7 +136,13 @@ impl Claim {
 
     /// Checks the claim against a graph. A line names a move, or the state that it reaches.
     pub fn check_graph(&self, graph: &StateGraph, limits: &Limits) -> Result<Verdict> {
-        self.check(&GraphRules::new(graph), limits)
+        let rules = GraphRules::new(graph);
+        let mut verdict = self.check(&rules, limits)?;
+        if let Verdict::Wrong(fault) = &mut verdict {
+            // A limit may cost the hint, but not the verdict.
+            let _ = fault.look_ahead_in(graph, &rules, limits);
+        }
+        Ok(verdict)
     }
 
     fn check(&self, rules: &dyn Rules, limits: &Limits) -> Result<Verdict> {
@@ -109,8 +155,9 @@ impl Claim {
             return Err(Error::Input(format!("{origin} is empty")));
         }
         let mut walk = Walk::new(rules, limits);
-        let is_csv = ["csv", "tsv"].iter().any(|extension| has_extension(&self.path, extension));
-        let read = if from_json::is_json(&self.text) || has_extension(&self.path, "json") {
+        let extension = self.path.extension().unwrap_or_default().to_ascii_lowercase();
+        let is_csv = extension == "csv" || extension == "tsv";
+        let read = if from_json::is_json(&self.text) || extension == "json" {
             from_json::read(&self.text, &origin, &mut walk)
         } else if let Some(table) = from_csv::find(&self.text, &origin, rules, is_csv)? {
             from_csv::read(table, &mut walk)

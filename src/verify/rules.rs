@@ -7,7 +7,7 @@ use petgraph::graph::NodeIndex;
 
 use super::words::loose;
 use crate::explore::Stepper;
-use crate::graph::{Column, Cost};
+use crate::graph::{Column, Cost, Value};
 use crate::puzzle::{Puzzle, River};
 use crate::{Result, StateGraph};
 
@@ -32,20 +32,32 @@ pub(super) trait Rules {
     fn columns(&self) -> &[Column];
     /// One code for each column.
     fn codes(&self, state: &[i64]) -> Vec<i64>;
+    fn title(&self) -> &str;
+    /// The id in `graph` of `state`, which is one move on from `before`.
+    fn id_after(&self, graph: &StateGraph, before: NodeIndex, state: &[i64]) -> NodeIndex;
 
     /// Whether `text` is just the name of some move or node, so that it is no slip for another.
     fn has_name(&self, text: &str) -> bool;
 
     /// Whether `text` is worded like a move, so that it is wrong here rather than unreadable.
-    fn may_name_a_move(&self, _text: &str) -> bool {
-        true
+    fn may_name_a_move(&self, text: &str) -> bool;
+
+    /// Whether `text` may name a move that was merged into its twin, and is not known any more.
+    fn may_name_a_twin(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// What else than its label a state may be called.
+    fn alias(&self, _state: &[i64]) -> Option<&str> {
+        None
     }
 
     fn river(&self) -> Option<&River> {
         None
     }
 
-    /// Whether labels and texts are names from a file, in which letter case matters.
+    /// Whether labels and texts are names from a file, in which letter case matters and an edge
+    /// may be a loop.
     fn is_graph(&self) -> bool {
         false
     }
@@ -107,6 +119,16 @@ impl Rules for PuzzleRules<'_> {
         codes
     }
 
+    fn title(&self) -> &str {
+        &self.puzzle.about().name
+    }
+
+    fn id_after(&self, graph: &StateGraph, before: NodeIndex, state: &[i64]) -> NodeIndex {
+        let codes = self.codes(state);
+        let mut targets = graph.moves_from(before).map(|(_, target)| target);
+        targets.find(|&target| codes_in(graph, target) == codes).expect("the graph is the puzzle's")
+    }
+
     fn has_name(&self, text: &str) -> bool {
         self.names().contains(text)
     }
@@ -127,14 +149,34 @@ fn node(state: &[i64]) -> NodeIndex {
     NodeIndex::new(state[0] as usize)
 }
 
+fn codes_in(graph: &StateGraph, state: NodeIndex) -> Vec<i64> {
+    let mut codes = vec![0; graph.columns().len()];
+    graph.states().read_codes(state, &mut codes);
+    codes
+}
+
 pub(super) struct GraphRules<'a> {
     graph: &'a StateGraph,
     names: OnceCell<HashSet<String>>,
+    loose_names: OnceCell<HashSet<String>>,
 }
 
 impl<'a> GraphRules<'a> {
     pub fn new(graph: &'a StateGraph) -> Self {
-        Self { graph, names: OnceCell::new() }
+        Self { graph, names: OnceCell::new(), loose_names: OnceCell::new() }
+    }
+
+    /// Everything that the graph's file calls a move or a node.
+    fn names(&self) -> &HashSet<String> {
+        let (graph, moves) = (self.graph, self.graph.moves());
+        self.names.get_or_init(|| {
+            let states = || graph.petgraph().node_indices();
+            let aliases = states().filter_map(|state| self.alias(&[state.index() as i64]));
+            let others = aliases.chain(moves.ids().map(|id| moves.name(id))).map(String::from);
+            let labels = states().map(|state| graph.label(state));
+            let all = labels.chain(graph.omitted().nodes.iter().cloned()).chain(others);
+            all.filter(|name| !name.is_empty()).collect()
+        })
     }
 }
 
@@ -144,9 +186,12 @@ impl Rules for GraphRules<'_> {
     }
 
     fn attempts(&self, state: &[i64]) -> Result<Vec<Attempt>> {
-        let attempts = self.graph.moves_from(node(state)).map(|(edge, target)| Attempt {
-            name: self.graph.move_name(edge).into(),
-            cost: self.graph.move_cost(edge),
+        let (graph, moves) = (self.graph, self.graph.moves());
+        let kept = graph.moves_from(node(state)).map(|(edge, to)| (to, graph.petgraph()[edge]));
+        let all = kept.chain(graph.omitted().moves_from(node(state)));
+        let attempts = all.map(|(target, carried)| Attempt {
+            name: moves.name(carried).into(),
+            cost: moves.cost(carried),
             next: vec![target.index() as i64],
             broken: None,
         });
@@ -170,16 +215,37 @@ impl Rules for GraphRules<'_> {
     }
 
     fn codes(&self, state: &[i64]) -> Vec<i64> {
-        let mut codes = vec![0; self.columns().len()];
-        self.graph.states().read_codes(node(state), &mut codes);
-        codes
+        codes_in(self.graph, node(state))
+    }
+
+    fn title(&self) -> &str {
+        &self.graph.about().name
+    }
+
+    fn id_after(&self, _: &StateGraph, _: NodeIndex, state: &[i64]) -> NodeIndex {
+        node(state)
     }
 
     fn has_name(&self, text: &str) -> bool {
-        let (graph, moves) = (self.graph, self.graph.moves());
-        let labels = graph.petgraph().node_indices().map(|state| graph.label(state));
-        let all = || labels.chain(moves.ids().map(|id| moves.name(id).into())).collect();
-        self.names.get_or_init(all).contains(text)
+        self.names().contains(text)
+    }
+
+    fn may_name_a_move(&self, text: &str) -> bool {
+        let all =
+            || self.names().iter().map(|name| loose(name)).filter(|it| !it.is_empty()).collect();
+        self.has_name(text) || self.loose_names.get_or_init(all).contains(&loose(text))
+    }
+
+    fn may_name_a_twin(&self, text: &str) -> bool {
+        let wanted = loose(text);
+        self.graph.omitted().twin_names.iter().any(|name| loose(name) == wanted)
+    }
+
+    fn alias(&self, state: &[i64]) -> Option<&str> {
+        match (self.graph.columns(), &self.graph.values(node(state))[..]) {
+            ([column], &[Value::Text(name)]) if column.name == "name" => Some(name),
+            _ => None,
+        }
     }
 
     fn is_graph(&self) -> bool {

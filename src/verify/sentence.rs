@@ -3,8 +3,8 @@
 use super::crossing::Crossing;
 use super::vocabulary::{Meaning, Vocabulary};
 use super::walk::{Outcome, Stop};
-use crate::import::names::a_few;
 use crate::puzzle::{River, Share};
+use crate::text::a_few;
 
 /// A traveller that a sentence mentions, with the number beside them.
 struct Mention {

@@ -3,12 +3,11 @@
 use super::cells::Cell;
 use super::crossing::Crossing;
 use super::rules::{Attempt, Rules};
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{Meaning, Vocabulary};
 use super::walk::{Outcome, Stop};
 use super::words::{loose, same_line};
 use crate::import::formula::unguard;
-use crate::import::names::{a_few, fold, quoted};
-use crate::text::nearest;
+use crate::text::{a_few, fold, nearest, quoted};
 
 /// What a file says of one move. Any part may be missing.
 #[derive(Default)]
@@ -35,9 +34,17 @@ pub(super) struct Here<'a> {
     pub attempts: &'a [Attempt],
 }
 
+/// The move that a step means.
+pub(super) struct Choice {
+    /// Among the attempts.
+    pub position: usize,
+    /// Whether the step's text names no move, so that its state alone decided.
+    pub ignores_text: bool,
+}
+
 impl Here<'_> {
-    /// The position in `attempts` of the legal move that `step` means.
-    pub fn choose(&self, step: &Step) -> Outcome<usize> {
+    /// The legal move that `step` means.
+    pub fn choose(&self, step: &Step) -> Outcome<Choice> {
         let named = match self.named(step.text) {
             Ok(named) if !step.text.is_empty() => Some(named),
             // Beside a state, the text may be a remark or a number.
@@ -47,10 +54,9 @@ impl Here<'_> {
         };
         let mut meant = named.clone().unwrap_or_else(|| (0..self.attempts.len()).collect());
         meant.retain(|&n| self.fits(step, &self.attempts[n].next));
+        let ignores_text = named.is_none() && !step.text.is_empty();
 
-        let is_legal =
-            |&n: &usize| self.attempts[n].broken.is_none() && self.attempts[n].next != self.state;
-        let mut legal = meant.iter().copied().filter(is_legal);
+        let mut legal = meant.iter().copied().filter(|&n| self.is_legal(&self.attempts[n]));
         let Some(mut best) = legal.next() else {
             return Err(Stop::Fault(match (meant.first(), named) {
                 (Some(&n), _) => self.why_illegal(&self.attempts[n]),
@@ -67,9 +73,27 @@ impl Here<'_> {
             if a.next != b.next {
                 return Err(Stop::Unclear(self.how_to_tell_apart(step, a, b)));
             }
-            best = if b.cost.is_below(a.cost) { other } else { best };
+            best = if b.cost < a.cost { other } else { best };
         }
-        Ok(best)
+        Ok(Choice { position: best, ignores_text })
+    }
+
+    fn is_legal(&self, attempt: &Attempt) -> bool {
+        attempt.broken.is_none() && (attempt.next != self.state || self.rules.is_graph())
+    }
+
+    /// Whether `text` names a move or a state, from here or from anywhere, and so is no title.
+    pub fn reads_as_a_move(&self, text: &str) -> bool {
+        let is_traveller =
+            |meaning: &Meaning| matches!(meaning, Meaning::Kind(..) | Meaning::Member(..));
+        let names_travellers = |vocabulary: &Vocabulary| {
+            vocabulary.meanings(text).is_ok_and(|meanings| meanings.iter().any(is_traveller))
+        };
+        let is_worded_so = || match self.vocabulary {
+            Some(vocabulary) => names_travellers(vocabulary),
+            None => self.rules.may_name_a_move(text) || self.rules.may_name_a_twin(text),
+        };
+        self.is_exact(text) || (loose(text) != loose(self.rules.title()) && is_worded_so())
     }
 
     /// Whether `state` agrees with all that `step` says of a state.
@@ -82,7 +106,8 @@ impl Here<'_> {
             && step.label.is_none_or(|label| is_written(label, &self.rules.label(state)))
     }
 
-    /// Whether `text` is just the name of a move from here, or the label of where one leads.
+    /// Whether `text` is just the name of a move from here, or the label of another state that
+    /// one leads to.
     pub fn is_exact(&self, text: &str) -> bool {
         !self.exactly_named(text).is_empty()
     }
@@ -92,7 +117,14 @@ impl Here<'_> {
         if !named.is_empty() {
             return named;
         }
-        self.all_that(|attempt| is_written(text, &self.rules.label(&attempt.next)))
+        let is_labelled = |next: &[i64]| is_written(text, &self.rules.label(next));
+        self.all_that(|attempt| attempt.next != self.state && is_labelled(&attempt.next))
+    }
+
+    /// Whether `text` is the label of `state`, or its node's own name.
+    pub fn is_called(&self, state: &[i64], text: &str) -> bool {
+        is_written(text, &self.rules.label(state))
+            || self.rules.alias(state).is_some_and(|alias| is_written(text, alias))
     }
 
     /// The moves that `text` may mean: at least one, unless it is empty.
@@ -101,6 +133,9 @@ impl Here<'_> {
             return Ok(Vec::new());
         }
         let mut named = self.exactly_named(text);
+        if named.is_empty() {
+            named = self.all_that(|attempt| self.is_called(&attempt.next, text));
+        }
         if !named.is_empty() {
             return Ok(named);
         }
@@ -142,7 +177,7 @@ impl Here<'_> {
 
     fn why_unnamed(&self, text: &str) -> Stop {
         let (shown, here) = (quoted(text), self.quoted_label(self.state));
-        let legal = self.attempts.iter().filter(|a| a.broken.is_none() && a.next != self.state);
+        let legal = self.attempts.iter().filter(|attempt| self.is_legal(attempt));
         let name = |a: &Attempt| {
             if a.name.is_empty() { self.rules.label(&a.next) } else { a.name.clone() }
         };
@@ -151,11 +186,21 @@ impl Here<'_> {
             0 => "no move leaves it".into(),
             _ => format!("from there: {}", a_few(names.iter().map(String::as_str))),
         };
-        if self.rules.may_name_a_move(text) {
+        if self.rules.may_name_a_twin(text) {
+            return Stop::Unclear(format!(
+                "{shown} is not understood at {here} ({choices}); of moves that lead to one state \
+                 this graph has only one, so check against the puzzle or file that it came from"
+            ));
+        } else if self.rules.may_name_a_move(text) {
             return Stop::Fault(format!("{shown} is not possible from {here} ({choices})"));
         }
         Stop::Unclear(match nearest(text, names.iter().map(String::as_str)) {
             Some(near) => format!("{shown} is not a move; did you mean {}?", quoted(near)),
+            None if self.rules.is_graph() => {
+                format!(
+                    "{shown} is not understood, as the graph has no such move or node; the state is {here} ({choices})"
+                )
+            }
             None => format!("{shown} is not a move; the state is {here} ({choices})"),
         })
     }

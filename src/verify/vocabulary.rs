@@ -4,9 +4,8 @@ use foldhash::HashMap;
 
 use super::walk::{Outcome, Stop};
 use super::words::{is_punctuation, words};
-use crate::import::names::{a_few, quoted};
 use crate::puzzle::River;
-use crate::text::nearest;
+use crate::text::{a_few, nearest, quoted};
 
 /// Words that add nothing to who crosses. Any other is refused, since it might: "leaves the fox".
 const FILLERS: &str = "a an the and with plus then next finally now again also only just alone \

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::rules::{Attempt, Rules, State};
-use super::step::{Here, Step};
+use super::step::{Choice, Here, Step};
 use super::vocabulary::Vocabulary;
 use super::{Checked, Fault};
-use crate::import::names::quoted;
-use crate::text::grouped;
+use crate::graph::Total;
+use crate::text::{grouped, quoted};
 use crate::{Error, Limits};
 
 /// Why checking ended early.
@@ -48,7 +48,11 @@ pub(super) struct Walk<'a> {
     known_attempts: usize,
     state: State,
     step: usize,
-    cost: Option<u128>,
+    cost: Total,
+    /// The position of each move so far among the attempts before it.
+    choices: Vec<u32>,
+    is_unfinished: bool,
+    has_ignored_a_name: bool,
     /// The step after which this solution was first in each state.
     visited: HashMap<State, usize>,
     first_goal: Option<usize>,
@@ -72,17 +76,16 @@ impl<'a> Walk<'a> {
             known_attempts: 0,
             state: rules.start(),
             step: 0,
-            cost: Some(0),
+            cost: Total::default(),
+            choices: Vec::new(),
+            is_unfinished: false,
+            has_ignored_a_name: false,
             visited: HashMap::from_iter([(rules.start(), 0)]),
             first_goal: None,
             has_repeated: false,
             has_passed_a_goal: false,
             checked: Checked::default(),
         }
-    }
-
-    pub fn state(&self) -> &[i64] {
-        &self.state
     }
 
     /// Lends `look` the current state and its moves.
@@ -125,8 +128,16 @@ impl<'a> Walk<'a> {
             self.first_goal.get_or_insert(self.step);
         }
         self.step += 1;
-        let made = &known.attempts[self.here(|here| here.choose(step))??];
-        self.cost = self.cost.zip(made.cost.whole()).map(|(sum, cost)| sum + u128::from(cost));
+        let Choice { position, ignores_text } = self.here(|here| here.choose(step))??;
+        if ignores_text && !std::mem::replace(&mut self.has_ignored_a_name, true) {
+            let (number, text) = (self.step, quoted(step.text));
+            self.skip(format!(
+                "{text} in move {number} names no move, so only the state was checked"
+            ));
+        }
+        let made = &known.attempts[position];
+        self.cost += made.cost;
+        self.choices.push(position as u32);
         self.state.clone_from(&made.next);
         if !self.has_repeated {
             let first = *self.visited.entry(self.state.clone()).or_insert(self.step);
@@ -158,6 +169,7 @@ impl<'a> Walk<'a> {
             if let Some(step) = self.first_goal {
                 reason += &format!(", though {} was one", state_after(step));
             }
+            self.is_unfinished = true;
             return Err(Stop::Fault(reason));
         }
         if let Some(step) = self.first_goal.take().filter(|_| !self.has_passed_a_goal) {
@@ -165,10 +177,11 @@ impl<'a> Walk<'a> {
             self.note(format!("{} is already a goal", state_after(step)));
         }
         if self.checked.solutions == 0 || self.step > self.checked.length {
-            (self.checked.length, self.checked.cost) = (self.step, self.cost);
+            (self.checked.length, self.checked.cost) = (self.step, self.cost.clone());
         }
         self.checked.solutions += 1;
-        (self.state, self.step, self.cost) = (self.rules.start(), 0, Some(0));
+        (self.state, self.step, self.cost) = (self.rules.start(), 0, Total::default());
+        self.choices.clear();
         self.visited = HashMap::from_iter([(self.state.clone(), 0)]);
         Ok(())
     }
@@ -181,8 +194,22 @@ impl<'a> Walk<'a> {
         });
     }
 
-    pub fn fault(&self, reason: String) -> Fault {
-        Fault { solution: self.checked.solutions + 1, step: self.step, reason }
+    /// Reports something in the file that is passed over.
+    pub fn skip(&mut self, what: String) {
+        self.checked.skipped.push(what);
+    }
+
+    pub fn fault(self, reason: String) -> Fault {
+        let Checked { solutions, skipped, .. } = self.checked;
+        let legal_moves = self.is_unfinished.then_some(self.choices);
+        Fault {
+            solution: solutions + 1,
+            step: self.step,
+            reason,
+            skipped,
+            outlook: None,
+            legal_moves,
+        }
     }
 
     pub fn checked(self) -> Checked {

@@ -27,9 +27,46 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "source, target, cost\n a , \"b\", 2\nb\u{a0}, c, 3\n",
         "\"source\",\"target\",\"cost\"\n\"a\",\"b\",\"2\"\nsource,target,cost\nb,c,3\n",
         "# source,target,cost\na,b,2e0\nb,c,+3\n",
+        "#source,target,cost\n# it says, \"go\na,b,2\n#a,c,1\n#old,c,1\nb,c,3\n",
+        "source,target,cost,weight\na,b,2,\nb,c,,3\n",
+        "source,target,data\na,b,{'weight': 2}\nb,c,\"{'x': 1, 'weight': 3}\"\n",
+        "source target weight\na   b 2\n b\tc 3 # last\n",
+        "# source target weight\na b 2.000000000000000000e+00\nb c 3\n",
+        "\"from\" \"to\" \"cost\"\n\"a\" \"b\" 2\n\"b\" \"c\" 3\n",
+        "% sym\n# edges from a to c\na b 2\r\nb c 3\r\n",
+        "a,b,2\nb,c,3",
+        "Roads\n\na;b;2,0\nb;c;3\n",
+        "a\tb\t2\nb\tc\t3\n",
+        "a b {'x': 'p, q:\"r', 'weight': np.float64(2.0)}\nb c {'weight': 3, 'y': [1, 2]}\n",
+        "a,b,{'x': 1, 'weight': 2}\nb,c,{'weight': 3, 'x': None}\n",
     ] {
         assert_eq!(moves_from_a(text), "a>b:2 b>c:3", "{text:?}");
     }
+}
+
+#[test]
+fn a_row_that_opens_with_a_hash_is_an_edge_where_names_do() {
+    for (from, text, expected) in [
+        ("a", "source,target\na,#1\n#1,b\n# a note, with a comma\n", "a>#1:1 #1>b:1"),
+        ("#x", "source,target\n#x,#y\n#y,z\n", "#x>#y:1 #y>z:1"),
+        ("#x", "#x #y\n#y #z\n", "#x>#y:1 #y>#z:1"),
+        ("a", "source,target\na,# 1\n# 1,b\n", "a># 1:1 # 1>b:1"),
+        ("a", "ticket,source,target\n#1,a,b\n#2,b,c\n", "a>b:1 b>c:1"),
+    ] {
+        assert_eq!(moves(&read(&between(from, &[]), "e.csv", text).unwrap().graph), expected);
+    }
+}
+
+#[test]
+fn a_repeat_of_the_header_is_no_edge_between_names_that_are_not_nodes() {
+    let imported = read(&between("a", &[]), "e.csv", "from,to\na,b\nfrom,to\nb,c\n").unwrap();
+    assert_eq!((moves(&imported.graph), imported.notes), ("a>b:1 b>c:1".into(), vec![]));
+}
+
+#[test]
+fn a_suggested_option_is_safe_to_paste_into_a_shell() {
+    let refusal = refusal_from_a("$(x),it's,km\na,b,1\n");
+    assert!(refusal.contains(r#"--source '$(x)' --target "it's""#), "{refusal}");
 }
 
 #[test]
@@ -42,12 +79,12 @@ fn excels_unicode_text_is_read() {
 
 #[test]
 fn node_names_are_text_and_the_exports_keep_them() {
-    let text = "source,target\n007,7\n7,7.0\n7.0,NA\n";
+    let text = "source,target\n007,7\n7,7.5\n7.5,NA\n";
     let graph = read(&between("007", &["NA"]), "edges.csv", text).unwrap().graph;
     assert_eq!(
         exported(&graph, Format::States(CsvOptions::default())),
         "id,label,status,depth,to_goal,on_shortest,name\n0,007,live,0,3,true,007\n\
-         1,7,live,1,2,true,7\n2,7.0,live,2,1,true,7.0\n3,NA,goal,3,0,true,NA\n"
+         1,7,live,1,2,true,7\n2,7.5,live,2,1,true,7.5\n3,NA,goal,3,0,true,NA\n"
     );
 }
 
@@ -102,7 +139,16 @@ fn a_missing_cost_is_one_with_a_note() {
 fn what_cannot_be_read_with_certainty_is_refused_with_its_line() {
     for (text, message) in [
         ("", "edges.csv is empty"),
-        ("a b\nb c\n", "no header with `source` and `target` columns; it begins `a b`"),
+        ("a\nb\n", "no line names two nodes"),
+        ("u,v,km\na,b,3\n", "no header with `source` and `target` columns; its first row has `u`"),
+        ("a b 1\nb c\n", "line 2: this row has 2 cells but the first row has 3"),
+        ("a pp b\nb pp c\n", "the node `b` is in column 3"),
+        ("a,b\nsource,target\nb,c\n", "line 1: this looks like an edge"),
+        ("source,target\na,source\nsource,target\n", "line 3: this could be an edge or a repeat"),
+        ("target,source\nb,a\n#tag,b\n", "line 3: this could be a comment or an edge"),
+        ("source,target,move\na,b,\"x\nb,c,y\nc,d,5\"\n", "line 2: a quote (\") is opened here"),
+        ("source,target,move\na, \"b, c\"\n", "line 2: a space before a quote"),
+        ("source,target,cost,weight\na,b,1,2\nb,c,,3\n", "--cost cost or --cost weight"),
         ("source,target\n", "has no edges"),
         ("source,target,Source\na,b,c\n", "two `source` columns"),
         ("Title\r\nsource,target\r\na,b\r\n\r\nTotal,\r\n", "line 5: this row has no target"),

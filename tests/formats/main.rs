@@ -2,6 +2,7 @@
 
 mod edge_lists;
 mod exports;
+mod graphml;
 mod library;
 mod node_link;
 

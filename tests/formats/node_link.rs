@@ -94,6 +94,24 @@ fn ids_may_be_tuples_or_positions_and_attributes_anything() {
 }
 
 #[test]
+fn edges_refer_to_nodes_in_whichever_way_finds_them_all() {
+    for text in [
+        r#"{"nodes":[{"id":"b"},{"id":"a"}],"links":[{"source":1,"target":0,"weight":2}]}"#,
+        r#"{"nodes":[{"id":1,"name":"a"},{"id":2,"name":"b"}],"links":[[0,1,2]]}"#,
+        r#"{"nodes":[{"name":"b"},{"name":"a"}],"links":[["a","b",{"weight":2}]]}"#,
+        r#"{"nodes":[{"id":"a"},{"id":"b"}],
+            "links":[{"source":{"id":"a","x":1},"target":{"id":"b"},"cost":null,"weight":2}]}"#,
+        r#"{"options":{"type":"mixed"},"nodes":[{"key":7,"attributes":{"label":"a"}},{"key":"b"}],
+            "edges":[{"key":"0","source":7,"target":"b","attributes":{"weight":2}}]}"#,
+    ] {
+        let imported = read(&between("a", &[]), "g.json", text).unwrap();
+        assert_eq!((moves(&imported.graph), imported.notes), ("a>b:2".into(), vec![]), "{text}");
+    }
+    let mixed = r#"{"edges":[{"source":"b","target":"a","undirected":true}],"directed":true}"#;
+    assert_eq!(moves(&read(&between("a", &[]), "g.json", mixed).unwrap().graph), "a>b:1 b>a:1");
+}
+
+#[test]
 fn a_file_that_is_not_a_whole_graph_is_refused_with_the_cause() {
     for (text, message) in [
         (&VERSION_1[..VERSION_1.len() / 2], "is not valid JSON: EOF"),
@@ -101,7 +119,9 @@ fn a_file_that_is_not_a_whole_graph_is_refused_with_the_cause() {
         ("[1]", "expected an object with `nodes` and `edges`"),
         (r#"{"puzzle":"a summary"}"#, "no `edges` or `links`"),
         (r#"{"edges":[{"source":1}]}"#, "missing field `target` at line 1"),
-        (r#"{"edges":[{"source":1,"target":2,"cost":"x"}]}"#, "the cost `x` is not a number"),
+        (r#"{"edges":[{"source":1,"target":2,"cost":"x"}]}"#, "the cost `x` is not a plain"),
+        (r#"{"nodes":[{"id":"a"}],"edges":[["x","y"]]}"#, "does not list: `x`, `y`"),
+        (r#"{"edges":[[1,2.0],[2,3.0]]}"#, "`2` and `2.0`"),
         (r#"{"nodes":[{"id":7},{"id":"7"}],"edges":[]}"#, "two nodes have the id `7`"),
         (r#"{"edges":[{"source":1,"target":2}]}"#, "give --from NODE"),
         (&VERSION_1.replace("\"format_version\":1", "\"format_version\":2"), "install a newer"),

@@ -6,6 +6,7 @@ import itertools
 import json
 import os
 import random
+import re
 import select
 import shutil
 import signal
@@ -316,6 +317,37 @@ def test_an_unknown_extension_is_refused(binary, old_picture):
 def test_without_graphviz_the_message_says_how_to_install_it(binary, old_picture):
     done = run([binary, "draw", "hanoi", "-o", old_picture], {"PATH": str(old_picture.parent)})
     assert done.returncode == 2 and "apt install graphviz" in done.stderr
+
+
+def test_graphviz_is_found_where_the_windows_installer_puts_it(binary, tmp_path):
+    (tmp_path / "Graphviz").mkdir()
+    stand_in(tmp_path / "Graphviz/bin", f'exec "{shutil.which("dot")}" "$@"')
+    (tmp_path / "Graphviz/bin/dot").rename(tmp_path / "Graphviz/bin/dot.exe")
+    env = {"PATH": str(tmp_path), "ProgramFiles": str(tmp_path)}
+    assert run([binary, "draw", "hanoi", "-o", tmp_path / "a.svg"], env).returncode == 0
+
+
+@pytest.fixture
+def without_neato(tmp_path):
+    """An environment in which Graphviz has all its plugins but that for neato and sfdp."""
+    told = subprocess.run(["dot", "-v"], input="", capture_output=True, text=True, check=True)
+    installed = Path(re.search(r'libdir = "(.*)"', told.stderr)[1])
+    plugins = shutil.copytree(installed, tmp_path / "plugins", ignore=shutil.ignore_patterns("*neato*"))
+    (config,) = plugins.glob("config*")
+    config.write_text(re.sub(r"libgvplugin_neato.*?\n}\n", "", config.read_text(), flags=re.DOTALL))
+    return {**os.environ, "GVBINDIR": str(plugins)}
+
+
+def test_without_the_neato_plugin_dot_draws_what_it_can(binary, tmp_path, without_neato):
+    done = run([binary, "draw", "hanoi", "-o", tmp_path / "a.svg"], without_neato)
+    assert done.returncode == 0 and "layout is by depth" in done.stderr
+    assert "Tower of Hanoi" in texts(ET.parse(tmp_path / "a.svg").getroot())
+
+
+@pytest.mark.parametrize("option", ["--view=overview", "--layout=neato", "--layout=sfdp"])
+def test_a_picture_that_needs_the_plugin_names_it(binary, old_picture, without_neato, option):
+    done = run([binary, "draw", "hanoi", option, "-o", old_picture], without_neato)
+    assert done.returncode == 2 and "libgvplugin-neato-layout8" in done.stderr
 
 
 @pytest.mark.parametrize("script", ["echo half; echo broken >&2; exit 1", "kill -KILL $$", "true"])

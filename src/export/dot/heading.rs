@@ -117,7 +117,8 @@ fn figures(analysis: &Analysis) -> String {
         _ if graph.goals().is_some() => "no solution".into(),
         _ => "no goal is set".into(),
     };
-    match summary.cheapest_cost.filter(|&cost| Some(cost as usize) != summary.shortest_length) {
+    let length = summary.shortest_length.map(|length| length as u128);
+    match summary.cheapest_cost.as_ref().filter(|cost| cost.whole() != length) {
         Some(cost) => {
             format!("{states}, {moves}; {answer}; the cheapest solution costs {}.", grouped(cost))
         }

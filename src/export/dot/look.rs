@@ -28,7 +28,7 @@ struct Style {
     fill: &'static str,
     pen: &'static str,
     pen_width: f32,
-    /// The outline of a box, in words that nodes and HTML tables share.
+    /// The outline of a box, as a node's `style`.
     outline: &'static str,
     /// A dot's shape and width, and the character that stands for it in the legend.
     dot: (&'static str, f32, char),
@@ -85,15 +85,21 @@ impl Look {
     /// The legend's entry, as a small box of the same kind.
     pub fn box_in_legend(self) -> String {
         let Style { meaning, fill, pen, pen_width, outline, .. } = self.style();
+        // Graphviz 14 can crash on a dashed or dotted table, so the pattern is written out instead.
+        let (border, inside) = match outline.rsplit(',').next() {
+            Some("dashed") => (0.0, format!(r#" <FONT COLOR="{pen}">- - -</FONT> {meaning} "#)),
+            Some("dotted") => (0.0, format!(r#" <FONT COLOR="{pen}">· · ·</FONT> {meaning} "#)),
+            _ => (pen_width.floor(), format!(" {meaning} ")),
+        };
+        let corners = if outline.starts_with("rounded") { "rounded" } else { "solid" };
         let table = |padding: u8, fill: &str, inside: &str| {
             format!(
-                "<TABLE STYLE=\"{outline}\" BORDER=\"{}\" COLOR=\"{pen}\" BGCOLOR=\"{fill}\" \
+                "<TABLE STYLE=\"{corners}\" BORDER=\"{border}\" COLOR=\"{pen}\" BGCOLOR=\"{fill}\" \
                  CELLBORDER=\"0\" CELLSPACING=\"0\" CELLPADDING=\"{padding}\">\
-                 <TR><TD>{inside}</TD></TR></TABLE>",
-                pen_width.floor()
+                 <TR><TD>{inside}</TD></TR></TABLE>"
             )
         };
-        let single = table(3, fill, &format!(" {meaning} "));
+        let single = table(3, fill, &inside);
         if self == Self::Goal { table(2, "white", &single) } else { single }
     }
 

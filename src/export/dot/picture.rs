@@ -73,7 +73,7 @@ impl<'a> Picture<'a> {
             traps.iter().for_each(|trap| stage.admit(&trap.state.scene));
         }
         let moves = selection.graph.moves();
-        let shows_costs = moves.ids().any(|id| moves.cost(id) != Cost::Whole(1));
+        let shows_costs = moves.ids().any(|id| moves.cost(id) != Cost::ONE);
         Ok(Self { selection, traps, survey, labels, layout, across, stage, shows_costs })
     }
 

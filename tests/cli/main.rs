@@ -1,10 +1,12 @@
 //! The commands, run as a user runs them.
 
+mod graph_files;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
+use assert_cmd::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use unicode_width::UnicodeWidthStr;
@@ -17,8 +19,17 @@ struct Ran {
 
 /// Runs the words of `line` in `folder`.
 fn run_in(folder: &Path, line: &str) -> Ran {
+    run_with_input(folder, line, "")
+}
+
+fn piped(line: &str, input: &str) -> Ran {
+    run_with_input(Path::new(env!("CARGO_MANIFEST_DIR")), line, input)
+}
+
+fn run_with_input(folder: &Path, line: &str, input: &str) -> Ran {
     let mut command = Command::new(env!("CARGO_BIN_EXE_stategraph"));
-    let output = command.args(line.split_whitespace()).current_dir(folder).output().unwrap();
+    command.args(line.split_whitespace()).current_dir(folder).write_stdin(input);
+    let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     let status = output.status.code().unwrap();
     Ran { status, stdout: text(output.stdout), stderr: text(output.stderr) }
@@ -80,7 +91,15 @@ fn the_report_gives_the_figures_the_crossings_and_the_dead_ends() {
     let report = run("analyze monks-and-monsters").ok();
     let figures = ["16 states and 34 moves", "Shortest solutions: 4", "Solutions in all:   4"];
     assert_says(&report, &figures);
-    assert_says(&report, &["11 crossings", "The 2 dead ends", "M = monk, X = monster"]);
+    assert_says(
+        &report,
+        &[
+            "11 crossings",
+            "The 1 dead end reached before any goal",
+            "The 1 dead end reached only beyond a goal",
+            "M = monk, X = monster",
+        ],
+    );
     let sixth = report.lines().find(|line| line.starts_with("   6")).unwrap();
     assert!(sixth.ends_with("  MM XX    M X      left"), "{sixth}");
 }
@@ -134,7 +153,7 @@ fn tables_stay_aligned_under_chinese_names() {
 
 #[test]
 fn solve_gives_the_classic_solution_as_json_and_as_csv() {
-    let expected = rows(include_str!("data/solutions/monks-and-monsters.csv"));
+    let expected = rows(include_str!("../data/solutions/monks-and-monsters.csv"));
     let solution = &run("solve monks-and-monsters --json").json_lines()[0];
     let steps = rows(&run("solve monks-and-monsters --csv").ok());
     assert_eq!((&solution["length"], &solution["cost"], steps.len()), (&json!(11), &json!(11), 12));
@@ -195,12 +214,12 @@ fn a_start_that_is_a_goal_has_one_solution_of_no_moves() {
 }
 
 #[test]
-fn a_graph_with_fractional_weights_has_no_cheapest_solution_and_says_why() {
-    let folder = folder_with("g.csv", "source,target,weight\na,=b,0.5\n=b,c,2\n");
+fn a_graph_with_a_negative_weight_has_no_cheapest_solution_and_says_why() {
+    let folder = folder_with("g.csv", "source,target,weight\na,=b,-0.5\n=b,c,2\n");
     let run = |command: &str| run_in(folder.path(), &format!("{command} g.csv --from a --to c"));
-    assert_says(&run("analyze").ok(), &["not whole numbers"]);
-    run("solve --cheapest").fails(2, "whole number");
-    assert_eq!(run("solve --json").json_lines()[0]["cost"], Value::Null);
+    assert_says(&run("analyze").ok(), &["costs must be from 0 up"]);
+    run("solve --cheapest").fails(2, "from 0 up");
+    assert_eq!(run("solve --json").json_lines()[0]["cost"], 1.5);
     assert_eq!(rows(&run("solve --csv").ok())[1]["label"], "'=b");
     assert_eq!(rows(&run("solve --csv --no-guard").ok())[1]["label"], "=b");
 }
@@ -299,7 +318,7 @@ fn every_command_has_examples_a_manual_page_completions_and_its_options_in_the_d
         })
         .collect();
     assert!(commands.contains(&"sweep"), "{commands:?}");
-    let docs = include_str!("../docs/commands.md");
+    let docs = include_str!("../../docs/commands.md");
     for command in commands {
         let help = run(&format!("{command} -h")).ok();
         assert_says(&help, &[&format!("Examples:\n  stategraph {command}"), "--timeout"]);

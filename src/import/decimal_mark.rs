@@ -1,26 +1,10 @@
-//! Reads costs as files write them.
+//! Reads a table's costs, whose decimal mark may be a point or a comma.
 
-use super::names::quoted;
 use super::table::Table;
 use crate::Result;
-use crate::graph::Cost;
+use crate::graph::{Cost, NotACost};
 
-/// A number written as JSON or Rust would. `2.0` is whole.
-#[inline]
-pub(crate) fn parse_cost(text: &str) -> Option<Cost> {
-    /// Past this, a float no longer says which whole number was meant.
-    const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
-    if let Ok(whole) = text.parse() {
-        return Some(Cost::Whole(whole));
-    }
-    let real = text.parse::<f64>().ok().filter(|real| real.is_finite())?;
-    let is_whole = (0.0..EXACT).contains(&real) && real.fract() == 0.0;
-    Some(if is_whole { Cost::Whole(real as u64) } else { Cost::Other(real) })
-}
-
-/// A table's column of costs, whose decimal mark may be a point or a comma.
-pub(super) struct CostColumn {
-    column: usize,
+pub(super) struct DecimalMarks {
     point: Mark,
     comma: Mark,
 }
@@ -32,34 +16,27 @@ struct Mark {
     first_doubt: Option<(usize, String)>,
 }
 
-impl CostColumn {
-    pub fn new(table: &Table, column: usize) -> Self {
+impl DecimalMarks {
+    pub fn new(table: &Table) -> Self {
         // Spreadsheets write semicolons in the countries where a point groups thousands.
         let point = Mark { is_decimal: table.delimiter() != b';', first_doubt: None };
-        Self { column, point, comma: Mark::default() }
+        Self { point, comma: Mark::default() }
     }
 
-    /// The cost in the table's current row, if it has one.
+    /// The cost in `cell`, which is in the table's current row.
     #[inline]
-    pub fn read(&mut self, table: &Table) -> Result<Option<Cost>> {
-        let cell = table.cell(self.column);
-        let cost = match cell.bytes().position(|byte| matches!(byte, b'.' | b',')) {
-            None if cell.is_empty() => return Ok(None),
-            None => parse_cost(cell),
+    pub fn read(&mut self, cell: &str, table: &Table) -> Result<Cost, NotACost> {
+        match cell.bytes().position(|byte| matches!(byte, b'.' | b',')) {
+            None => cell.parse(),
             Some(at) if cell.as_bytes()[at] == b'.' => {
                 self.point.observe(table, cell, at);
-                parse_cost(cell)
+                cell.parse()
             }
             Some(at) => {
                 self.comma.observe(table, cell, at);
-                parse_cost(&cell.replacen(',', ".", 1))
+                cell.replacen(',', ".", 1).parse()
             }
-        };
-        let problem = || {
-            let (heading, cell) = (&table.headings()[self.column], quoted(cell));
-            format!("the {heading} {cell} is not a plain number, such as 1250 or 2.5")
-        };
-        cost.map(Some).ok_or_else(|| table.error(&problem()))
+        }
     }
 
     /// Refuses a column that could be read in two ways.
