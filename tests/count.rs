@@ -145,10 +145,59 @@ fn a_puzzle_without_a_goal_has_null_figures() {
 
 #[test]
 fn a_count_far_beyond_memory_is_refused_with_what_to_try() {
-    let message = limit_message("hanoi --set discs=5 --set pegs=4");
+    let message = limit_message("grid-walk --set side=30");
     for words in ["far more memory", "--max-length", "--estimate"] {
         assert!(message.contains(words), "{message}");
     }
+}
+
+#[test]
+fn a_count_that_would_take_days_is_refused_for_its_time() {
+    let message = limit_message("hanoi --set discs=5 --set pegs=4");
+    assert!(message.contains("days") && !message.contains("memory"), "{message}");
+}
+
+#[test]
+fn moves_back_to_states_that_every_path_has_used_cost_nothing() {
+    let file = PuzzleFile::open("tests/data/inputs/slide-back.toml").unwrap().set("n", 200_000);
+    let graph = file.build().unwrap().explore(&Limits::default()).unwrap();
+    assert_eq!(count::quick(&graph, &Limits::default()).unwrap(), Some(BigUint::ONE));
+}
+
+#[test]
+fn a_count_reports_the_same_steps_however_much_memory_is_free() {
+    // Overlapping cliques, for which the first plans are predicted to need gigabytes.
+    let cliques = Model::new(0, |&state: &u32, next| {
+        next.extend((0..75).filter(|other: &u32| (other / 7).abs_diff(state / 7) <= 1));
+    });
+    let graph = cliques.goal(|&state| state == 30).explore(&Limits::default()).unwrap();
+    let [little, much] = [1 << 30, u64::MAX].map(|bytes| {
+        let (sender, lines) = std::sync::mpsc::channel();
+        let listen = move |line: &str| sender.send(line.to_owned()).unwrap();
+        let limits = Limits::default().max_memory(bytes).on_progress(listen);
+        (count::up_to(&graph, 8, &limits).unwrap(), lines.try_iter().collect::<Vec<_>>())
+    });
+    assert!(little == much && !much.1.is_empty(), "{little:?} {much:?}");
+}
+
+#[test]
+fn an_estimate_finds_a_thin_route_that_holds_nearly_every_solution() {
+    for (direction, seed) in [("", 1), ("", 2), ("--undirected", 3)] {
+        let graph = format!("tests/data/inputs/two-routes.csv --from s --to t {direction}");
+        let found = count_json(&format!("{graph} --estimate --effort 0.02 --seed {seed}"));
+        let [low, high] = ["low", "high"].map(|end| found[end].as_str().unwrap().parse().unwrap());
+        let exact = if direction.is_empty() { 1.398_908_223e30 } else { 1.610_864e30 };
+        assert!((low..=high).contains(&exact), "{found}");
+    }
+}
+
+#[test]
+fn a_graph_too_large_to_sample_gets_bounds_and_no_estimate() {
+    let found = count_json("grid-walk --set side=100 --estimate");
+    assert_eq!([&found["estimate"], &found["low"], &found["high"]], [&Value::Null; 3]);
+    let exponent = |key: &str| found[key].as_str().unwrap()[5..].parse::<u32>().unwrap();
+    // Walks across a square of side n number about 1.7445 to the power of n squared.
+    assert!((300..2300).contains(&exponent("at_least")) && exponent("at_most") > 2500, "{found}");
 }
 
 #[test]

@@ -71,6 +71,7 @@ impl Context {
         if args.max_memory.is_some() || args.timeout.is_some() {
             limits.check()?;
         }
+        args.max_memory.inspect(|&most| watchdog::be_thrifty_within(most));
         emergency::prepare(args.advice());
         let is_cramped = Limits::mapping_limit().is_some();
         if is_cramped {

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use serde_json::{Map, Value, json};
-use stategraph::count::{self, Estimate, Magnitude};
+use stategraph::count::{self, Estimate, Magnitude, Sampling};
 use stategraph::{BigUint, Result};
 
 use super::{Context, Output, Source};
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     max_length: Option<usize>,
 
-    /// Give an estimate with a 95% interval, in about five seconds
+    /// Give an estimate with a 95% interval, or else bounds, in about five seconds
     #[arg(long, conflicts_with = "by_length")]
     estimate: bool,
 
@@ -44,9 +44,19 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0, requires = "estimate")]
     seed: u64,
 
+    /// Put TIMES the usual work into the estimate, such as 10 or 0.1
+    #[arg(long, value_name = "TIMES", default_value_t = 1.0, requires = "estimate")]
+    #[arg(value_parser = parse_effort)]
+    effort: f64,
+
     /// Print JSON, with counts as strings
     #[arg(long)]
     json: bool,
+}
+
+fn parse_effort(text: &str) -> Result<f64, &'static str> {
+    let effort = text.parse().ok().filter(|effort| (0.001..=10_000.0).contains(effort));
+    effort.ok_or("expected a number from 0.001 to 10000")
 }
 
 /// Each is `None` if the puzzle sets no goal.
@@ -58,8 +68,11 @@ enum Answer {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let (graph, limits) = (&args.source.graph(context)?, &context.limits);
+    let sampling = Sampling { seed: args.seed, effort: args.effort };
     let answer = match args.max_length {
-        most if args.estimate => Answer::Estimate(count::estimate(graph, most, args.seed, limits)?),
+        most if args.estimate => {
+            Answer::Estimate(count::estimate_with(sampling, graph, most, limits)?)
+        }
         most if args.by_length => Answer::ByLength(count::by_length(graph, most, limits)?),
         Some(most) => Answer::Total(count::up_to(graph, most, limits)?),
         None => Answer::Total(count::solutions(graph, limits)?),
@@ -86,11 +99,18 @@ impl Answer {
             }
             Self::Estimate(estimate) => {
                 let interval = estimate.and_then(|estimate| estimate.interval);
-                json!({
-                    "estimate": estimate.map(|estimate| estimate.solutions.to_string()),
+                let solutions = estimate.and_then(|estimate| estimate.solutions);
+                let mut object = json!({
+                    "estimate": solutions.map(|solutions| solutions.to_string()),
                     "low": interval.map(|(low, _)| low.to_string()),
                     "high": interval.map(|(_, high)| high.to_string()),
-                })
+                });
+                if let Some(bounds) = estimate.filter(|_| solutions.is_none()) {
+                    object["at_least"] = bounds.at_least.to_string().into();
+                    object["likely_at_least"] = bounds.likely_at_least.to_string().into();
+                    object["at_most"] = bounds.at_most.to_string().into();
+                }
+                object
             }
         };
         if let Some(most) = max_length {
@@ -153,15 +173,20 @@ fn write_lengths(
 }
 
 fn write_estimate(out: &mut impl Write, estimate: &Estimate, scope: &str) -> io::Result<()> {
-    writeln!(out, "Estimate: about {} solutions{scope}", estimate.solutions)?;
-    match estimate.interval {
-        Some((low, high)) => writeln!(out, "95% interval: {low} to {high}"),
-        None => writeln!(
-            out,
-            "No interval: the sample is too skewed to trust, and the true count may be larger by \
-             many orders of magnitude."
-        ),
+    if let Some((solutions, (low, high))) = estimate.solutions.zip(estimate.interval) {
+        writeln!(out, "Estimate: about {solutions} solutions{scope}")?;
+        return writeln!(out, "95% interval: {low} to {high}");
     }
+    let Estimate { at_least, likely_at_least, at_most, .. } = estimate;
+    writeln!(
+        out,
+        "No estimate: samples of this graph cannot be trusted. A higher --effort may help."
+    )?;
+    writeln!(out, "For certain: at least {at_least} and at most {at_most} solutions{scope}")?;
+    if likely_at_least > at_least {
+        writeln!(out, "With 99.9% confidence: at least {likely_at_least}")?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -65,6 +65,8 @@ struct Sweep {
     combinations: Combinations,
     no_count: bool,
     limits: Limits,
+    /// Rows that run side by side may all be promised the same free memory, so they get only half.
+    shared_limits: Limits,
     next: AtomicU64,
     /// Held for writing by a combination that needs all the memory.
     memory: RwLock<()>,
@@ -91,8 +93,10 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     write_record(&mut csv, headings.chain(FIELDS.map(String::from)), &options)?;
 
     let (no_count, limits) = (args.no_count, context.limits.clone());
+    let shared_limits = limits.clone().max_memory(limits.memory_left() / 2);
     let (next, memory) = Default::default();
-    let rows = Sweep { file, combinations, no_count, limits, next, memory }.start()?;
+    let rows =
+        Sweep { file, combinations, no_count, limits, shared_limits, next, memory }.start()?;
     let (mut at_limit, mut too_hard) = (0, 0);
     for (done, Row { values, figures }) in rows.enumerate() {
         let mut cells = match figures {
@@ -186,14 +190,14 @@ impl Sweep {
         let values = settings.into_iter().map(shown).collect();
         let figures = puzzle.and_then(|puzzle| {
             let beside_others = self.memory.read();
-            match self.figures(&puzzle) {
+            match self.figures(&puzzle, &self.shared_limits) {
                 Err(Error::Limit(limit))
                 | Ok(Figures { solutions: AllSolutions::Stopped(limit), .. })
                     if limit.contains("memory") =>
                 {
                     drop(beside_others);
                     let _alone = self.memory.write();
-                    self.figures(&puzzle)
+                    self.figures(&puzzle, &self.limits)
                 }
                 figures => figures,
             }
@@ -201,15 +205,15 @@ impl Sweep {
         Row { values, figures }
     }
 
-    fn figures(&self, puzzle: &Puzzle) -> Result<Figures> {
+    fn figures(&self, puzzle: &Puzzle, limits: &Limits) -> Result<Figures> {
         fn cell(figure: Option<impl ToString>) -> String {
             figure.map(|figure| figure.to_string()).unwrap_or_default()
         }
-        let graph = puzzle.explore(&self.limits)?;
-        let summary = Analysis::new(&graph, &self.limits)?.summary().clone();
+        let graph = puzzle.explore(limits)?;
+        let summary = Analysis::new(&graph, limits)?.summary().clone();
         let solutions = match self.no_count {
             true => AllSolutions::Skipped,
-            false => AllSolutions::count(&graph, &self.limits),
+            false => AllSolutions::count(&graph, limits),
         };
 
         let sizes = [summary.size.states, summary.size.moves, summary.size.depth].into_iter();

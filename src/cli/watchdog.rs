@@ -2,6 +2,7 @@
 //! and an allocator that stops cleanly when the system refuses.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::{LazyLock, Once};
 use std::time::{Duration, Instant};
 
 use stategraph::{Error, Limits, Result};
@@ -26,6 +27,7 @@ pub fn start(memory: Limits, timeout: Option<Duration>) -> Result<()> {
             std::thread::sleep(sleep);
             emergency::stop_if_interrupted();
             let left = memory.memory_left();
+            be_thrifty_within(left);
             let overdue = late.as_ref().filter(|(time, _)| started.elapsed() > *time);
             let passed = overdue.map(|(_, clock)| clock).or((left == 0).then_some(&memory));
             if let Some(Err(error)) = passed.map(Limits::check) {
@@ -38,6 +40,26 @@ pub fn start(memory: Limits, timeout: Option<Duration>) -> Result<()> {
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(watch).map_err(cannot_start_thread)?;
     Ok(())
+}
+
+/// Once few bytes are `left`, has large blocks go back to the system as soon as they are freed.
+///
+/// Left alone, glibc keeps up to 64 MB for each thread, which is quicker but counts as in use.
+pub fn be_thrifty_within(left: u64) {
+    const FEW_BYTES_A_THREAD: u64 = 128 << 20;
+    static THRIFT: Once = Once::new();
+    static THREADS: LazyLock<u64> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from) as u64);
+    if left < FEW_BYTES_A_THREAD * (*THREADS + 1) {
+        THRIFT.call_once(|| {
+            #[cfg(all(target_os = "linux", target_env = "gnu"))]
+            // SAFETY: this sets two of the allocator's options, under its own lock.
+            unsafe {
+                libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
+                libc::mallopt(libc::M_TRIM_THRESHOLD, 512 << 10);
+            }
+        });
+    }
 }
 
 pub fn cannot_start_thread(why: impl std::fmt::Display) -> Error {

@@ -2,14 +2,17 @@
 //!
 //! Planning goes in rounds of doubling effort, until it has cost a set share of the best plan so
 //! far. What a search will cost cannot be predicted, so each round also gives it a try.
+//!
+//! Only steps decide what is tried. Memory can stop a plan, but has no say in choosing one.
 
 use super::frontier::{self, Beam, Order, automorphisms};
 use super::join::{self, Decomposition};
 use super::links::Links;
 use super::meter::{Meter, Outcome, SECOND, Stop, beyond_memory, if_affordable};
 use super::network::{GOAL, Network, START};
-use super::search;
+use super::search::{self, Trails};
 use super::tally::Tally;
+use crate::Error;
 
 const PLANNING_SHARE: f64 = 0.1;
 const MOST_ROUNDS: u32 = 17;
@@ -21,6 +24,10 @@ const BYTES_PER_RECORD: f64 = 30.0;
 const TRIFLING_STEPS: f64 = 30_000.0;
 /// A plan is taken to be beyond a budget, or beyond memory, if it predicts this many times as much.
 const DOUBT: f64 = 10.0;
+/// A plan of more steps than this is a last resort.
+const DAUNTING_STEPS: f64 = 1e3 * SECOND as f64;
+/// A plan of more steps than this, about a day, is hopeless.
+const HOPELESS_STEPS: f64 = 1e5 * SECOND as f64;
 /// How long a hopeless count is planned for, and then tried, since predictions can be far too high.
 const PATIENCE: u64 = SECOND / 2;
 
@@ -31,13 +38,22 @@ pub(super) fn count(network: &Network, meter: &Meter) -> Outcome<Tally> {
     }
     let began = meter.spent();
     let mut planner = Planner::new(links, meter)?;
+    let mut trails = None;
     for round in 0..MOST_ROUNDS {
         let before = meter.spent();
         planner.improve(round)?;
-        if search::is_near_shortest(links) && planner.best.is_hopeless(meter) {
-            return search::count(links, meter);
-        }
-        if let Some(solutions) = try_search(links, meter.spent() - before, meter)? {
+        let planning = meter.spent() - before;
+        let solutions = if search::is_near_shortest(links) {
+            let is_best_hope = planner.best.steps > DAUNTING_STEPS || planner.best.is_over(meter);
+            let allowance = if is_best_hope { u64::MAX } else { 8 * planning };
+            if_affordable(go_on(&mut trails, links, &meter.allowing(allowance)))?
+        } else if links.is_reversible {
+            // Where every move can be undone, a network with few paths has been reduced to nothing.
+            None
+        } else {
+            if_affordable(search::by_open_set(links, &meter.allowing(planning)))?
+        };
+        if let Some(solutions) = solutions {
             return Ok(solutions);
         }
         meter.report(|| "counting: looking for a good order".into());
@@ -45,27 +61,16 @@ pub(super) fn count(network: &Network, meter: &Meter) -> Outcome<Tally> {
             break;
         }
     }
-    let plan = planner.best;
-    if !plan.is_hopeless(meter) {
-        plan.run(links, meter)
-    } else if meter.left().is_some() {
-        Err(Stop::OverBudget)
-    } else {
-        let solutions = if_affordable(plan.run(links, &meter.allowing(PATIENCE)))?;
-        let is_predicted = matches!(plan.engine, Engine::Frontier(_));
-        solutions.ok_or_else(|| beyond_memory(is_predicted.then_some(plan.bytes)))
-    }
+    drop(trails);
+    planner.best.run_or_refuse(links, meter)
 }
 
-/// Lets a search run for a time in proportion to `planning`, if it stands a chance.
-fn try_search(links: &Links, planning: u64, meter: &Meter) -> Outcome<Option<Tally>> {
-    let steps = match search::is_near_shortest(links) {
-        true => 8 * planning,
-        // Where every move can be undone, a network with few paths has been reduced to nothing.
-        false if links.is_reversible => return Ok(None),
-        false => planning,
-    };
-    Ok(if_affordable(search::count(links, &meter.allowing(steps)))?)
+/// Begins the search by trails, or takes it up where it ran over its last budget.
+fn go_on<'a>(trails: &mut Option<Trails<'a>>, links: &'a Links, meter: &Meter) -> Outcome<Tally> {
+    match trails {
+        Some(trails) => trails.count(meter),
+        None => trails.insert(Trails::new(links, meter)?).count(meter),
+    }
 }
 
 enum Engine {
@@ -78,7 +83,8 @@ enum Engine {
 struct Plan {
     engine: Engine,
     steps: f64,
-    bytes: f64,
+    /// Only the frontier's memory can be predicted. For the others it is time that runs out.
+    bytes: Option<f64>,
 }
 
 impl Plan {
@@ -90,14 +96,28 @@ impl Plan {
         }
     }
 
-    /// Under a budget only steps decide, so that the outcome is the same on every machine.
-    fn is_hopeless(&self, meter: &Meter) -> bool {
-        const NOT_WORTH_ASKING: f64 = 1e8;
-        match meter.left() {
-            Some(left) => self.steps > DOUBT * left as f64,
-            None if self.bytes < NOT_WORTH_ASKING => false,
-            None => self.bytes > DOUBT * meter.limits.memory_left() as f64,
+    fn run_or_refuse(&self, links: &Links, meter: &Meter) -> Outcome<Tally> {
+        if self.is_over(meter) {
+            return Err(Stop::OverBudget);
+        } else if self.steps <= DAUNTING_STEPS || meter.left().is_some() {
+            return self.run(links, meter);
+        } else if let Some(solutions) = if_affordable(self.run(links, &meter.allowing(PATIENCE)))? {
+            return Ok(solutions);
         }
+        match self.bytes {
+            Some(bytes) if bytes > DOUBT * meter.limits.memory_left() as f64 => {
+                Err(beyond_memory(bytes))
+            }
+            None if self.steps > HOPELESS_STEPS => {
+                Err(Error::Limit("no way was found that would take less than days".into()).into())
+            }
+            _ => self.run(links, meter),
+        }
+    }
+
+    /// Whether it is far beyond the meter's budget, if there is one.
+    fn is_over(&self, meter: &Meter) -> bool {
+        meter.left().is_some_and(|left| self.steps > DOUBT * left as f64)
     }
 }
 
@@ -122,7 +142,7 @@ impl<'a> Planner<'a> {
             links,
             meter,
             beam: Beam::new(links, meter)?,
-            best: Plan { engine: Engine::Search, steps, bytes: steps / 200.0 },
+            best: Plan { engine: Engine::Search, steps, bytes: None },
             spread: if network.has_lengths() { spread.into() } else { 1.0 },
             ends: [START, GOAL],
             random: fastrand::Rng::with_seed(0),
@@ -147,7 +167,7 @@ impl<'a> Planner<'a> {
         if let Some(order) = self.beam.search(first, width, to_beat, self.meter)? {
             self.ends = order.ends();
             let steps = order.records * steps_per_record;
-            let bytes = order.peak() * BYTES_PER_RECORD * self.spread;
+            let bytes = Some(order.peak() * BYTES_PER_RECORD * self.spread);
             self.best = Plan { engine: Engine::Frontier(order), steps, bytes };
         }
         Ok(())
@@ -159,8 +179,7 @@ impl<'a> Planner<'a> {
         };
         let steps = tree.pairs(self.links.is_reversible) * STEPS_PER_PAIR * self.spread;
         if steps < self.best.steps {
-            // Its tables are small beside the pairs of their rows, so it is time that runs out.
-            self.best = Plan { engine: Engine::Join(tree), steps, bytes: steps / 1000.0 };
+            self.best = Plan { engine: Engine::Join(tree), steps, bytes: None };
         }
         Ok(())
     }
@@ -187,7 +206,7 @@ impl<'a> Planner<'a> {
     fn is_worth_more(&self, spent: u64) -> bool {
         let most = match self.meter.left() {
             Some(left) => left / 8,
-            None if spent > PATIENCE && self.best.is_hopeless(self.meter) => 0,
+            None if self.best.steps > HOPELESS_STEPS => PATIENCE,
             None => MOST_PLANNING,
         };
         spent < most && (spent as f64) < self.best.steps * PLANNING_SHARE

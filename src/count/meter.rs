@@ -148,9 +148,9 @@ impl<'a> Meter<'a> {
 }
 
 /// The refusal of a count that is predicted to need far more memory than there is.
-pub(super) fn beyond_memory(bytes: Option<f64>) -> Stop {
-    let need = bytes.map_or(String::new(), |bytes| format!(" (roughly {})", rough_size(bytes)));
-    Error::Limit(format!("far more memory than there is{need} would be needed")).into()
+pub(super) fn beyond_memory(bytes: f64) -> Stop {
+    let need = rough_size(bytes);
+    Error::Limit(format!("far more memory than there is (roughly {need}) would be needed")).into()
 }
 
 pub(super) fn rough_size(bytes: f64) -> String {

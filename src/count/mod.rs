@@ -32,7 +32,7 @@ use num_bigint::BigUint;
 
 use crate::{Limits, Result, StateGraph};
 use estimate::Factor;
-pub use estimate::{Estimate, Magnitude};
+pub use estimate::{Estimate, Magnitude, Sampling};
 use meter::{Meter, Outcome, SECOND, if_affordable};
 use network::Network;
 use reduce::{Engine, Reducer};
@@ -101,13 +101,27 @@ pub fn estimate(
     seed: u64,
     limits: &Limits,
 ) -> Result<Option<Estimate>> {
+    estimate_with(Sampling { seed, effort: 1.0 }, graph, max_length, limits)
+}
+
+/// As [`estimate()`], with more work or less.
+///
+/// # Errors
+///
+/// As [`estimate()`].
+pub fn estimate_with(
+    sampling: Sampling,
+    graph: &StateGraph,
+    max_length: Option<usize>,
+    limits: &Limits,
+) -> Result<Option<Estimate>> {
     let Some(goals) = graph.goals() else { return Ok(None) };
     let lengths = Lengths::bounded(max_length, graph).unwrap_or(Lengths::Ignored);
     let meter = &Meter::new(limits);
     let factor = match goals.contains(&graph.start()) {
         true => Ok(Factor::exact(&BigUint::ONE)),
         false => network(graph, lengths, meter).and_then(|network| match network {
-            Some(network) => estimate::estimate(network, seed, meter),
+            Some(network) => estimate::estimate(network, sampling, meter),
             None => Ok(Factor::exact(&BigUint::ZERO)),
         }),
     };

@@ -140,6 +140,25 @@ impl Network {
         Ok(Reversed { first_arcs, arcs })
     }
 
+    /// The network with every arc turned round, and its vertices [mirrored](Self::mirror).
+    pub fn transposed(&self, meter: &Meter) -> Outcome<Self> {
+        let (reversed, mut builder) =
+            (self.reversed(meter)?, self.builder(self.vertex_count(), meter)?);
+        meter.make_room(&mut builder.network.arcs, self.arc_count())?;
+        for vertex in self.vertices() {
+            for arc in reversed.arcs_into(Self::mirror(vertex)) {
+                builder.copy(Self::mirror(arc.to), self, arc.weight);
+            }
+            builder.end_vertex()?;
+        }
+        Ok(builder.finish())
+    }
+
+    /// Swaps the start and the goal.
+    pub fn mirror(vertex: u32) -> u32 {
+        if vertex == START || vertex == GOAL { START + GOAL - vertex } else { vertex }
+    }
+
     /// The least length from `origin` to each vertex, or [`NONE`].
     pub fn distances_from(&self, origin: u32, meter: &Meter) -> Outcome<Vec<u32>> {
         self.distances(origin, |vertex| self.arcs_from(vertex), Tally::shortest, meter)

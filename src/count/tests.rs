@@ -124,7 +124,14 @@ fn by_open_sets(network: &Network, meter: &Meter) -> Outcome<Tally> {
 }
 
 fn by_trails(network: &Network, meter: &Meter) -> Outcome<Tally> {
-    search::by_trail(&Links::of(network, meter)?, meter)
+    let links = Links::of(network, meter)?;
+    let mut trails = search::Trails::new(&links, meter)?;
+    // In small allowances, so that it has to go on from where it stopped.
+    loop {
+        if let Some(solutions) = if_affordable(trails.count(&meter.allowing(500)))? {
+            return Ok(solutions);
+        }
+    }
 }
 
 #[test]
@@ -208,7 +215,7 @@ fn every_symmetry_of_a_complete_graph_is_found() {
 
 #[test]
 fn estimates_are_unbiased_and_their_intervals_cover_the_count() {
-    const STEPS: u64 = 4_000_000;
+    const STEPS: u64 = 8_000_000;
     let limits = Limits::default();
     let meter = &Meter::new(&limits);
     let mut random = Rng::with_seed(17);
@@ -220,8 +227,9 @@ fn estimates_are_unbiased_and_their_intervals_cover_the_count() {
         let exact = count_with(by_frontier, &graph, lengths, meter).unwrap().total();
         let exact = Magnitude::from(&exact);
         let whole = network(&graph, lengths, meter).unwrap().unwrap();
-        let estimate = estimate::sample(&whole, STEPS, &mut random, meter).unwrap().estimate();
-        ratios.push(10.0_f64.powf(estimate.solutions.log10() - exact.log10()));
+        let factor = estimate::sample(&whole, STEPS, &mut random, meter).unwrap();
+        let estimate = factor.estimate();
+        ratios.push(10.0_f64.powf(factor.pooled.log10() - exact.log10()));
         if let Some((low, high)) = estimate.interval {
             trusted += 1;
             covered += usize::from(low <= exact && exact <= high);
@@ -233,7 +241,7 @@ fn estimates_are_unbiased_and_their_intervals_cover_the_count() {
 }
 
 #[test]
-fn a_sample_too_small_for_its_graph_gives_no_interval() {
+fn a_sample_too_small_for_its_graph_gives_only_bounds() {
     let limits = Limits::default();
     let meter = &Meter::new(&limits);
     let mut random = Rng::with_seed(19);
@@ -241,18 +249,28 @@ fn a_sample_too_small_for_its_graph_gives_no_interval() {
     let whole = network(&graph, Lengths::Ignored, meter).unwrap().unwrap();
     for steps in [1000, 150_000_000] {
         let estimate = estimate::sample(&whole, steps, &mut random, meter).unwrap().estimate();
-        assert!(estimate.interval.is_none() && estimate.solutions.log10() > 1.0, "{estimate:?}");
+        assert!(estimate.solutions.is_none() && estimate.at_least.log10() > 10.0, "{estimate:?}");
     }
 }
 
 #[test]
-fn single_walks_are_unbiased_too() {
+fn the_bounds_of_an_estimate_hold_the_count() {
     let limits = Limits::default();
     let meter = &Meter::new(&limits);
-    let mut random = Rng::with_seed(23);
-    let graph = test_graph(&band(8, 3, 0.8, &mut random), 0, &[7]);
-    let exact = Magnitude::from(&brute_force(&graph, Lengths::Ignored).total());
-    let whole = network(&graph, Lengths::Ignored, meter).unwrap().unwrap();
-    let estimate = estimate::sample(&whole, 0, &mut random, meter).unwrap().estimate();
-    assert!((estimate.solutions.log10() - exact.log10()).abs() < 0.05, "{estimate:?} {exact}");
+    let (mut random, mut above_one) = (Rng::with_seed(23), 0);
+    for case in 0..3000 {
+        let graph = random_graph(&mut random);
+        let lengths = [Lengths::Ignored, Lengths::UpTo(random.u32(..9))][case % 2];
+        if !graph.goals().unwrap().contains(&graph.start())
+            && let Some(whole) = network(&graph, lengths, meter).unwrap()
+        {
+            let exact = Magnitude::from(&brute_force(&graph, lengths).total()).log10();
+            let contracted = reduce::contract(whole, meter).unwrap();
+            let bounds = estimate::sample(&contracted, 0, &mut random, meter).unwrap().estimate();
+            let (least, most) = (bounds.at_least.log10(), bounds.at_most.log10());
+            assert!(least <= exact + 1e-9 && exact <= most + 1e-9, "case {case}");
+            above_one += usize::from(least > 0.0);
+        }
+    }
+    assert!(above_one > 500);
 }

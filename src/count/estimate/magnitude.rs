@@ -26,6 +26,10 @@ impl Magnitude {
         Self { ln: self.ln + power }
     }
 
+    pub(super) fn max(self, other: Self) -> Self {
+        if self < other { other } else { self }
+    }
+
     /// This number over `other`, which is not 0.
     pub(super) fn ratio(self, other: Self) -> f64 {
         (self.ln - other.ln).exp()
@@ -66,6 +70,12 @@ impl Add for Magnitude {
     fn add(self, other: Self) -> Self {
         let (low, high) = if self < other { (self, other) } else { (other, self) };
         if low == Self::ZERO { high } else { high.times_exp(low.ratio(high).ln_1p()) }
+    }
+}
+
+impl std::iter::Sum for Magnitude {
+    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
+        terms.fold(Self::ZERO, Add::add)
     }
 }
 

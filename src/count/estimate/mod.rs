@@ -1,13 +1,15 @@
-//! An unbiased estimate of the number of solutions, from a seeded and fixed amount of work.
+//! An estimate of the number of solutions, from a seeded and fixed amount of work.
 //!
-//! Blocks that are quick to count are counted. Each of the others is sampled several times over,
-//! and the spread of those samples gives the interval.
+//! Blocks that are quick to count are counted. Each of the others is sampled many times over, from
+//! both ends, and the spread of those samples gives the interval.
 
+mod bounds;
 mod magnitude;
 mod population;
-mod walk;
+mod samples;
 
 use fastrand::Rng;
+use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::choice;
@@ -18,81 +20,88 @@ use super::reduce::{Block, Reducer, contract, for_each_block};
 use super::tally::ANY_LENGTH;
 pub use magnitude::Magnitude;
 use population::Sampler;
+use samples::{Mean, SAMPLES};
 
 const COUNTING_STEPS: u64 = SECOND / 2;
 const SAMPLING_STEPS: u64 = 8 * SECOND;
-const SAMPLES: usize = 32;
-/// The 97.5th percentile of Student's t with one degree of freedom fewer than there are samples.
-const T_975: f64 = 2.04;
-/// The interval is trusted while the samples count for at least this share of as many equal ones.
-const LEAST_EVENNESS: f64 = 0.4;
 const PILOT_POPULATION: usize = 2;
 
-/// About how many solutions there are.
+/// How an estimate is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sampling {
+    /// One seed gives one result.
+    pub seed: u64,
+    /// How many times the usual work to do. The interval narrows with about its square root.
+    pub effort: f64,
+}
+
+/// About how many solutions there are. Bounds are rounded outwards to three figures.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// An unbiased estimate.
-    pub solutions: Magnitude,
-    /// The ends of a 95% confidence interval, rounded outwards to three figures.
-    ///
-    /// It is `None` when the sample is too skewed to trust. The estimate is then likely too low,
-    /// perhaps by many orders of magnitude.
+    /// The estimate, unless the samples cannot be trusted.
+    pub solutions: Option<Magnitude>,
+    /// The ends of a 95% confidence interval, wherever there is an estimate.
     pub interval: Option<(Magnitude, Magnitude)>,
+    /// A lower bound that is certain.
+    pub at_least: Magnitude,
+    /// A lower bound that is wrong for at most one seed in a thousand, whatever the graph.
+    pub likely_at_least: Magnitude,
+    /// An upper bound that is certain.
+    pub at_most: Magnitude,
 }
 
-/// The estimate of one factor of the count.
+/// What is known of one factor of the count.
 #[derive(Clone, Copy)]
 pub(super) struct Factor {
-    mean: Magnitude,
-    /// The variance of the mean over its square, if that can be trusted.
-    relative_variance: Option<f64>,
+    trusted: Option<Mean>,
+    /// The mean of all samples, trusted or not. Its expectation is never above the count.
+    pub pooled: Magnitude,
+    at_least: Magnitude,
+    at_most: Magnitude,
 }
 
 impl Factor {
-    pub fn exact(count: &num_bigint::BigUint) -> Self {
-        Self { mean: count.into(), relative_variance: Some(0.0) }
-    }
-
-    fn of_samples(samples: &[Magnitude]) -> Self {
-        let count = samples.len() as f64;
-        let sum = samples.iter().fold(Magnitude::ZERO, |sum, &sample| sum + sample);
-        let mean = sum.times_exp(-count.ln());
-        let mean_square = samples.iter().map(|s| s.ratio(mean).powi(2)).sum::<f64>() / count;
-        let is_even = 1.0 / mean_square >= LEAST_EVENNESS;
-        let relative_variance = is_even.then(|| (mean_square - 1.0).max(0.0) / (count - 1.0));
-        Self { mean, relative_variance }
+    pub fn exact(count: &BigUint) -> Self {
+        let count = Magnitude::from(count);
+        Self { trusted: Some(Mean::exact(count)), pooled: count, at_least: count, at_most: count }
     }
 
     fn times(self, other: Self) -> Self {
-        let variances = self.relative_variance.zip(other.relative_variance);
-        Self { mean: self.mean * other.mean, relative_variance: variances.map(|(a, b)| a + b) }
+        Self {
+            trusted: self.trusted.zip(other.trusted).map(|(a, b)| a.times(b)),
+            pooled: self.pooled * other.pooled,
+            at_least: self.at_least * other.at_least,
+            at_most: self.at_most * other.at_most,
+        }
     }
 
-    /// Samples are skewed to the right, so a low mean comes with too little spread. The interval is
-    /// therefore taken on a scale of logarithms, and reaches further up the more they vary.
     pub fn estimate(self) -> Estimate {
-        let interval = self.relative_variance.map(|variance| {
-            let margin = T_975 * variance.sqrt();
-            let upward = margin * (1.0 + (variance * SAMPLES as f64).sqrt());
-            let (low, high) = (self.mean.times_exp(-margin), self.mean.times_exp(upward));
-            (low.rounded(f64::floor), high.rounded(f64::ceil))
-        });
-        Estimate { solutions: self.mean, interval }
+        // By Markov's inequality.
+        let likely = self.pooled.times_exp(-1000_f64.ln()).max(self.at_least);
+        Estimate {
+            solutions: self.trusted.map(|mean| mean.value),
+            interval: self.trusted.map(Mean::interval),
+            at_least: self.at_least.rounded(f64::floor),
+            likely_at_least: likely.rounded(f64::floor),
+            at_most: self.at_most.rounded(f64::ceil),
+        }
     }
 }
 
-pub(super) fn estimate(network: Network, seed: u64, meter: &Meter) -> Outcome<Factor> {
-    let mut product = Factor::exact(&1_u8.into());
+pub(super) fn estimate(network: Network, sampling: Sampling, meter: &Meter) -> Outcome<Factor> {
+    let scaled = |steps: u64| (steps as f64 * sampling.effort) as u64;
+    let mut product = Factor::exact(&BigUint::ONE);
     let mut hard_blocks = Vec::new();
-    let mut counting_left = COUNTING_STEPS;
+    let mut counting_left = scaled(COUNTING_STEPS);
     let mut visit = |block| {
         let paths = match block {
             Block::Bridge(paths) => paths,
             Block::Wide(block) => {
                 let block: Network = contract(block, meter)?;
-                let allowance = counting_left + 10_000 * block.arc_count().min(1000) as u64;
-                let counting = Meter::new(meter.limits).allowing(allowance);
+                let for_size = scaled(10_000 * block.arc_count().min(1000) as u64);
+                let counting =
+                    Meter::new(meter.limits).allowing(counting_left.saturating_add(for_size));
                 meter.reserve(block.arc_count() * size_of::<u64>())?;
                 let reducer = Reducer::new(choice::count, &counting);
                 let Some(paths) = if_affordable(reducer.count(block.clone()))? else {
@@ -112,8 +121,8 @@ pub(super) fn estimate(network: Network, seed: u64, meter: &Meter) -> Outcome<Fa
         ANY_LENGTH => for_each_block(network, meter, visit)?,
         _ => visit(Block::Wide(network))?,
     }
-    let mut random = Rng::with_seed(seed);
-    let steps_each = SAMPLING_STEPS / hard_blocks.len().max(1) as u64;
+    let mut random = Rng::with_seed(sampling.seed);
+    let steps_each = scaled(SAMPLING_STEPS) / hard_blocks.len().max(1) as u64;
     hard_blocks.iter().try_fold(product, |product, block| {
         Ok(product.times(sample(block, steps_each, &mut random, meter)?))
     })
@@ -126,10 +135,15 @@ pub(super) fn sample(
     random: &mut Rng,
     meter: &Meter,
 ) -> Outcome<Factor> {
-    if let Some(samples) = if_affordable(sample_populations(network, steps, random, meter))? {
-        return Ok(Factor::of_samples(&samples));
-    }
-    Ok(Factor { mean: walk::mean_of_walks(network, random, meter)?, relative_variance: None })
+    let (at_least, at_most) = (bounds::at_least(network, meter)?, bounds::at_most(network, meter)?);
+    let mut mean = |network: &Network| sample_populations(network, steps / 2, random, meter);
+    let both = mean(network).and_then(|forward| Ok((forward, mean(&network.transposed(meter)?)?)));
+    let Some((forward, backward)) = if_affordable(both)? else {
+        return Ok(Factor { trusted: None, pooled: at_least, at_least, at_most });
+    };
+    let trusted = Mean::agreed(forward, backward).filter(|mean| mean.interval().1 >= at_least);
+    let pooled = (forward.value + backward.value).times_exp(-2_f64.ln());
+    Ok(Factor { trusted, pooled, at_least, at_most })
 }
 
 /// Runs over budget if even the smallest populations would.
@@ -138,7 +152,7 @@ fn sample_populations(
     steps: u64,
     random: &mut Rng,
     meter: &Meter,
-) -> Outcome<Vec<Magnitude>> {
+) -> Outcome<Mean> {
     let setup = meter.allowing(SECOND / 2);
     let links = &Links::of(network, &setup)?;
     let sampler = Sampler::new(links, &setup)?;
@@ -159,10 +173,9 @@ fn sample_populations(
     let first_step = meter.spent();
     let seeds: Vec<_> = (0..SAMPLES).map(|_| random.fork()).collect();
     let sample = |mut random| {
-        meter.report(|| {
-            format!("sampling: {}%", (100 * (meter.spent() - first_step) / steps).min(99))
-        });
+        let percent = || (100 * (meter.spent() - first_step) / steps.max(1)).min(99);
+        meter.report(|| format!("sampling from one end: {}%", percent()));
         sampler.sample(population, &mut random, meter)
     };
-    seeds.into_par_iter().map(sample).collect()
+    Ok(Mean::of(&seeds.into_par_iter().map(sample).collect::<Outcome<Vec<_>>>()?))
 }

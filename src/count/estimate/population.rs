@@ -2,7 +2,8 @@
 //!
 //! A path that survives thinning is weighted by one over its chance of surviving, so the total is
 //! unbiased whatever the chances. They follow a guess at how many solutions each path will lead to,
-//! and the better the guess, the less the total varies.
+//! and the better the guess, the less the total varies. The guess can be wrong by many orders of
+//! magnitude, so half of the population goes to the vertices that paths have seldom reached.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -12,7 +13,7 @@ use fastrand::Rng;
 use super::Magnitude;
 use crate::count::links::Links;
 use crate::count::meter::{Meter, Outcome};
-use crate::count::network::{GOAL, Network, START};
+use crate::count::network::{Arc, GOAL, Network, START};
 use crate::count::search::flood::{Flood, contains, everything, remove, size};
 use crate::count::search::is_near_shortest;
 
@@ -26,6 +27,8 @@ struct Path {
     weight: Magnitude,
     /// The logarithm of the guess at its solutions, up to a factor that its layer shares.
     promise: f64,
+    /// What that rises by if it makes the most of the arcs that stand for many paths.
+    windfall: f64,
 }
 
 type Layers = BTreeMap<(u32, u32), Vec<Path>>;
@@ -37,6 +40,8 @@ pub(super) struct Sampler<'a> {
     longest: u32,
     /// What a vertex adds to the promise, by how many open vertices it leads to.
     promise_of_degree: Vec<f64>,
+    /// The arcs that stand for several paths, by source, each with the logarithm of their number.
+    heavy_arcs: Vec<(u32, u32, f64)>,
 }
 
 impl<'a> Sampler<'a> {
@@ -46,8 +51,13 @@ impl<'a> Sampler<'a> {
         // A vertex with one way on offers no choice, and in dense graphs each way adds 1/e.
         let no_choice = if links.is_reversible { 2.0 } else { 1.0 };
         let promise = |degree: u32| (1.0 + 0.37 * (f64::from(degree) - no_choice)).ln();
+        let arcs = network.vertices().flat_map(|from| {
+            let ln = |arc: &Arc| Magnitude::from(&network.weight(arc.weight).total()).ln;
+            network.arcs_from(from).iter().map(move |arc| (from, arc.to, ln(arc)))
+        });
         Ok(Self {
             links,
+            heavy_arcs: arcs.filter(|&(.., ln)| ln > 0.0).collect(),
             flood: Flood::new(network, meter)?,
             longest: network.longest(to_goal[START as usize]),
             to_goal,
@@ -58,12 +68,21 @@ impl<'a> Sampler<'a> {
     /// One unbiased estimate, from layers of about `population` paths.
     pub fn sample(&self, population: usize, random: &mut Rng, meter: &Meter) -> Outcome<Magnitude> {
         let (open, weight) = (everything(self.links.network).into(), Magnitude::ONE);
-        let start = Path { at: START, length: 0, open, is_narrowed: false, weight, promise: 0.0 };
+        let start = Path {
+            at: START,
+            length: 0,
+            open,
+            is_narrowed: false,
+            weight,
+            promise: 0.0,
+            windfall: 0.0,
+        };
+        let mut visits = vec![0; self.links.vertex_count()];
         let mut layers = Layers::from([((0, 0), vec![start])]);
         let (mut solutions, mut scratch) = (Magnitude::ZERO, Vec::new());
         while let Some((layer, mut paths)) = layers.pop_first() {
-            meter.spend(200 + 90 * paths.len())?;
-            thin(&mut paths, population, random);
+            meter.spend(200 + 110 * paths.len())?;
+            thin(&mut paths, population, &visits, random);
             for mut path in paths {
                 if !path.is_narrowed {
                     self.narrow(&mut path, &mut scratch, meter)?;
@@ -73,6 +92,7 @@ impl<'a> Sampler<'a> {
                         continue;
                     }
                 }
+                visits[path.at as usize] += 1;
                 solutions = solutions + self.extend(&path, &mut layers);
             }
         }
@@ -96,16 +116,32 @@ impl<'a> Sampler<'a> {
         if is_near_shortest(self.links) {
             return meter.spend(40 + open.len());
         }
-        meter.spend(40 + 3 * self.flood.steps(open))?;
-        self.flood.keep_leading_to_goal(open, scratch);
+        let mut steps = 2 * self.flood.keep_leading_to_goal(open, scratch);
         if !self.links.is_reversible {
-            self.flood.keep_reached_from(path.at, open, scratch);
+            steps += self.flood.keep_reached_from(path.at, open, scratch);
         }
+        meter.spend(40 + steps + steps / 2)?;
         let degrees = self.flood.degrees_within(open);
         let ways_on = self.flood.degree_within(path.at, open) as f64;
         path.promise =
             degrees.map(|degree| self.promise_of_degree[degree]).sum::<f64>() + ways_on.ln();
-        Ok(())
+        path.windfall = self.windfall(path.at, open);
+        meter.spend(3 * self.heavy_arcs.len())
+    }
+
+    /// The sum, over the vertices that a path could leave, of the heaviest arc that it could take.
+    fn windfall(&self, at: u32, open: &[u64]) -> f64 {
+        let heaviest = |arcs: &[(u32, u32, f64)]| {
+            let usable = arcs.iter().filter(|&&(from, to, _)| {
+                (from == at || contains(open, from)) && contains(open, to)
+            });
+            // A two-way arc is met from both its ends, and can be taken only once.
+            let worth = |&(from, to, ln): &(u32, u32, f64)| {
+                if self.links.is_reversible && from != at && to != GOAL { ln / 2.0 } else { ln }
+            };
+            usable.map(worth).fold(0.0, f64::max)
+        };
+        self.heavy_arcs.chunk_by(|a, b| a.0 == b.0).map(heaviest).sum()
     }
 
     /// Adds the path's extensions to later layers, and returns the solutions among them.
@@ -114,15 +150,24 @@ impl<'a> Sampler<'a> {
         let mut solutions = Magnitude::ZERO;
         for arc in network.arcs_from(path.at).iter().filter(|arc| contains(&path.open, arc.to)) {
             for (more, ways) in network.weight(arc.weight).terms() {
-                let (length, weight) = (path.length + more, path.weight * ways.into());
+                let ways = Magnitude::from(ways);
+                let (length, weight) = (path.length + more, path.weight * ways);
                 if length.saturating_add(self.to_goal[arc.to as usize]) > self.longest {
                     break;
                 } else if arc.to == GOAL {
                     solutions = solutions + weight;
                     continue;
                 }
-                let open = path.open.clone();
-                let next = Path { at: arc.to, length, open, is_narrowed: false, weight, ..*path };
+                let (open, windfall) = (path.open.clone(), (path.windfall - ways.ln).max(0.0));
+                let next = Path {
+                    at: arc.to,
+                    length,
+                    open,
+                    is_narrowed: false,
+                    weight,
+                    windfall,
+                    ..*path
+                };
                 layers.entry(self.layer(&next, 1)).or_default().push(next);
             }
         }
@@ -130,16 +175,43 @@ impl<'a> Sampler<'a> {
     }
 }
 
-/// Keeps about `population` of `paths`, each with a chance in proportion to its weighted promise.
-fn thin(paths: &mut Vec<Path>, population: usize, random: &mut Rng) {
+/// Each path's share of the solutions of `paths`, going by the logarithm that `guess` gives.
+fn shares(paths: &[Path], guess: fn(&Path) -> f64) -> Vec<f64> {
+    let worth = |path: &Path| path.weight.ln + guess(path);
+    let most = paths.iter().map(worth).fold(f64::MIN, f64::max);
+    let mut shares: Vec<_> = paths.iter().map(|path| (worth(path) - most).exp()).collect();
+    let sum: f64 = shares.iter().sum();
+    shares.iter_mut().for_each(|share| *share /= sum);
+    shares
+}
+
+/// Blends four views of what each of `paths` is worth, so that any of them may be far wrong. Two
+/// go by promise, with windfall and without. Two favour the vertices that have had few `visits`,
+/// and share out a vertex's portion by promise and evenly.
+fn worths(paths: &[Path], visits: &[u32]) -> Vec<f64> {
+    let (wary, hopeful): (fn(&Path) -> f64, _) =
+        (|path| path.promise, |path: &Path| path.promise + path.windfall);
+    let novelty = |stratum: &[Path]| 1.0 / f64::from(1 + visits[stratum[0].at as usize]);
+    let strata = || paths.chunk_by(|a, b| a.at == b.at);
+    let all_novelty: f64 = strata().map(novelty).sum();
+    let by_vertex = strata().flat_map(|stratum| {
+        let portion = novelty(stratum) / all_novelty;
+        let even = 1.0 / stratum.len() as f64;
+        shares(stratum, wary).into_iter().map(move |share| portion * (share + even))
+    });
+    let by_guess = shares(paths, wary).into_iter().zip(shares(paths, hopeful));
+    by_guess.zip(by_vertex).map(|((wary, hopeful), novel)| wary + hopeful + novel).collect()
+}
+
+/// Keeps about `population` of `paths`, each with a chance in proportion to its worth.
+fn thin(paths: &mut Vec<Path>, population: usize, visits: &[u32], random: &mut Rng) {
     // Only a path with no way on has no promise at all.
     paths.retain(|path| path.promise > f64::NEG_INFINITY);
     if paths.len() <= population {
         return;
     }
-    let worth = |path: &Path| path.weight.ln + path.promise;
-    let most = paths.iter().map(worth).fold(f64::MIN, f64::max);
-    let worths: Vec<_> = paths.iter().map(|path| (worth(path) - most).exp()).collect();
+    paths.sort_by_key(|path| path.at);
+    let worths = worths(paths, visits);
     // Paths worth more than the threshold are sure to stay, which leaves their share to the rest.
     let mut threshold = worths.iter().sum::<f64>() / population as f64;
     for _ in 0..3 {

@@ -45,7 +45,7 @@ impl<'a> Forecast<'a> {
         if load.records >= TELLING_RECORDS && meter.left().is_none() {
             let room = meter.limits.memory_left() as f64 + (load.records * load.bytes_each) as f64;
             if self.peak_bytes(HOPEFUL_GROWTH) > FAR_BEYOND * room {
-                return Err(beyond_memory(Some(self.peak_bytes(1.0))));
+                return Err(beyond_memory(self.peak_bytes(1.0)));
             }
         }
         Ok(())

@@ -1,9 +1,11 @@
 //! Cuts a count into pieces, and hands those that will not cut further to an engine.
 //!
 //! Paths multiply along the chain of blocks between start and goal, and within a block they cross
-//! each strongly connected part once. What is left has its chains contracted.
+//! each strongly connected part once. What is left loses the arcs that lead back to a dominator,
+//! and has its chains contracted.
 
 mod contract;
+mod dominators;
 mod strong;
 
 use super::meter::{Meter, Outcome};
@@ -43,9 +45,12 @@ impl<'a> Reducer<'a> {
     fn count_block(self, block: Network) -> Outcome<Tally> {
         if self.nesting < MOST_NESTING {
             let parts = StrongParts::of(&block, self.meter)?;
+            let inner = Self { nesting: self.nesting + 1, ..self };
             if !parts.is_one_piece() {
-                let inner = Self { nesting: self.nesting + 1, ..self };
                 return parts.count(&block, self.meter, |part| inner.count(part));
+            } else if let Some(pruned) = dominators::without_returns(&block, self.meter)? {
+                drop((parts, block));
+                return inner.count(pruned);
             }
         }
         let block = contract(block, self.meter)?;

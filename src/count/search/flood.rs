@@ -64,28 +64,34 @@ impl Neighbours {
         &self.words[self.firsts[vertex] as usize..self.firsts[vertex + 1] as usize]
     }
 
-    /// Narrows `open` to what can be reached from `origin` within it.
-    fn flood(&self, origin: u32, open: &mut [u64], scratch: &mut Vec<u64>) {
+    /// Narrows `open` to what can be reached from `origin` within it, and returns the steps taken.
+    fn flood(&self, origin: u32, open: &mut [u64], scratch: &mut Vec<u64>) -> usize {
         scratch.clear();
         scratch.extend_from_slice(open);
         scratch.resize(2 * open.len(), 0);
         let (dry, pending) = scratch.split_at_mut(open.len());
         pending[origin as usize / 64] = 1 << (origin % 64);
         remove(dry, origin);
-        let mut is_spreading = true;
-        while std::mem::take(&mut is_spreading) {
-            for word in 0..open.len() {
-                let wave = std::mem::take(&mut pending[word]);
-                is_spreading |= wave != 0;
-                for vertex in members(word, wave) {
+        // Along a thin network few words are pending at a time, and only those are swept.
+        let (mut first, mut last) = (origin / 64, origin / 64);
+        let mut steps = 30 + 4 * open.len();
+        while first <= last {
+            let swept = first as usize..=last as usize;
+            (first, last) = (u32::MAX, 0);
+            for word in swept {
+                steps += 1;
+                for vertex in members(word, std::mem::take(&mut pending[word])) {
+                    steps += 2 + 2 * self.of(vertex).len();
                     for &(word, bits) in self.of(vertex) {
                         pending[word as usize] |= bits & dry[word as usize];
                         dry[word as usize] &= !bits;
+                        (first, last) = (first.min(word), last.max(word));
                     }
                 }
             }
         }
         open.iter_mut().zip(dry).for_each(|(open, dry)| *open &= !*dry);
+        steps
     }
 }
 
@@ -104,14 +110,20 @@ impl Flood {
         Ok(Self { successors, predecessors })
     }
 
-    /// Narrows `open` to the vertices from which the goal can be reached within it.
-    pub fn keep_leading_to_goal(&self, open: &mut [u64], scratch: &mut Vec<u64>) {
-        self.predecessors.flood(GOAL, open, scratch);
+    /// Narrows `open` to the vertices from which the goal can be reached within it, and returns
+    /// the steps taken.
+    pub fn keep_leading_to_goal(&self, open: &mut [u64], scratch: &mut Vec<u64>) -> usize {
+        self.predecessors.flood(GOAL, open, scratch)
     }
 
-    /// Narrows `open` to the vertices that `origin` can reach within it.
-    pub fn keep_reached_from(&self, origin: u32, open: &mut [u64], scratch: &mut Vec<u64>) {
-        self.successors.flood(origin, open, scratch);
+    /// Narrows `open` to the vertices that `origin` can reach within it, and returns the steps taken.
+    pub fn keep_reached_from(
+        &self,
+        origin: u32,
+        open: &mut [u64],
+        scratch: &mut Vec<u64>,
+    ) -> usize {
+        self.successors.flood(origin, open, scratch)
     }
 
     /// How many of the vertices in `open` have an arc from `vertex`.
@@ -125,11 +137,5 @@ impl Flood {
     pub fn degrees_within(&self, open: &[u64]) -> impl Iterator<Item = usize> {
         let members = open.iter().enumerate().flat_map(|(word, &bits)| members(word, bits));
         members.map(|vertex| self.degree_within(vertex, open))
-    }
-
-    /// About how many steps one flood of `open` takes.
-    pub fn steps(&self, open: &[u64]) -> usize {
-        let Neighbours { firsts, words } = &self.successors;
-        30 + 8 * open.len() + size(open) * (2 + 2 * words.len() / firsts.len())
     }
 }

@@ -13,11 +13,15 @@ use super::meter::{Meter, Outcome};
 use super::tally::{ANY_LENGTH, Tally};
 
 pub(super) use open_set::count as by_open_set;
-pub(super) use trail::count as by_trail;
+pub(super) use trail::Trails;
 
 /// Counts with whichever search remembers less about each path.
 pub(super) fn count(links: &Links, meter: &Meter) -> Outcome<Tally> {
-    if is_near_shortest(links) { by_trail(links, meter) } else { by_open_set(links, meter) }
+    if is_near_shortest(links) {
+        Trails::new(links, meter)?.count(meter)
+    } else {
+        by_open_set(links, meter)
+    }
 }
 
 /// Whether only paths count that are too short to wander over much of the network.

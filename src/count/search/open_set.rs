@@ -47,14 +47,14 @@ pub(in crate::count) fn count(links: &Links, meter: &Meter) -> Outcome<Tally> {
                 }
                 key[..words].copy_from_slice(open);
                 remove(&mut key, arc.to);
-                flood.keep_leading_to_goal(&mut key[..words], &mut scratch);
-                flood.keep_reached_from(arc.to, &mut key[..words], &mut scratch);
+                let steps = flood.keep_leading_to_goal(&mut key[..words], &mut scratch)
+                    + flood.keep_reached_from(arc.to, &mut key[..words], &mut scratch);
                 let closed = (vertices - size(&key[..words])) as u32;
                 for (more, ways) in terms {
                     key[words] = u64::from(length + more) << 32 | u64::from(arc.to);
                     agenda.add(closed, &key, layer.counts.row(row), ways, meter)?;
                 }
-                meter.spend(60 * network.weight(arc.weight).words() + 2 * flood.steps(open))?;
+                meter.spend(60 * network.weight(arc.weight).words() + steps)?;
             }
         }
     }

@@ -11,51 +11,85 @@ use crate::count::network::{GOAL, NONE, START};
 use crate::count::tally::Tally;
 use crate::text::grouped;
 
-/// The network must have lengths.
-pub(in crate::count) fn count(links: &Links, meter: &Meter) -> Outcome<Tally> {
-    let network = links.network;
-    let distances = Distances::of(links, meter)?;
-    let longest = network.longest(distances.to_goal[START as usize]);
-    let mut solutions = Tally::default();
+/// A search that can go on after it has run over a budget.
+pub(in crate::count) struct Trails<'a> {
+    links: &'a Links<'a>,
+    distances: Distances,
+    /// A key is the trail in ascending order, then the vertex. Layers go by length.
+    agenda: Agenda<u32>,
+    /// The layer that is being extended, its length, and how many of its rows are done.
+    layer: Layer<u32>,
+    length: u32,
+    rows_done: usize,
+    solutions: Tally,
+}
 
-    // A key is the trail in ascending order, then the vertex. Layers go by length.
-    let mut key = vec![START];
-    let mut agenda = Agenda::default();
-    agenda.add(0, &key, &[1], &1_u8.into(), meter)?;
+impl<'a> Trails<'a> {
+    /// The network must have lengths.
+    pub fn new(links: &'a Links, meter: &Meter) -> Outcome<Self> {
+        let (mut agenda, layer, length, rows_done, solutions): (Agenda<_>, _, _, _, _) =
+            Default::default();
+        agenda.add(0, &[START], &[1], &1_u8.into(), meter)?;
+        let distances = Distances::of(links, meter)?;
+        Ok(Self { links, distances, agenda, layer, length, rows_done, solutions })
+    }
 
-    let mut last_size = 1;
-    while let Some((length, layer)) = agenda.pop() {
-        check_growth(&layer, last_size, (network.slack / 2).saturating_sub(length), meter)?;
-        last_size = layer.len();
-        let how_far = || format!("{} kinds of path at length {length}", grouped(layer.len()));
-        for row in 0..layer.len() {
-            meter.report(|| format!("counting: {} of {longest}", how_far()));
-            let used = layer.key(row);
-            let arcs = network.arcs_from(used[used.len() - 1]);
-            for arc in arcs.iter().filter(|arc| !used.contains(&arc.to)) {
-                for (more, ways) in network.weight(arc.weight).terms() {
-                    let spare = longest.checked_sub(length + more);
-                    let Some(spare) = spare.filter(|&s| distances.to_goal[arc.to as usize] <= s)
-                    else {
-                        break;
-                    };
-                    if arc.to == GOAL {
-                        solutions.add_term(length + more, layer.counts.value(row) * ways);
-                        continue;
-                    }
-                    key.clear();
-                    key.extend(used.iter().filter(|&&back| distances.via(arc.to, back) <= spare));
-                    key.sort_unstable();
-                    key.push(arc.to);
-                    meter.spend(100 + 8 * used.len() + layer.counts.width())?;
-                    agenda
-                        .add(length + more, &key, layer.counts.row(row), ways, meter)
-                        .map_err(|stop| stop.with_progress(|| format!("with {},", how_far())))?;
-                }
+    pub fn count(&mut self, meter: &Meter) -> Outcome<Tally> {
+        let network = self.links.network;
+        let longest = network.longest(self.distances.to_goal[START as usize]);
+        let mut key = Vec::new();
+        loop {
+            while self.rows_done < self.layer.len() {
+                let (paths, length) = (self.layer.len(), self.length);
+                let how_far = || format!("{} kinds of path at length {length}", grouped(paths));
+                meter.report(|| format!("counting: {} of {longest}", how_far()));
+                let extended = self.extend_next(longest, &mut key, meter);
+                extended.map_err(|stop| stop.with_progress(|| format!("with {},", how_far())))?;
             }
+            let Some((length, layer)) = self.agenda.pop() else {
+                return Ok(std::mem::take(&mut self.solutions));
+            };
+            let last_size = std::mem::replace(&mut self.layer, layer).len();
+            (self.length, self.rows_done) = (length, 0);
+            check_growth(
+                &self.layer,
+                last_size,
+                (network.slack / 2).saturating_sub(length),
+                meter,
+            )?;
         }
     }
-    Ok(solutions)
+
+    /// Extends the paths of one row. It is charged for afterwards, so it is never left half done.
+    #[inline]
+    fn extend_next(&mut self, longest: u32, key: &mut Vec<u32>, meter: &Meter) -> Outcome<()> {
+        let Self { links, distances, agenda, layer, solutions, .. } = self;
+        let (network, row, mut steps) = (links.network, self.rows_done, 0);
+        let used = layer.key(row);
+        let arcs = network.arcs_from(used[used.len() - 1]);
+        for arc in arcs.iter().filter(|arc| !used.contains(&arc.to)) {
+            for (more, ways) in network.weight(arc.weight).terms() {
+                let length = self.length + more;
+                let spare = longest.checked_sub(length);
+                let Some(spare) = spare.filter(|&it| distances.to_goal[arc.to as usize] <= it)
+                else {
+                    break;
+                };
+                if arc.to == GOAL {
+                    solutions.add_term(length, layer.counts.value(row) * ways);
+                    continue;
+                }
+                key.clear();
+                key.extend(used.iter().filter(|&&back| distances.via(arc.to, back) <= spare));
+                key.sort_unstable();
+                key.push(arc.to);
+                steps += 100 + 8 * used.len() + layer.counts.width();
+                agenda.add(length, key, layer.counts.row(row), ways, meter)?;
+            }
+        }
+        self.rows_done += 1;
+        meter.spend(steps + arcs.len() * (2 + used.len() / 4))
+    }
 }
 
 /// Fails if the layers are bound to outgrow memory by far. Paths merge little until they are long
@@ -74,7 +108,7 @@ fn check_growth(
     let growth = (layer.len() as f64 / last_size as f64).powf(HOPEFUL_GROWTH);
     let bytes = (layer.len() * size_of_val(layer.key(0))) as f64 * growth.powf(layers_ahead.into());
     match bytes > 10.0 * meter.limits.memory_left() as f64 {
-        true => Err(beyond_memory(None)),
+        true => Err(beyond_memory(bytes)),
         false => Ok(()),
     }
 }
