@@ -20,6 +20,7 @@ from pathlib import Path
 import timing
 
 KNOWN_COUNTS = Path(__file__).parent.parent / "tests/data/counts.csv"
+WORKLOADS = Path(__file__).parent / "workloads"
 
 ROWS = {
     "grid-11": "grid-walk side=11",
@@ -33,6 +34,10 @@ ROWS = {
     "dogs-4": "farmer-and-dog dogs=4",
     "hanoi-8": "hanoi discs=8",
     "hanoi-4-pegs": "hanoi discs=3 pegs=4",
+    # These played no part in fitting the model that ranks orders.
+    "hexagons": "hexagons.toml",
+    "leaps": "leaps.toml",
+    "cubes": "cubes.toml",
 }
 
 # Prints the count, then the seconds that it took without Python's start-up.
@@ -125,8 +130,8 @@ def ddpaths_attempts(ddpaths: Path, graph: Graph, folder: Path) -> Iterator[Atte
         yield attempt
 
 
-def cell(attempts: Iterator[Attempt], ours: timing.Run, count: str, timeout: float) -> str:
-    """A peer's best attempt, and how many times as long as ours it took."""
+def cell(attempts: Iterator[Attempt], ours: list[timing.Run], count: str, timeout: float) -> str:
+    """A peer's best attempt, and how many times as long as each of ours it took."""
     best = None
     for attempt in attempts:
         run = attempt(min(timeout, best.seconds + 0.5) if best else timeout)
@@ -134,9 +139,8 @@ def cell(attempts: Iterator[Attempt], ours: timing.Run, count: str, timeout: flo
             sys.exit(f"a peer counted {run.stdout}, where we counted {count}")
         if run and (best is None or run.seconds < best.seconds):
             best = run
-    if best is None:
-        return f"over {timeout:g} s (over {timeout / ours.seconds:.0f}x)"
-    return f"{figures(best)} ({best.seconds / ours.seconds:.1f}x)"
+    ratios = ", ".join(f"{(best.seconds if best else timeout) / run.seconds:.1f}" for run in ours)
+    return f"{figures(best)} ({ratios})" if best else f"over {timeout:g} s (over {ratios})"
 
 
 def figures(run: timing.Run) -> str:
@@ -154,12 +158,15 @@ def main() -> None:
     with KNOWN_COUNTS.open() as file:
         known = {f"{row['puzzle']} {row['set']}": row["solutions"] for row in csv.DictReader(file)}
 
-    print("| Puzzle | stategraph | Graphillion | ddpaths |\n|---|---|---|---|")
+    print("| Puzzle | stategraph | On one thread | Graphillion | ddpaths |\n|---|---|---|---|---|")
     for row in (ROWS.get(name, name) for name in args.rows or ROWS):
         name, *settings = row.split()
-        puzzle = [name, *(f"--set={setting}" for setting in settings)]
-        ours = timing.median_run([args.stategraph, "count", *puzzle, "--json"], timeout=600)
-        assert ours is not None
+        path = str(WORKLOADS / name) if (WORKLOADS / name).is_file() else name
+        puzzle = [path, *(f"--set={setting}" for setting in settings)]
+        command = [args.stategraph, "count", *puzzle, "--json"]
+        ours = timing.median_run(command, timeout=600)
+        alone = timing.median_run([*command, "--threads=1"], timeout=600)
+        assert ours is not None and alone is not None
         count = json.loads(ours.stdout)["solutions"]
         if count != known.get(row, count):
             sys.exit(f"{row}: we counted {count}, not {known[row]}")
@@ -169,8 +176,10 @@ def main() -> None:
                 None if args.no_graphillion else graphillion_attempts(graph, Path(folder)),
                 args.ddpaths and ddpaths_attempts(args.ddpaths, graph, Path(folder)),
             ]
-            cells = [cell(peer, ours, count, args.timeout) if peer else "-" for peer in peers]
-        print(f"| {row} | {figures(ours)} | {' | '.join(cells)} |", flush=True)
+            both = [ours, alone]
+            cells = [cell(peer, both, count, args.timeout) if peer else "-" for peer in peers]
+        cells = [row, figures(ours), f"{alone.seconds:.3g} s", *cells]
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -144,12 +144,12 @@ class Bench:
         )
 
     def classics(self) -> None:
-        heading(
-            "Workload", "States", "Moves", "`explore`", "SPIN", "Ratio", "Hand-written", "Ratio"
-        )
+        peer_columns = ["SPIN", "Ratios", "Hand-written", "Ratios"]
+        heading("Workload", "States", "Moves", "`explore`", "On one thread", *peer_columns)
         for classic in CLASSICS:
             states, moves = self.size(classic.puzzle.split())
             ours, rust = self.job("explore", classic.puzzle.split()), self.handwritten(classic.name)
+            alone = self.job("explore --threads 1", classic.puzzle.split())
             expect("hand-written Rust", "states", figure(r"(\d+) states", rust.stdout), states)
             expect("hand-written Rust", "moves", figure(r"(\d+) moves", rust.stdout), moves)
             spin = self.spin(classic.name, classic.pan_options, states)
@@ -157,8 +157,11 @@ class Bench:
             own_count = re.search(r"crossings (\d+)", spin.stdout)
             made = int(own_count[1]) if own_count else figure(r"(\d+) transitions", spin.stdout) - 1
             expect("SPIN", "moves", made, moves)
-            peers = [(shown(peer), f"{peer.seconds / ours.seconds:.1f}") for peer in (spin, rust)]
-            row(classic.name, f"{states:,}", f"{moves:,}", shown(ours), *peers[0], *peers[1])
+            cells = [f"{states:,}", f"{moves:,}", shown(ours), f"{alone.seconds:.3f} s"]
+            for peer in spin, rust:
+                ratios = (f"{peer.seconds / run.seconds:.1f}" for run in (ours, alone))
+                cells += [shown(peer), ", ".join(ratios)]
+            row(classic.name, *cells)
 
     def commands(self) -> None:
         tiles, rust = CLASSICS[1].puzzle.split(), self.handwritten("tiles")

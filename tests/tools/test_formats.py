@@ -1,5 +1,6 @@
 """networkx, pandas and igraph read our files, and we read theirs."""
 
+import contextlib
 import csv
 import json
 import math
@@ -100,6 +101,40 @@ def test_we_find_what_networkx_finds_in_its_own_files(stategraph, tmp_path, kind
         assert summary["states"] == len(graph)
         assert summary["shortest_length"] == nx.shortest_path_length(graph, *ends)
         assert summary["cheapest_cost"] == nx.shortest_path_length(graph, *ends, weight="weight")
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph])
+def test_decimal_costs_come_through_every_format_that_networkx_and_igraph_write(
+    stategraph, tmp_path, kind
+):
+    graph = kind(nx.les_miserables_graph())
+    for *_, data in graph.edges(data=True):
+        data["weight"] /= 8
+    nx.write_graphml(graph, tmp_path / "networkx.graphml")
+    nx.write_edgelist(graph, tmp_path / "dicts.txt")
+    nx.write_weighted_edgelist(graph, tmp_path / "weighted.txt")
+    theirs = igraph.Graph.from_networkx(graph, vertex_attr_hashable="name")
+    theirs.write_graphml(str(tmp_path / "igraph.graphml"))
+    theirs.write_ncol(str(tmp_path / "igraph.ncol"))
+    expected = nx.shortest_path_length(graph, "Brujon", "Napoleon", weight="weight")
+    for file in tmp_path.iterdir():
+        is_told = graph.is_directed() or file.suffix == ".graphml"
+        options = ["--from=Brujon", "--to=Napoleon", *([] if is_told else ["--undirected"])]
+        found = json.loads(stategraph("solve", file, *options, "--cheapest", "--json"))
+        assert found["cost"] == expected, file.name
+
+
+def test_the_snippet_for_names_keeps_those_that_look_like_missing_values(stategraph, tmp_path):
+    source = ROOT / "tests/data/inputs/names-like-missing.csv"
+    stategraph("analyze", source, "--from", "NA", "--out", tmp_path / "monks")
+    page = (ROOT / "docs/notebooks.md").read_text(encoding="utf-8")
+    (snippet,) = re.findall(r"```python\n([^`]*keep_default_na[^`]*)```", page)
+    names = {"pd": pd}
+    with contextlib.chdir(tmp_path):
+        exec(snippet, names)  # noqa: S102
+    assert names["states"]["name"].tolist() == names["states"]["label"].tolist()
+    assert names["states"]["name"].tolist() == ["NA", "None", "007"]
+    assert names["states"]["to_goal"].isna().all()
 
 
 def test_our_file_is_whole_after_networkx_saves_it_again(stategraph, tmp_path):

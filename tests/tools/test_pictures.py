@@ -332,7 +332,9 @@ def without_neato(tmp_path):
     """An environment in which Graphviz has all its plugins but that for neato and sfdp."""
     told = subprocess.run(["dot", "-v"], input="", capture_output=True, text=True, check=True)
     installed = Path(re.search(r'libdir = "(.*)"', told.stderr)[1])
-    plugins = shutil.copytree(installed, tmp_path / "plugins", ignore=shutil.ignore_patterns("*neato*"))
+    plugins = shutil.copytree(
+        installed, tmp_path / "plugins", ignore=shutil.ignore_patterns("*neato*")
+    )
     (config,) = plugins.glob("config*")
     config.write_text(re.sub(r"libgvplugin_neato.*?\n}\n", "", config.read_text(), flags=re.DOTALL))
     return {**os.environ, "GVBINDIR": str(plugins)}
