@@ -25,7 +25,7 @@
 //! | A puzzle file, or a built-in puzzle | [`Puzzle`], or [`PuzzleFile`] to set parameters |
 //! | Your own state type and a successor closure | [`import::Model`] |
 //! | A petgraph graph | [`StateGraph::from_petgraph`] |
-//! | A CSV edge list or node-link JSON | [`import::GraphFile`] |
+//! | An edge list, node-link JSON or GraphML | [`import::GraphFile`] |
 //!
 //! The default feature `cli` builds the command. Turn it off to compile only the library.
 

@@ -20,8 +20,8 @@ const NO_GOAL: &str = "The puzzle sets no goal, so there are no solutions to cou
 
 /// Count the solutions: the ways from the start to a goal that repeat no state
 ///
-/// The count is exact. If it is predicted to need far more memory than there is, the command says
-/// so within seconds; --max-length and --estimate may then still work.
+/// The count is exact. If it is predicted to need far more memory than there is, or days, the
+/// command says so within seconds; --max-length and --estimate may then still work.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -43,7 +43,7 @@ use tally::Tally;
 /// # Errors
 ///
 /// [`Error::Limit`](crate::Error::Limit) when a limit is reached, or within seconds if the count is
-/// predicted to need far more memory than there is.
+/// predicted to need far more memory than there is, or days.
 pub fn solutions(graph: &StateGraph, limits: &Limits) -> Result<Option<BigUint>> {
     Ok(count(graph, Lengths::Ignored, &Meter::new(limits))?.map(|tally| tally.total()))
 }

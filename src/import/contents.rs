@@ -21,6 +21,8 @@ pub(super) struct Contents<'a> {
     pub nodes: Vec<Node<'a>>,
     /// The direction of the edges that give none themselves.
     pub is_directed: Option<bool>,
+    /// Whether ends are numbers and ids are not, so that an end is likelier to be a position.
+    pub prefers_positions: bool,
     pub name: Option<String>,
     pub own: Option<Own>,
 }
@@ -68,7 +70,14 @@ const UNLISTED: u32 = u32::MAX;
 
 impl<'a> Contents<'a> {
     pub fn new(network: Network) -> Self {
-        Self { network, nodes: Vec::new(), is_directed: None, name: None, own: None }
+        Self {
+            network,
+            nodes: Vec::new(),
+            is_directed: None,
+            prefers_positions: false,
+            name: None,
+            own: None,
+        }
     }
 
     pub fn list(&mut self, node: Node<'a>, source: &Source) -> Result<()> {
@@ -95,7 +104,7 @@ impl<'a> Contents<'a> {
         let (options, limits, mut notes) = (source.options, source.limits, Vec::new());
         self.network.flush(limits)?;
         let (reference, positions) = self.match_nodes(source, &mut notes)?;
-        let Self { network, nodes, is_directed, name, own } = self;
+        let Self { network, nodes, is_directed, name, own, .. } = self;
         let (keys, edges, attributes) = network.into_parts();
         let unread_numbers = attributes.finish(&mut notes).map_err(|why| source.error(&why))?;
         let position = |node: usize| positions.get(node).filter(|&&at| at != UNLISTED);
@@ -193,8 +202,9 @@ impl<'a> Contents<'a> {
             let found = keys.filter_map(|key| self.network.find(&key));
             found.map(|node| node as usize).collect::<FixedBitSet>()
         };
-        let mut references = [Reference::Id, Reference::Position, Reference::Name].into_iter();
-        let reference = references.find(|&it| matched(it).count_ones(..) == mentioned);
+        let mut references = [Reference::Id, Reference::Position, Reference::Name];
+        references.swap(0, self.prefers_positions.into());
+        let reference = references.into_iter().find(|&it| matched(it).count_ones(..) == mentioned);
         if reference.is_none() {
             number_written_twice(&self.network).map_or(Ok(()), |why| Err(source.error(&why)))?;
         }

@@ -188,7 +188,9 @@ impl Sample {
         let counts_up = (0..).zip(&self.rows[0]).all(|(number, cell)| cell.parse() == Ok(number));
         let has_numbers =
             ends.iter().all(|end| is_number(end)) || others.iter().any(|it| is_number(it));
-        let is_an_end = |name: &str| ends.iter().any(|end| end == name);
+        // That a node is called `source` does not show that `source,dest` is no header.
+        let is_a_heading = |name: &str| END_HEADINGS.as_flattened().contains(&&*fold(name));
+        let is_an_end = |name: &str| ends.iter().any(|end| end == name) && !is_a_heading(name);
         if self.has_dicts || (has_numbers && !counts_up) || source.asked_nodes().any(is_an_end) {
             return Ok(true);
         }
@@ -213,8 +215,12 @@ impl Sample {
     /// A node's name in a later column shows an index, a relation or a name with spaces before it.
     fn check_that_ends_come_first(&self, source: &Source) -> Result<()> {
         let ends = || self.cells(0).chain(self.cells(1)).chain(source.asked_nodes());
+        // Numbers are weights, except in `1 -> 2` and the like.
+        let may_be_weights = self.cells(1).any(is_number) || !self.cells(0).all(is_number);
         for column in 2..self.rows[0].len() {
-            let is_a_node = |cell: &&str| !is_number(cell) && ends().any(|end| end == *cell);
+            let is_a_node = |cell: &&str| {
+                !(may_be_weights && is_number(cell)) && ends().any(|end| end == *cell)
+            };
             if let Some(name) = self.cells(column).find(is_a_node) {
                 return Err(source.error(&format!(
                     "there is no header, and the node {} is in column {}; say which columns hold \

@@ -19,6 +19,8 @@ pub(super) struct Document<'a> {
     /// Each listed node's `state`. It stays raw, since another program's may hold anything.
     pub states: Vec<Option<&'a RawValue>>,
     source: &'a Source<'a>,
+    /// Whether some id is not text, or some end is.
+    may_refer_by_id: bool,
     /// An error that needs no place in the file, which serde's errors cannot carry.
     stopped: Option<Error>,
 }
@@ -26,11 +28,20 @@ pub(super) struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn parse(source: &'a Source) -> Result<Self> {
         let contents = Contents::new(Network::new(source));
-        let mut document =
-            Self { contents, graph: None, states: Vec::new(), source, stopped: None };
+        let mut document = Self {
+            contents,
+            graph: None,
+            states: Vec::new(),
+            source,
+            may_refer_by_id: false,
+            stopped: None,
+        };
         let mut json = serde_json::Deserializer::from_str(source.text);
         match json.deserialize_map(&mut document).and_then(|()| json.end()) {
-            Ok(()) => Ok(document),
+            Ok(()) => {
+                document.contents.prefers_positions = !document.may_refer_by_id;
+                Ok(document)
+            }
             Err(error) => Err(document.stopped.unwrap_or_else(|| explain(source, &error))),
         }
     }
@@ -49,6 +60,7 @@ impl<'a> Document<'a> {
             _ => {}
         };
         for (name, value) in members.take() {
+            self.may_refer_by_id |= matches!(&*name, "id" | "key") && !value.get().starts_with('"');
             match &*name {
                 "attributes" => nested(value, |member| take(member, true)),
                 _ => take((name, value), false),
@@ -70,6 +82,7 @@ impl<'a> Document<'a> {
         let (mut ends, mut has_data) = ([None, None], false);
         for (name, value) in members.take() {
             has_data |= name == "data";
+            self.may_refer_by_id |= name == "source" && value.get().starts_with(['"', '{']);
             match &*name {
                 "source" => ends[0] = Some(end_of(value)),
                 "target" => ends[1] = Some(end_of(value)),

@@ -142,6 +142,8 @@ fn what_cannot_be_read_with_certainty_is_refused_with_its_line() {
         ("a\nb\n", "no line names two nodes"),
         ("u,v,km\na,b,3\n", "no header with `source` and `target` columns; its first row has `u`"),
         ("a b 1\nb c\n", "line 2: this row has 2 cells but the first row has 3"),
+        ("1 -> 2\n2 -> 3\n", "the node `2` is in column 3"),
+        ("from,dest\nfrom,a\n", "could be a header or an edge"),
         ("a pp b\nb pp c\n", "the node `b` is in column 3"),
         ("a,b\nsource,target\nb,c\n", "line 1: this looks like an edge"),
         ("source,target\na,source\nsource,target\n", "line 3: this could be an edge or a repeat"),

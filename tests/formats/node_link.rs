@@ -98,6 +98,7 @@ fn edges_refer_to_nodes_in_whichever_way_finds_them_all() {
     for text in [
         r#"{"nodes":[{"id":"b"},{"id":"a"}],"links":[{"source":1,"target":0,"weight":2}]}"#,
         r#"{"nodes":[{"id":1,"name":"a"},{"id":2,"name":"b"}],"links":[[0,1,2]]}"#,
+        r#"{"nodes":[{"id":"1","name":"a"},{"id":"0","name":"b"}],"links":[[0,1,2]]}"#,
         r#"{"nodes":[{"name":"b"},{"name":"a"}],"links":[["a","b",{"weight":2}]]}"#,
         r#"{"nodes":[{"id":"a"},{"id":"b"}],
             "links":[{"source":{"id":"a","x":1},"target":{"id":"b"},"cost":null,"weight":2}]}"#,
