@@ -28,7 +28,7 @@ const DOUBT: f64 = 10.0;
 const DAUNTING_STEPS: f64 = 1e3 * SECOND as f64;
 /// A plan of more steps than this, about a day, is hopeless.
 const HOPELESS_STEPS: f64 = 1e5 * SECOND as f64;
-/// How long a hopeless count is planned for, and then tried, since predictions can be far too high.
+/// How long a daunting count is planned for, and then tried, since predictions can be far too high.
 const PATIENCE: u64 = SECOND / 2;
 
 pub(super) fn count(network: &Network, meter: &Meter) -> Outcome<Tally> {
@@ -38,7 +38,7 @@ pub(super) fn count(network: &Network, meter: &Meter) -> Outcome<Tally> {
     }
     let began = meter.spent();
     let mut planner = Planner::new(links, meter)?;
-    let mut trails = None;
+    let (mut trails, mut is_untried) = (None, true);
     for round in 0..MOST_ROUNDS {
         let before = meter.spent();
         planner.improve(round)?;
@@ -57,12 +57,22 @@ pub(super) fn count(network: &Network, meter: &Meter) -> Outcome<Tally> {
             return Ok(solutions);
         }
         meter.report(|| "counting: looking for a good order".into());
-        if !planner.is_worth_more(meter.spent() - began) {
+        let (plan, spent) = (&planner.best, meter.spent() - began);
+        let is_last = round + 1 == MOST_ROUNDS || !planner.is_worth_more(spent);
+        if plan.steps > DAUNTING_STEPS && meter.left().is_none() && (is_last || spent > PATIENCE) {
+            if std::mem::take(&mut is_untried)
+                && let Some(solutions) = if_affordable(plan.run(links, &meter.allowing(PATIENCE)))?
+            {
+                return Ok(solutions);
+            }
+            plan.refuse_if_hopeless(meter)?;
+        }
+        if is_last {
             break;
         }
     }
     drop(trails);
-    planner.best.run_or_refuse(links, meter)
+    if planner.best.is_over(meter) { Err(Stop::OverBudget) } else { planner.best.run(links, meter) }
 }
 
 /// Begins the search by trails, or takes it up where it ran over its last budget.
@@ -96,14 +106,7 @@ impl Plan {
         }
     }
 
-    fn run_or_refuse(&self, links: &Links, meter: &Meter) -> Outcome<Tally> {
-        if self.is_over(meter) {
-            return Err(Stop::OverBudget);
-        } else if self.steps <= DAUNTING_STEPS || meter.left().is_some() {
-            return self.run(links, meter);
-        } else if let Some(solutions) = if_affordable(self.run(links, &meter.allowing(PATIENCE)))? {
-            return Ok(solutions);
-        }
+    fn refuse_if_hopeless(&self, meter: &Meter) -> Outcome<()> {
         match self.bytes {
             Some(bytes) if bytes > DOUBT * meter.limits.memory_left() as f64 => {
                 Err(beyond_memory(bytes))
@@ -111,7 +114,7 @@ impl Plan {
             None if self.steps > HOPELESS_STEPS => {
                 Err(Error::Limit("no way was found that would take less than days".into()).into())
             }
-            _ => self.run(links, meter),
+            _ => Ok(()),
         }
     }
 
@@ -204,11 +207,7 @@ impl<'a> Planner<'a> {
     }
 
     fn is_worth_more(&self, spent: u64) -> bool {
-        let most = match self.meter.left() {
-            Some(left) => left / 8,
-            None if self.best.steps > HOPELESS_STEPS => PATIENCE,
-            None => MOST_PLANNING,
-        };
+        let most = self.meter.left().map_or(MOST_PLANNING, |left| left / 8);
         spent < most && (spent as f64) < self.best.steps * PLANNING_SHARE
     }
 }

@@ -3,11 +3,11 @@
 use super::attributes::{Attributes, Role};
 use super::contents::Contents;
 use super::decimal_mark::DecimalMarks;
-use super::edge_table::{EdgeTable, before_dict};
+use super::edge_table::EdgeTable;
 use super::formula::unguard;
 use super::network::Network;
 use super::options::Imported;
-use super::python_dict;
+use super::python_dict::{self, before_dict};
 use super::source::Source;
 use super::table::{Row, Table, split};
 use crate::Result;

@@ -24,6 +24,7 @@ mod node_link;
 mod node_link_syntax;
 mod options;
 mod python_dict;
+mod sample;
 mod source;
 mod state_columns;
 mod stored;

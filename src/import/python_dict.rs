@@ -2,6 +2,13 @@
 
 use std::borrow::Cow;
 
+/// Splits a line before its dict, if it ends in one.
+pub(super) fn before_dict(line: &str) -> Option<(&str, &str)> {
+    let at = line.find("{'").or_else(|| line.find("{\"")).or_else(|| line.rfind("{}"))?;
+    let cells = line[..at].strip_suffix([' ', '\t', ',', ';', '|'])?;
+    line.ends_with('}').then_some((cells, &line[at..]))
+}
+
 /// Each key and its value as text, or `None` if `text` is not a dict. `None` is an empty value.
 pub(super) fn entries(text: &str) -> Option<Vec<(Cow<'_, str>, Cow<'_, str>)>> {
     let inside = text.trim().strip_prefix('{')?.strip_suffix('}')?;

@@ -94,6 +94,9 @@ fn the_options_that_a_refusal_suggests_work() {
         let count = format!("count - --from a --to c {}", advice.split('.').next().unwrap());
         assert_eq!(piped(&count, &text).ok(), "1 solution\n", "{count}");
     }
+    let by_position = "count - --from 3 --to 1 --source 2 --target 1";
+    piped(by_position, "1 2\n2 3\n").fails(2, "--no-header");
+    assert_eq!(piped(&format!("{by_position} --no-header"), "1 2\n2 3\n").ok(), "1 solution\n");
     piped("count - --from a --to b", "x y\na b\n").fails(2, "could be a header or an edge");
     assert_eq!(piped("count - --from a --to b --no-header", "x y\na b\n").ok(), "1 solution\n");
 }
