@@ -248,8 +248,12 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// The cells of the first row in `text`.
 pub(crate) fn split(text: &str, delimiter: u8) -> Vec<String> {
-    let row = reader(text, delimiter).into_records().next().and_then(Result::ok);
-    let row = row.unwrap_or_default();
+    // Making a reader takes far longer than splitting a line, and hundreds of lines are tried.
+    let row: StringRecord = match text.split(['\n', '\r']).next().filter(|line| !line.contains('"'))
+    {
+        Some(line) => line.split(char::from(delimiter)).collect(),
+        None => reader(text, delimiter).into_records().flatten().next().unwrap_or_default(),
+    };
     let row = if delimiter == SPACES { words(&row) } else { row };
     row.iter().map(|cell| tidy(cell).into()).collect()
 }
