@@ -1,6 +1,7 @@
 //! Where results go: stdout, a device or a pipe, or a file that is replaced whole or not at all.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -158,7 +159,9 @@ pub struct Scratch(PathBuf);
 impl Scratch {
     /// Has `make` create a file under an unused name, in the folder of `target`.
     fn beside<T>(target: &Path, make: impl Fn(&Path) -> io::Result<T>) -> io::Result<(Self, T)> {
-        Self::make(target.with_file_name(format!(".stategraph-{:x}.tmp", fastrand::u64(..))), make)
+        // Seeded by the system, since two runs can read the same time from the clock.
+        let name = format!(".stategraph-{:x}.tmp", RandomState::new().hash_one(()));
+        Self::make(target.with_file_name(name), make)
     }
 
     /// Makes `folder` and those above it. Any that are new go again if nothing is put in them.
