@@ -58,10 +58,16 @@ pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
 
 /// A number with its thousands apart, as in `1,814,400` and `-1,250.5`.
 pub(crate) fn grouped(number: impl Display) -> String {
-    let mut text = number.to_string();
-    let first = usize::from(text.starts_with('-'));
-    let end = text.find(['.', 'e']).unwrap_or(text.len());
-    (first + 1..end).rev().skip(2).step_by(3).for_each(|position| text.insert(position, ','));
+    let plain = number.to_string();
+    let first = usize::from(plain.starts_with('-'));
+    let end = plain.find(['.', 'e']).unwrap_or(plain.len());
+    let mut text = String::new();
+    for (position, figure) in plain.char_indices() {
+        if (first + 1..end).contains(&position) && (end - position).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(figure);
+    }
     text
 }
 

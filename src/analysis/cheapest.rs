@@ -61,7 +61,9 @@ pub(super) struct LeastCosts {
 
 /// No edge of `graph` may have a negative cost.
 pub(super) fn least_costs(graph: &StateGraph, limits: &Limits) -> Result<LeastCosts> {
-    let costs = || graph.moves().ids().map(|id| graph.moves().cost(id).max(Cost::Whole(0)));
+    // The table may still hold one, for an edge that was left out.
+    let from_zero = |cost: Cost| if cost.is_negative() { Cost::Whole(0) } else { cost };
+    let costs = || graph.moves().ids().map(|id| from_zero(graph.moves().cost(id)));
     let exponent = costs().map(|cost| cost.parts().1).fold(0, i32::min);
     let (states, entries) = (graph.state_count(), graph.moves().ids().len());
     let narrow = |cost: Cost| {

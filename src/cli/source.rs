@@ -68,7 +68,7 @@ impl Source {
     }
 
     pub fn is_piped(&self) -> bool {
-        self.puzzle.as_os_str() == "-"
+        is_stdin(&self.puzzle)
     }
 
     /// The puzzle with its settings, or the graph in a file.
@@ -155,12 +155,12 @@ impl Input {
     /// A built-in name wins over a file, which `./` can pick. A file goes by its extension, or
     /// else by whether a graph is wanted, or else by its contents.
     fn of(argument: &Path, wants_graph: bool) -> Result<Self> {
-        let (shown, is_piped) = (argument.display(), argument.as_os_str() == "-");
+        let shown = argument.display();
         let with_extension = argument.with_added_extension("toml");
         let is_bare_word = argument.extension().is_none() && argument.parent() == Some("".as_ref());
         if let Some(name) = builtin_name(argument) {
             PuzzleFile::builtin(name).map(Self::Puzzle)
-        } else if is_piped {
+        } else if is_stdin(argument) {
             Self::by_contents(io::stdin(), argument, wants_graph)
         } else if GraphFile::recognises(argument) {
             Ok(Self::Graph)
@@ -187,13 +187,17 @@ impl Input {
         head.read_to_end(&mut bytes).map_err(unreadable)?;
         if !wants_graph && !GraphFile::recognises_contents(&bytes) {
             PuzzleFile::read(&bytes, name_of(argument)).map(Self::Puzzle)
-        } else if name_of(argument) == argument && argument.is_file() {
+        } else if !is_stdin(argument) && argument.is_file() {
             Ok(Self::Graph)
         } else {
             file.read_to_end(&mut bytes).map_err(unreadable)?;
             Ok(Self::GraphInPipe(bytes))
         }
     }
+}
+
+pub fn is_stdin(argument: &Path) -> bool {
+    argument.as_os_str() == "-"
 }
 
 pub fn read_stdin() -> Result<Vec<u8>> {
@@ -203,7 +207,7 @@ pub fn read_stdin() -> Result<Vec<u8>> {
 }
 
 fn name_of(argument: &Path) -> &Path {
-    if argument.as_os_str() == "-" { STDIN.as_ref() } else { argument }
+    if is_stdin(argument) { STDIN.as_ref() } else { argument }
 }
 
 fn unreadable(argument: &Path, error: io::Error) -> Error {

@@ -9,7 +9,7 @@ use stategraph::graph::Total;
 use stategraph::verify::{Checked, Claim, Fault, Outlook, Verdict};
 use stategraph::{Error, Result, StateGraph};
 
-use super::source::{Opened, STDIN, read_stdin};
+use super::source::{Opened, STDIN, is_stdin, read_stdin};
 use super::{Context, Output, Source, answer_is_no, print_note};
 
 const EXAMPLES: &str = "\
@@ -74,7 +74,7 @@ struct Right {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let limits = &context.limits;
-    let is_piped = args.solution.as_os_str() == "-";
+    let is_piped = is_stdin(&args.solution);
     if is_piped && args.source.is_piped() {
         return Err(Error::Input("only one of the two files can be standard input".into()));
     }

@@ -21,7 +21,7 @@ pub struct CsvOptions {
 
 impl CsvOptions {
     /// The text of a cell: with a `'` in front if it starts with `=`, `+`, `-` or `@`, and is not
-    /// a plain number.
+    /// a plain negative number.
     pub fn guard<'a>(&self, text: &'a str) -> Cow<'a, str> {
         if self.unguarded { text.into() } else { formula::guard(text) }
     }

@@ -140,9 +140,15 @@ impl StateGraph {
 
     /// What each of the [`columns`](Self::columns) holds in `state`.
     pub fn values(&self, state: NodeIndex) -> Vec<Value<'_>> {
+        let columns = self.columns().iter().zip(self.codes(state));
+        columns.map(|(column, code)| column.value(code)).collect()
+    }
+
+    /// One code for each column.
+    pub(crate) fn codes(&self, state: NodeIndex) -> Vec<i64> {
         let mut codes = vec![0; self.columns().len()];
         self.states.read_codes(state, &mut codes);
-        self.columns().iter().zip(codes).map(|(column, code)| column.value(code)).collect()
+        codes
     }
 
     pub(crate) fn omitted(&self) -> &Omitted {

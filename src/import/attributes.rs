@@ -73,11 +73,6 @@ impl Attributes {
         Self { cost_name, ..Self::default() }
     }
 
-    #[inline]
-    pub fn field(&mut self, name: &str) -> Field {
-        self.fields.get(name).copied().unwrap_or_else(|| self.add_field(name, Role::of(name)))
-    }
-
     pub fn add_field(&mut self, name: &str, role: Role) -> Field {
         let role = match &self.cost_name {
             Some(wanted) if fold(wanted) == fold(name) => Role::Cost,
@@ -121,6 +116,14 @@ impl Attributes {
             kept.clear();
             kept.push_str(text);
         }
+    }
+
+    /// Like [`set`](Self::set), in a format where each edge names its own attributes.
+    #[inline]
+    pub fn set_named(&mut self, name: &str, text: &str) {
+        let known = self.fields.get(name).copied();
+        let field = known.unwrap_or_else(|| self.add_field(name, Role::of(name)));
+        self.set(field, text);
     }
 
     /// Ends the present edge, and lends `add` what it carries.

@@ -76,8 +76,7 @@ fn read_rows(
 fn set_dict(dict: &str, attributes: &mut Attributes, table: &Table) -> Result<()> {
     let problem = || table.error(&format!("{} is not a Python dict", quoted(dict)));
     for (name, value) in python_dict::entries(dict).ok_or_else(problem)? {
-        let field = attributes.field(&name);
-        attributes.set(field, &value);
+        attributes.set_named(&name, &value);
     }
     Ok(())
 }

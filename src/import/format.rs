@@ -68,13 +68,12 @@ impl Format {
     /// The format that the opening of `text` shows. An edge list has no mark of its own.
     pub fn of_text(text: &str) -> Option<Self> {
         const OPENING_BYTES: usize = 4096;
+        /// What opens and closes a comment, or a line of GML's preamble.
+        const SKIPPED: [(&str, &str); 5] =
+            [("#", "\n"), ("//", "\n"), ("/*", "*/"), ("creator \"", "\n"), ("version ", "\n")];
         let head = text[..text.floor_char_boundary(OPENING_BYTES)].trim_start().to_lowercase();
         let mut code = head.as_str();
-        while let Some((_, end)) = [("#", "\n"), ("//", "\n"), ("/*", "*/"), ("creator \"", "\n")]
-            .into_iter()
-            .chain([("version ", "\n")])
-            .find(|(start, _)| code.starts_with(start))
-        {
+        while let Some((_, end)) = SKIPPED.iter().find(|(start, _)| code.starts_with(start)) {
             code = code.split_once(end).map_or("", |(_, rest)| rest.trim_start());
         }
         // The words before the first bracket, as in `strict digraph "name" {`.
@@ -83,13 +82,13 @@ impl Format {
         let lead: Vec<_> = lead.skip_while(|&word| word == "strict").collect();
         let inside = bracket.trim_start_matches(|c: char| "{[".contains(c) || c.is_whitespace());
         let opens_xml = ["<?xml", "<!", "<graph", "<gexf"].iter().any(|tag| head.starts_with(tag));
-        let is_json = head.starts_with(['{', '[']) && inside.starts_with('"');
+        // A puzzle may open with a quoted table, as in `["params"]`.
+        let opens_json = head.starts_with(['{', '[']) && !head.starts_with("[\"");
         Some(match (&lead[..], bracket.chars().next()) {
             _ if opens_xml && head.contains("<gexf") => Self::Foreign(Foreign::GEXF),
             _ if opens_xml && head.contains("/xgmml") => Self::Foreign(Foreign::XGMML),
             _ if opens_xml => Self::GraphMl,
-            // A puzzle may open with a quoted table, as in `["params"]`.
-            _ if is_json && !head[1..].starts_with('"') | head.starts_with('{') => Self::Json,
+            _ if opens_json && inside.starts_with('"') => Self::Json,
             _ if head.starts_with("%%matrixmarket") => Self::Foreign(Foreign::MATRIX_MARKET),
             (["*vertices" | "*network", ..], _) => Self::Foreign(Foreign::PAJEK),
             (["digraph" | "graph"] | ["digraph" | "graph", _], Some('{'))

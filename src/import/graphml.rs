@@ -207,16 +207,12 @@ impl<'a> Parser<'a> {
             return Err(malformed("an <edge> belongs in a <graph>"));
         };
         let attributes = &mut self.contents.network.attributes;
-        let mut set = |name: &str, text: &str| {
-            let field = attributes.field(name);
-            attributes.set(field, text);
-        };
         for key in &self.keys {
             let default = key.edge_default.as_ref().filter(|default| !default.is_empty());
-            default.inspect(|default| set(&key.name, default));
+            default.inspect(|default| attributes.set_named(&key.name, default));
         }
         if let Some(own) = is_directed.filter(|_| is_directed != self.contents.is_directed) {
-            set("directed", if own { "true" } else { "false" });
+            attributes.set_named("directed", if own { "true" } else { "false" });
         }
         let mut ends = [None, None];
         for given in tag.attributes() {
@@ -226,7 +222,7 @@ impl<'a> Parser<'a> {
                 "source" => ends[0] = Some(value.into_owned()),
                 "target" => ends[1] = Some(value.into_owned()),
                 "sourceport" | "targetport" => {}
-                name => set(name, &value),
+                name => attributes.set_named(name, &value),
             }
         }
         match ends {
@@ -243,10 +239,7 @@ impl<'a> Parser<'a> {
             if is_drawn_label { "label" } else { key.map_or(&*id, |key| &self.keys[key].name) };
         let is = |word: &str| name.eq_ignore_ascii_case(word);
         match self.open.last() {
-            Some(Owner::Edge(_)) => {
-                let field = self.contents.network.attributes.field(name);
-                self.contents.network.attributes.set(field, &text);
-            }
+            Some(Owner::Edge(_)) => self.contents.network.attributes.set_named(name, &text),
             Some(&Owner::Node(position)) => {
                 let node = &mut self.contents.nodes[position];
                 let column = key.filter(|_| self.puzzle.is_some() && !STATE_FIELDS.contains(&name));

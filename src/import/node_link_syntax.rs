@@ -75,8 +75,7 @@ impl<'a> Document<'a> {
         let network = &mut self.contents.network;
         let mut set = |(name, value): Member| {
             if value.get() != "null" {
-                let field = network.attributes.field(&name);
-                network.attributes.set(field, &text_of(value));
+                network.attributes.set_named(&name, &text_of(value));
             }
         };
         let (mut ends, mut has_data) = ([None, None], false);

@@ -2,6 +2,7 @@
 
 use super::step::{Here, Step, is_written};
 use super::walk::{Outcome, Walk};
+use super::words::looks_like_a_remark;
 use crate::Error;
 use crate::text::{fold, quoted};
 
@@ -52,10 +53,6 @@ fn stops(path: &str) -> impl Iterator<Item = &str> {
 
 fn without_comment(line: &str) -> &str {
     line.split(" #").next().unwrap_or(line).trim_end()
-}
-
-fn looks_like_a_remark(line: &str) -> bool {
-    line.is_empty() || ["#", "//", "```"].iter().any(|opening| line.starts_with(opening))
 }
 
 /// The label in `# start => label`, with which `solve` opens each solution.

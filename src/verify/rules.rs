@@ -1,11 +1,12 @@
 //! What checking needs to know of a puzzle or a graph, one state at a time.
 
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashSet;
 
+use foldhash::HashSet;
 use petgraph::graph::NodeIndex;
 
-use super::words::loose;
+use super::words::{looks_like_a_remark, loose};
 use crate::explore::Stepper;
 use crate::graph::{Column, Cost, Value};
 use crate::puzzle::{Puzzle, River};
@@ -126,7 +127,7 @@ impl Rules for PuzzleRules<'_> {
     fn id_after(&self, graph: &StateGraph, before: NodeIndex, state: &[i64]) -> NodeIndex {
         let codes = self.codes(state);
         let mut targets = graph.moves_from(before).map(|(_, target)| target);
-        targets.find(|&target| codes_in(graph, target) == codes).expect("the graph is the puzzle's")
+        targets.find(|&target| graph.codes(target) == codes).expect("the graph is the puzzle's")
     }
 
     fn has_name(&self, text: &str) -> bool {
@@ -149,34 +150,33 @@ fn node(state: &[i64]) -> NodeIndex {
     NodeIndex::new(state[0] as usize)
 }
 
-fn codes_in(graph: &StateGraph, state: NodeIndex) -> Vec<i64> {
-    let mut codes = vec![0; graph.columns().len()];
-    graph.states().read_codes(state, &mut codes);
-    codes
-}
-
 pub(super) struct GraphRules<'a> {
     graph: &'a StateGraph,
     names: OnceCell<HashSet<String>>,
     loose_names: OnceCell<HashSet<String>>,
+    /// Kept apart, so that a remark in a solution does not cost a table of all the names.
+    names_like_remarks: OnceCell<HashSet<String>>,
 }
 
 impl<'a> GraphRules<'a> {
     pub fn new(graph: &'a StateGraph) -> Self {
-        Self { graph, names: OnceCell::new(), loose_names: OnceCell::new() }
+        let (names, loose_names, names_like_remarks) = Default::default();
+        Self { graph, names, loose_names, names_like_remarks }
     }
 
-    /// Everything that the graph's file calls a move or a node.
     fn names(&self) -> &HashSet<String> {
+        self.names.get_or_init(|| self.names_that(|_| true))
+    }
+
+    /// Those that are wanted, of everything that the graph's file calls a move or a node.
+    fn names_that(&self, is_wanted: impl Fn(&str) -> bool) -> HashSet<String> {
         let (graph, moves) = (self.graph, self.graph.moves());
-        self.names.get_or_init(|| {
-            let states = || graph.petgraph().node_indices();
-            let aliases = states().filter_map(|state| self.alias(&[state.index() as i64]));
-            let others = aliases.chain(moves.ids().map(|id| moves.name(id))).map(String::from);
-            let labels = states().map(|state| graph.label(state));
-            let all = labels.chain(graph.omitted().nodes.iter().cloned()).chain(others);
-            all.filter(|name| !name.is_empty()).collect()
-        })
+        let states = || graph.petgraph().node_indices();
+        let aliases = states().filter_map(|state| self.alias(&[state.index() as i64]));
+        let left_out = graph.omitted().nodes.iter().map(String::as_str);
+        let others = aliases.chain(left_out).chain(moves.ids().map(|id| moves.name(id)));
+        let all = states().map(|state| Cow::from(graph.label(state))).chain(others.map(Cow::from));
+        all.filter(|name| !name.is_empty() && is_wanted(name)).map(Cow::into_owned).collect()
     }
 }
 
@@ -215,7 +215,7 @@ impl Rules for GraphRules<'_> {
     }
 
     fn codes(&self, state: &[i64]) -> Vec<i64> {
-        codes_in(self.graph, node(state))
+        self.graph.codes(node(state))
     }
 
     fn title(&self) -> &str {
@@ -227,7 +227,11 @@ impl Rules for GraphRules<'_> {
     }
 
     fn has_name(&self, text: &str) -> bool {
-        self.names().contains(text)
+        let names = match looks_like_a_remark(text) {
+            true => self.names_like_remarks.get_or_init(|| self.names_that(looks_like_a_remark)),
+            false => self.names(),
+        };
+        names.contains(text)
     }
 
     fn may_name_a_move(&self, text: &str) -> bool {

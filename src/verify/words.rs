@@ -50,3 +50,7 @@ pub(super) fn same_line(a: &str, b: &str) -> bool {
         _ => a == b || parts(a).eq(parts(b)),
     }
 }
+
+pub(super) fn looks_like_a_remark(line: &str) -> bool {
+    line.is_empty() || ["#", "//", "```"].iter().any(|opening| line.starts_with(opening))
+}

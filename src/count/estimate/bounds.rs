@@ -86,5 +86,5 @@ pub(super) fn at_most(network: &Network, meter: &Meter) -> Outcome<Magnitude> {
 }
 
 fn total(weight: &Tally) -> Magnitude {
-    weight.terms().iter().map(|(_, ways)| Magnitude::from(ways)).sum()
+    Magnitude::from(&weight.total())
 }
