@@ -302,6 +302,13 @@ fn a_line_that_reads_as_a_move_is_never_dropped() {
 }
 
 #[test]
+fn a_blank_line_is_no_move_where_a_name_is_only_a_number() {
+    let puzzle = "goal = 'x == 2'\nstate.x = { max = 2, start = 0 }\n\
+        move = [{ name = '{x}', when = 'x < 2', do = 'x += 1' }]";
+    assert_outcomes(puzzle, "a.txt", &[("0\n\n1\n", "right in 2")]);
+}
+
+#[test]
 fn whatever_is_passed_over_is_reported() {
     let claim = Claim::read(b"Homework\n1. fly => x=2\n2. step 1 up", "a.txt").unwrap();
     let puzzle =

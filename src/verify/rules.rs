@@ -131,7 +131,7 @@ impl Rules for PuzzleRules<'_> {
     }
 
     fn has_name(&self, text: &str) -> bool {
-        self.names().contains(text)
+        !text.is_empty() && self.names().contains(text)
     }
 
     fn may_name_a_move(&self, text: &str) -> bool {
