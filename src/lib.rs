@@ -29,12 +29,17 @@
 //!
 //! The default feature `cli` builds the command. Turn it off to compile only the library.
 
-mod error;
-mod limits;
 mod machine;
+mod message;
+mod progress;
 mod text;
 
+mod error;
+mod limits;
+
 pub mod graph;
+
+mod files;
 
 mod expr;
 pub mod puzzle;
@@ -44,13 +49,19 @@ pub mod import;
 
 pub mod analysis;
 pub mod count;
+mod view;
+
 pub mod export;
 pub mod report;
 pub mod verify;
 
-pub use error::{Error, Result};
+pub mod jobs;
+
+pub use error::{BadInput, Error, Limit, Result, Stopped};
 pub use graph::StateGraph;
 pub use limits::Limits;
+pub use message::{Mention, Message};
 pub use num_bigint::BigUint;
 pub use petgraph;
+pub use progress::{Headway, Progress};
 pub use puzzle::{Puzzle, PuzzleFile};

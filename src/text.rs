@@ -2,34 +2,8 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
-
-use crate::{Error, Limits, Result};
-
-pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
-    let unreadable = |error| Error::Input(format!("cannot read {}: {error}", path.display()));
-    let size = path.metadata().map_err(unreadable)?.len();
-    limits
-        .check_memory(size as usize)
-        .map_err(|error| error.with_progress(|| format!("on reading {}", path.display())))?;
-    std::fs::read(path).map_err(unreadable)
-}
-
-/// Decodes a file's bytes: UTF-8, or whatever its byte-order mark says.
-pub(crate) fn decode<'a>(bytes: &'a [u8], path: &Path) -> Result<Cow<'a, str>> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text),
-        _ => Err(Error::Input(format!("{} is not UTF-8 text; save it as UTF-8", path.display()))),
-    }
-}
-
-/// An error about the line of `text` that holds `position`.
-pub(crate) fn error_at(origin: &str, text: &str, position: usize, problem: &str) -> Error {
-    let count = |end| text[..position].matches(end).count();
-    Error::Input(format!("{origin}, line {}: {problem}", 1 + count('\n').max(count('\r'))))
-}
 
 /// What is left of a name without letter case, character width, or the kind and amount of space.
 pub(crate) fn fold(name: &str) -> String {
@@ -79,9 +53,10 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
 }
 
 /// The first few of `names`, for a message.
-pub(crate) fn a_few<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
+pub(crate) fn a_few(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const SHOWN: usize = 5;
-    let shown: Vec<_> = names.by_ref().take(SHOWN).map(quoted).collect();
+    let mut names = names.into_iter();
+    let shown: Vec<_> = names.by_ref().take(SHOWN).map(|name| quoted(name.as_ref())).collect();
     shown.join(", ") + if names.next().is_some() { " and more" } else { "" }
 }
 
@@ -93,9 +68,50 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("`{}{rest}`", shown.collect::<String>())
 }
 
-/// An option and its value, safe to paste into a shell.
-pub(crate) fn flag(name: &str, value: &str) -> String {
-    let joint = if value.starts_with('-') { '=' } else { ' ' };
-    let value = value.replace(char::is_control, " ");
-    format!("{name}{joint}{}", shlex::try_quote(&value).unwrap_or_default())
+/// Text from a file, made safe for one line of a terminal.
+pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
+    if text.contains(char::is_control) {
+        text.replace(char::is_control, " ").into()
+    } else {
+        text.into()
+    }
+}
+
+pub(crate) fn rough_size(bytes: f64) -> String {
+    match bytes {
+        ..1e9 => format!("{:.0} MB", bytes / 1e6),
+        ..1e12 => format!("{:.0} GB", bytes / 1e9),
+        ..1e15 => format!("{:.0} TB", bytes / 1e12),
+        _ => format!("{bytes:.0e} bytes"),
+    }
+}
+
+pub(crate) fn rough_time(seconds: f64) -> String {
+    match seconds {
+        ..120.0 => format!("{seconds:.0} s"),
+        ..7200.0 => format!("{:.0} min", seconds / 60.0),
+        _ => format!("{:.0} h", seconds / 3600.0),
+    }
+}
+
+/// `name`, with as many `_` after it as make it new among `taken`, which it then joins.
+pub(crate) fn free_name(mut name: String, taken: &mut foldhash::HashSet<String>) -> String {
+    while !taken.insert(name.clone()) {
+        name.push('_');
+    }
+    name
+}
+
+/// Names the members of a numbered group once: `wife_0 wife_2` becomes `wife_0,2`.
+pub(crate) fn grouped_members(travellers: &str) -> String {
+    let (mut text, mut last_group) = (String::new(), None);
+    for word in travellers.split(' ') {
+        let member = word.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
+        match member {
+            Some((group, number)) if Some(group) == last_group => text.extend([",", number]),
+            _ => text.extend([if text.is_empty() { "" } else { " " }, word]),
+        }
+        last_group = member.map(|(group, _)| group);
+    }
+    text
 }

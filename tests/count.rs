@@ -2,6 +2,7 @@
 
 use assert_cmd::Command;
 use serde_json::{Value, json};
+use stategraph::count::AllSolutions::{Counted, TooHard};
 use stategraph::import::Model;
 use stategraph::{BigUint, Limits, PuzzleFile, StateGraph, count};
 
@@ -67,13 +68,17 @@ fn the_quick_count_reaches_every_known_answer_and_lengths_add_up_to_it() {
         let graph = graph(&puzzle, &settings);
         let by_length = count::by_length(&graph, None, &limits).unwrap().unwrap();
         assert_eq!(by_length.iter().map(|row| &row.1).sum::<BigUint>(), expected);
-        assert_eq!(count::quick(&graph, &limits).unwrap(), Some(expected), "{puzzle} {settings}");
+        assert_eq!(
+            count::quick(&graph, &limits).unwrap(),
+            Counted(expected),
+            "{puzzle} {settings}"
+        );
     }
 }
 
 #[test]
 fn the_quick_count_gives_up_on_a_hard_puzzle() {
-    assert_eq!(count::quick(&graph("grid-walk", "side=25"), &Limits::default()).unwrap(), None);
+    assert_eq!(count::quick(&graph("grid-walk", "side=25"), &Limits::default()).unwrap(), TooHard);
 }
 
 #[test]
@@ -161,7 +166,7 @@ fn a_count_that_would_take_days_is_refused_for_its_time() {
 fn moves_back_to_states_that_every_path_has_used_cost_nothing() {
     let file = PuzzleFile::open("tests/data/inputs/slide-back.toml").unwrap().set("n", 200_000);
     let graph = file.build().unwrap().explore(&Limits::default()).unwrap();
-    assert_eq!(count::quick(&graph, &Limits::default()).unwrap(), Some(BigUint::ONE));
+    assert_eq!(count::quick(&graph, &Limits::default()).unwrap(), Counted(BigUint::ONE));
 }
 
 #[test]
@@ -173,7 +178,7 @@ fn a_count_reports_the_same_steps_however_much_memory_is_free() {
     let graph = cliques.goal(|&state| state == 30).explore(&Limits::default()).unwrap();
     let [little, much] = [1 << 30, u64::MAX].map(|bytes| {
         let (sender, lines) = std::sync::mpsc::channel();
-        let listen = move |line: &str| sender.send(line.to_owned()).unwrap();
+        let listen = move |line: &stategraph::Progress| sender.send(line.to_string()).unwrap();
         let limits = Limits::default().max_memory(bytes).on_progress(listen);
         (count::up_to(&graph, 8, &limits).unwrap(), lines.try_iter().collect::<Vec<_>>())
     });

@@ -20,7 +20,7 @@ fn moves(text: &str) -> Vec<String> {
 
 fn error(text: &str) -> String {
     match explore(text) {
-        Err(Error::Input(message)) => message,
+        Err(Error::Input(input)) => input.to_string(),
         other => panic!("{:?} for\n{text}", other.map(|graph| graph.state_count())),
     }
 }

@@ -5,15 +5,16 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{Edge, EdgeIndex, NodeIndex};
 
 use crate::graph::MoveId;
-use crate::machine::{prefer_huge_pages, prefetch};
-use crate::{Limits, Result, StateGraph};
+use crate::limits::Pacer;
+use crate::machine::prefetch;
+use crate::{Result, StateGraph};
 
 /// The distance of a state from which no goal can be reached.
 pub(crate) const NO_WAY: u32 = u32::MAX;
 
 /// For each state the fewest moves to a goal, or [`NO_WAY`].
-pub(crate) fn distances_to_goal(graph: &StateGraph, limits: &Limits) -> Result<Vec<u32>> {
-    distances_along(graph, graph.goals().unwrap_or_default(), |_| true, limits)
+pub(crate) fn distances_to_goal(graph: &StateGraph, pacer: &Pacer) -> Result<Vec<u32>> {
+    distances_along(graph, graph.goals().unwrap_or_default(), |_| true, pacer)
 }
 
 /// For each state the fewest `usable` moves to one of `goals`, or [`NO_WAY`].
@@ -24,23 +25,22 @@ pub(super) fn distances_along(
     graph: &StateGraph,
     goals: &[NodeIndex],
     usable: impl Fn(&Edge<MoveId>) -> bool,
-    limits: &Limits,
+    pacer: &Pacer,
 ) -> Result<Vec<u32>> {
     const LISTS_AT_ONCE: usize = 512;
     let (nodes, edges) = (graph.petgraph().raw_nodes(), graph.petgraph().raw_edges());
-    limits.check_memory(nodes.len() * 2 * size_of::<u32>())?;
-    let mut distances = Vec::with_capacity(nodes.len());
-    prefer_huge_pages(&distances, nodes.len());
-    distances.resize(nodes.len(), NO_WAY);
+    graph.require_complete()?;
+    pacer.reserve(nodes.len() * size_of::<u32>())?;
+    let mut distances = pacer.filled(NO_WAY, nodes.len())?;
     let mut seen = FixedBitSet::with_capacity(nodes.len());
     seen.extend(goals.iter().map(|goal| goal.index()));
 
     let (mut layer, mut next_layer, mut cursors) = (goals.to_vec(), Vec::new(), Vec::new());
-    let mut pace = limits.pace("measuring distances to a goal", nodes.len());
+    let pacer = &pacer.pass("measuring distances to a goal", nodes.len());
     let mut distance = 0;
     while !layer.is_empty() {
         for states in layer.chunks(LISTS_AT_ONCE) {
-            pace.advance(states.len())?;
+            pacer.tick(states.len())?;
             cursors.extend(states.iter().map(|state| {
                 distances[state.index()] = distance;
                 let first = nodes[state.index()].next_edge(Incoming);

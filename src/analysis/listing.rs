@@ -2,28 +2,19 @@
 
 use std::ops::Range;
 
-use hashbrown::HashSet;
+use foldhash::HashSet;
 use petgraph::Direction::Incoming;
 use petgraph::graph::NodeIndex;
 
-use super::choices::Choices;
-use super::{Solution, after_exploring};
-use crate::limits::Pace;
+use super::Solution;
+use super::cheapest::why_no_cheapest;
+use super::choices::{Choices, Wanted, choices};
+use crate::error::Context;
+use crate::limits::Pacer;
 use crate::{Limits, Result, StateGraph};
 
 /// After this many steps with no solution, and at each doubling, the search looks from the goals.
 const FIRST_LOOK: usize = if cfg!(test) { 1 } else { 256 };
-
-/// Which solutions to list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wanted {
-    /// Every solution.
-    All,
-    /// Those with the fewest moves.
-    Shortest,
-    /// Those of least total cost.
-    Cheapest,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -48,12 +39,12 @@ pub struct Listing<'a> {
     cut_off: usize,
     path: Solution,
     /// For each state on the path but a goal, the choices that are still to try.
-    untried: Vec<Range<u32>>,
+    untried: Vec<Range<usize>>,
     /// How many states of the path, from the start, are not to be marked as cut off.
     fruitful: usize,
     reopened: Vec<NodeIndex>,
     started: bool,
-    pace: Pace<'a>,
+    pacer: Pacer,
 }
 
 impl<'a> Listing<'a> {
@@ -61,13 +52,12 @@ impl<'a> Listing<'a> {
     ///
     /// It is an error to want the cheapest solutions if a cost is negative, or a file left its costs
     /// in doubt.
-    pub fn new(graph: &'a StateGraph, wanted: Wanted, limits: &'a Limits) -> Result<Self> {
-        let choices = Choices::new(graph, wanted, limits)
-            .map_err(|error| error.with_progress(|| after_exploring(graph)))?;
+    pub fn new(graph: &'a StateGraph, wanted: Wanted, limits: &Limits) -> Result<Self> {
+        let pacer = Pacer::new(limits);
+        let choices = choices(graph, wanted, &pacer).during(|| graph.analysing())?;
         let mut marks = vec![Mark::Open; graph.state_count()];
         graph.goals().into_iter().flatten().for_each(|goal| marks[goal.index()] = Mark::Goal);
         let (cut_off, path, untried, fruitful, reopened, started) = Default::default();
-        let pace = limits.quiet_pace();
         Ok(Self {
             graph,
             choices,
@@ -78,14 +68,14 @@ impl<'a> Listing<'a> {
             fruitful,
             reopened,
             started,
-            pace,
+            pacer,
         })
     }
 
     /// The next solution, or `None` once all have been listed.
     pub fn next_solution(&mut self) -> Result<Option<&Solution>> {
         // The caller has just spent time in step with the last solution's length.
-        self.pace.advance(self.path.states.len())?;
+        self.pacer.tick(self.path.states.len())?;
         if std::mem::replace(&mut self.started, true) {
             self.step_back();
         } else if self.enter(self.graph.start()) {
@@ -94,11 +84,12 @@ impl<'a> Listing<'a> {
         let (mut steps, mut next_look) = (0, FIRST_LOOK);
         while let Some(untried) = self.untried.last_mut() {
             let choice = untried
-                .map(|position| self.choices.moves[position as usize])
+                .map(|position| self.choices.items[position])
                 .find(|(_, target)| matches!(self.marks[target.index()], Mark::Open | Mark::Goal));
             match choice {
                 Some((edge, target)) => {
                     self.path.moves.push(edge);
+                    self.pacer.tick(1)?;
                     if self.enter(target) {
                         return Ok(Some(&self.path));
                     }
@@ -108,7 +99,7 @@ impl<'a> Listing<'a> {
             steps += 1;
             if steps == next_look {
                 next_look *= 2;
-                self.pace.advance(steps)?;
+
                 if let Some(near) = self.states_that_reach_a_goal(steps / 4 + 64) {
                     self.retreat_to(&near);
                 }
@@ -127,7 +118,7 @@ impl<'a> Listing<'a> {
         } else {
             self.marks[state.index()] = Mark::OnPath;
             self.fruitful = self.fruitful.min(self.untried.len());
-            self.untried.push(self.choices.of(state));
+            self.untried.push(self.choices.range(state.index()));
         }
         is_goal
     }
@@ -141,7 +132,7 @@ impl<'a> Listing<'a> {
     /// Takes back the last state, all of whose choices have been tried.
     #[inline]
     fn leave(&mut self) -> Result<()> {
-        self.pace.advance(1)?;
+        self.pacer.tick(1)?;
         self.untried.pop();
         let state = self.path.states[self.untried.len()];
         self.step_back();
@@ -175,9 +166,8 @@ impl<'a> Listing<'a> {
     fn retreat_to(&mut self, near: &HashSet<NodeIndex>) {
         while let Some(untried) = self.untried.last_mut() {
             let state = self.path.states[self.path.moves.len()];
-            let leads_near =
-                |&position: &u32| near.contains(&self.choices.moves[position as usize].1);
-            if self.choices.of(state).any(|position| leads_near(&position)) {
+            let leads_near = |&position: &usize| near.contains(&self.choices.items[position].1);
+            if self.choices.range(state.index()).any(|position| leads_near(&position)) {
                 untried.start = untried.clone().find(leads_near).unwrap_or(untried.end);
                 break;
             }
@@ -203,5 +193,18 @@ impl<'a> Listing<'a> {
             }
             next = self.reopened.pop();
         }
+    }
+}
+
+impl Solution {
+    /// A solution of least total cost, and of those one with the fewest moves.
+    ///
+    /// There is none if no goal can be reached, a cost is negative, or a file left its costs in
+    /// doubt.
+    pub fn cheapest(graph: &StateGraph, limits: &Limits) -> Result<Option<Self>> {
+        if why_no_cheapest(graph, "").is_some() {
+            return Ok(None);
+        }
+        Ok(Listing::new(graph, Wanted::Cheapest, limits)?.next_solution()?.cloned())
     }
 }

@@ -1,10 +1,9 @@
 //! Distances, statuses and solutions of a state graph.
 
-mod big_matrix;
-pub(crate) mod blocks;
 mod cheapest;
 mod choices;
 mod distances;
+mod linear;
 mod listing;
 mod shortest_count;
 mod solution;
@@ -13,131 +12,11 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-use fixedbitset::FixedBitSet;
-use petgraph::graph::{EdgeIndex, NodeIndex};
-
 pub(crate) use cheapest::{common_cost, why_no_cheapest};
+pub use choices::Wanted;
 pub(crate) use distances::{NO_WAY, distances_to_goal};
-pub use listing::{Listing, Wanted};
+pub use linear::Analysis;
+pub use listing::Listing;
 pub use solution::Solution;
 pub use status::{Status, StatusCounts};
 pub use summary::{Size, Summary};
-
-use crate::text::grouped;
-use crate::{Limits, Result, StateGraph};
-
-const WORTH_THREADS: usize = if cfg!(test) { 5 } else { 50_000 };
-
-/// Everything about a graph that takes about linear time to find.
-///
-/// The number of all solutions is harder, and comes from [`count`](crate::count).
-pub struct Analysis<'a> {
-    graph: &'a StateGraph,
-    to_goal: Vec<u32>,
-    statuses: Vec<Status>,
-    on_shortest: FixedBitSet,
-    summary: Summary,
-}
-
-impl<'a> Analysis<'a> {
-    /// Analyses `graph` in a few passes over its moves.
-    pub fn new(graph: &'a StateGraph, limits: &Limits) -> Result<Self> {
-        Self::analyse(graph, limits).map_err(|error| error.with_progress(|| after_exploring(graph)))
-    }
-
-    fn analyse(graph: &'a StateGraph, limits: &Limits) -> Result<Self> {
-        let by_distance = || -> Result<_> {
-            let to_goal = distances_to_goal(graph, limits)?;
-            let on_shortest = states_on_shortest(graph, &to_goal);
-            let count = graph.goals().map(|_| shortest_count::count(graph, &on_shortest, limits));
-            Ok((count.transpose()?, to_goal, on_shortest))
-        };
-        // Each of these mostly waits for memory, so a large graph gains from running them at once.
-        let least_cost = || cheapest::least_cost(graph, limits);
-        let guess = || status::Guess::new(graph, limits).map(Some);
-        let (cheapest_cost, (by_distance, guess)) =
-            if graph.state_count() > WORTH_THREADS && rayon::current_num_threads() > 1 {
-                rayon::join(least_cost, || rayon::join(by_distance, guess))
-            } else {
-                (least_cost(), (by_distance(), Ok(None)))
-            };
-        let (shortest_solutions, to_goal, on_shortest) = by_distance?;
-        let statuses = status::statuses(graph, &to_goal, guess?, limits)?;
-        let shortest_length = graph.goals().and_then(<[_]>::first).map(|&goal| graph.depth(goal));
-        let summary = Summary {
-            size: Size::of(graph),
-            status: StatusCounts::of(&statuses),
-            shortest_length,
-            shortest_solutions,
-            cheapest_cost: cheapest_cost?,
-        };
-        Ok(Self { graph, to_goal, statuses, on_shortest, summary })
-    }
-
-    /// The graph that was analysed.
-    pub fn graph(&self) -> &'a StateGraph {
-        self.graph
-    }
-
-    /// The figures for the whole graph.
-    pub fn summary(&self) -> &Summary {
-        &self.summary
-    }
-
-    /// What part `state` can play in a solution.
-    #[inline]
-    pub fn status(&self, state: NodeIndex) -> Status {
-        self.statuses[state.index()]
-    }
-
-    /// The fewest moves from `state` to a goal, if one can be reached.
-    #[inline]
-    pub fn to_goal(&self, state: NodeIndex) -> Option<u32> {
-        Some(self.to_goal[state.index()]).filter(|&distance| distance != NO_WAY)
-    }
-
-    /// Whether some shortest solution passes through `state`.
-    #[inline]
-    pub fn on_shortest(&self, state: NodeIndex) -> bool {
-        self.on_shortest.contains(state.index())
-    }
-
-    /// Whether some shortest solution makes this move.
-    #[inline]
-    pub fn move_on_shortest(&self, edge: EdgeIndex) -> bool {
-        let edge = &self.graph.petgraph().raw_edges()[edge.index()];
-        let (source, target) = (edge.source(), edge.target());
-        self.on_shortest(source) && self.to_goal[target.index()] < self.to_goal[source.index()]
-    }
-
-    /// The states, neither goals nor live, that can be reached only by going on from a goal.
-    pub(crate) fn beyond_goals(&self, limits: &Limits) -> Result<FixedBitSet> {
-        status::beyond_goals(self.graph, &self.statuses, limits)
-    }
-
-    /// The same as [`Solution::shortest`].
-    pub fn shortest(&self) -> Option<Solution> {
-        Solution::shortest(self.graph)
-    }
-
-    /// The same as [`Solution::cheapest`].
-    pub fn cheapest(&self, limits: &Limits) -> Result<Option<Solution>> {
-        Solution::cheapest(self.graph, limits)
-    }
-}
-
-fn states_on_shortest(graph: &StateGraph, to_goal: &[u32]) -> FixedBitSet {
-    let mut on_shortest = FixedBitSet::with_capacity(graph.state_count());
-    if to_goal[0] != NO_WAY {
-        for (layer, moves_left) in graph.layers().zip((0..=to_goal[0]).rev()) {
-            on_shortest.extend(layer.filter(|&state| to_goal[state] == moves_left));
-        }
-    }
-    on_shortest
-}
-
-/// How far a job got, if a limit stopped it once the graph was whole.
-fn after_exploring(graph: &StateGraph) -> String {
-    let (states, moves) = (grouped(graph.state_count()), grouped(graph.move_count()));
-    format!("while analysing the whole graph of {states} states and {moves} moves")
-}

@@ -4,9 +4,8 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::{Listing, Wanted};
+use crate::StateGraph;
 use crate::graph::Total;
-use crate::{Limits, Result, StateGraph};
 
 /// A way from the start to a goal that repeats no state and meets no goal earlier.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,17 +22,6 @@ impl Solution {
     /// It follows each state's first discoverer back from the lowest-numbered goal.
     pub fn shortest(graph: &StateGraph) -> Option<Self> {
         Some(Self::ending_at(graph, *graph.goals()?.first()?))
-    }
-
-    /// A solution of least total cost, and of those one with the fewest moves.
-    ///
-    /// There is none if no goal can be reached, a cost is negative, or a file left its costs in
-    /// doubt.
-    pub fn cheapest(graph: &StateGraph, limits: &Limits) -> Result<Option<Self>> {
-        if super::why_no_cheapest(graph).is_some() {
-            return Ok(None);
-        }
-        Ok(Listing::new(graph, Wanted::Cheapest, limits)?.next_solution()?.cloned())
     }
 
     /// The total cost, exactly.

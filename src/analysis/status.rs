@@ -5,8 +5,9 @@ use petgraph::graph::NodeIndex;
 use serde::Serialize;
 
 use super::NO_WAY;
-use super::blocks::BlockChain;
-use crate::{Limits, Result, StateGraph};
+use crate::graph::BlockChain;
+use crate::limits::Pacer;
+use crate::{Result, StateGraph};
 
 /// The part that a state can play in a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,11 +67,10 @@ impl Serialize for StatusCounts {
 pub(super) struct Guess(Vec<Status>);
 
 impl Guess {
-    pub fn new(graph: &StateGraph, limits: &Limits) -> Result<Self> {
-        limits.check_memory(graph.state_count())?;
-        let mut statuses = vec![Status::Live; graph.state_count()];
+    pub fn new(graph: &StateGraph, pacer: &Pacer) -> Result<Self> {
+        let mut statuses = pacer.filled(Status::Live, graph.state_count())?;
         graph.goals().into_iter().flatten().for_each(|goal| statuses[goal.index()] = Status::Goal);
-        with_dead_ends(graph, statuses, limits).map(Self)
+        with_dead_ends(graph, statuses, pacer).map(Self)
     }
 }
 
@@ -78,12 +78,12 @@ pub(super) fn statuses(
     graph: &StateGraph,
     to_goal: &[u32],
     guess: Option<Guess>,
-    limits: &Limits,
+    pacer: &Pacer,
 ) -> Result<Vec<Status>> {
     if let Some(Guess(statuses)) = guess.filter(|_| !to_goal.contains(&NO_WAY)) {
         return Ok(statuses);
     }
-    limits.check_memory(to_goal.len())?;
+    pacer.reserve(to_goal.len())?;
     let lost = if graph.goals().is_some() { Status::Dead } else { Status::Live };
     let statuses = to_goal.iter().enumerate().map(|(state, &distance)| match distance {
         0 => Status::Goal,
@@ -91,17 +91,17 @@ pub(super) fn statuses(
         NO_WAY => lost,
         _ => Status::Live,
     });
-    with_dead_ends(graph, statuses.collect(), limits)
+    with_dead_ends(graph, statuses.collect(), pacer)
 }
 
 /// Turns each live state that lies outside the blocks between start and goal into a dead end.
 fn with_dead_ends(
     graph: &StateGraph,
     mut statuses: Vec<Status>,
-    limits: &Limits,
+    pacer: &Pacer,
 ) -> Result<Vec<Status>> {
     let Some(goal) = graph.goals().and_then(<[_]>::first) else { return Ok(statuses) };
-    limits.report(|| "looking for dead ends".into());
+    let pacer = &pacer.pass("looking for dead ends", 2 * graph.state_count());
     // A solution ends at its first goal, so one goal with no moves stands for them all.
     let (goal, edges) = (goal.index() as u32, graph.petgraph().raw_edges());
     let successors = |state: u32| {
@@ -112,7 +112,7 @@ fn with_dead_ends(
             _ => None,
         })
     };
-    let chain = BlockChain::between(0, goal, graph.state_count(), successors, limits)?;
+    let chain = BlockChain::between(0, goal, graph.state_count(), successors, pacer)?;
     for (state, status) in statuses.iter_mut().enumerate() {
         if *status == Status::Live && chain.block_of(state as u32).is_none() {
             *status = Status::DeadEnd;
@@ -125,7 +125,7 @@ fn with_dead_ends(
 pub(super) fn beyond_goals(
     graph: &StateGraph,
     statuses: &[Status],
-    limits: &Limits,
+    pacer: &Pacer,
 ) -> Result<FixedBitSet> {
     let mut unseen = FixedBitSet::with_capacity(statuses.len());
     if graph.goals().is_none_or(<[_]>::is_empty) {
@@ -136,11 +136,11 @@ pub(super) fn beyond_goals(
         return Ok(unseen);
     }
     // Every live state is reached before a goal, so the search goes on from each of those.
-    let (mut open, mut pace) = (Vec::new(), limits.quiet_pace());
+    let mut open = Vec::new();
     for live in (0..statuses.len()).filter(|&state| statuses[state] == Status::Live) {
         open.push(NodeIndex::new(live));
         while let Some(state) = open.pop() {
-            pace.advance(1)?;
+            pacer.tick(1)?;
             for (_, next) in graph.moves_from(state) {
                 if unseen.contains(next.index()) {
                     unseen.remove(next.index());

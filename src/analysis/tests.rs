@@ -7,29 +7,17 @@ use petgraph::algo::{dijkstra, has_path_connecting};
 use petgraph::visit::{EdgeFiltered, EdgeRef};
 
 use super::*;
-use crate::graph::{About, Cost, GraphBuilder, Moves, States};
-use crate::import::test_graph;
+use crate::import::{GraphFile, test_graph};
+use crate::{Limits, StateGraph};
 
-struct Numbered;
-
-impl States for Numbered {
-    fn write_label(&self, state: NodeIndex, label: &mut String) {
-        label.push_str(&state.index().to_string());
-    }
-}
-
-/// The same graph with these costs, in order of edge, and with or without its goals.
-fn with_costs(graph: &StateGraph, mut cost: impl FnMut() -> Cost, keep_goals: bool) -> StateGraph {
-    let mut builder = GraphBuilder::new(Moves::default());
-    let name = builder.moves.add_name("step", None);
-    for state in graph.petgraph().node_indices() {
-        let moves: Vec<_> = (graph.moves_from(state))
-            .map(|(_, target)| (target.index() as u32, builder.moves.add(name, cost())))
-            .collect();
-        builder.add_states(&[moves.len() as u32], &moves, &Limits::default()).unwrap();
-    }
-    let goals = graph.goals().filter(|_| keep_goals).map(<[_]>::to_vec);
-    builder.finish(goals, Box::new(Numbered), About::default())
+/// The graph from node 0, with a cost for each edge.
+fn with_costs(edges: &[(u32, u32)], goals: &[u32], mut cost: impl FnMut() -> String) -> StateGraph {
+    let rows: String = edges.iter().map(|(a, b)| format!("{a},{b},{}\n", cost())).collect();
+    let to = goals.iter().map(u32::to_string).collect();
+    let file = GraphFile { from: Some("0".into()), to, undirected: false };
+    file.read(format!("source,target,cost\n{rows}").as_bytes(), "", &Limits::default())
+        .unwrap()
+        .graph
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,8 +45,7 @@ fn random_graphs(shape: Shape) -> impl Iterator<Item = StateGraph> {
             (0..random.u32(1..4)).map(|_| random.choice(&edges).unwrap().1).collect();
         let most = random.choice([0, 1, 3, 12, 1000, u64::MAX]).unwrap();
         let places = random.choice([0, 0, 1, 60]).unwrap();
-        let cost = || format!("{}e-{}", random.u64(..=most), random.u8(..=places)).parse().unwrap();
-        with_costs(&test_graph(&edges, 0, &goals), cost, true)
+        with_costs(&edges, &goals, || format!("{}e-{}", random.u64(..=most), random.u8(..=places)))
     })
 }
 
@@ -139,7 +126,7 @@ fn the_states_beyond_a_goal_are_those_that_a_search_which_stops_at_goals_misses(
         let goals = graph.goals().unwrap();
         let stopping = EdgeFiltered::from_fn(graph.petgraph(), |e| !goals.contains(&e.source()));
         let before = dijkstra(&stopping, graph.start(), None, |_| 1);
-        let found = analyse(&graph).beyond_goals(&Limits::default()).unwrap();
+        let found = analyse(&graph).beyond_goals(&Default::default()).unwrap();
         for state in graph.petgraph().node_indices().filter(|state| !goals.contains(state)) {
             assert_eq!(found.contains(state.index()), !before.contains_key(&state));
         }
@@ -249,7 +236,7 @@ fn long_counts_of_shortest_solutions_agree_with_plain_addition() {
 
 #[test]
 fn without_a_goal_states_are_live_or_stuck_and_there_are_no_figures() {
-    let graph = with_costs(&test_graph(&[(0, 1), (1, 2)], 0, &[2]), || Cost::Whole(1), false);
+    let graph = with_costs(&[(0, 1), (1, 2)], &[], || "1".into());
     let summary = serde_json::to_value(analyse(&graph).summary().with_solutions(None)).unwrap();
     let expected = serde_json::json!({
         "puzzle": "", "states": 3, "moves": 2, "depth": 2, "layers": [1, 1, 1],
@@ -262,7 +249,7 @@ fn without_a_goal_states_are_live_or_stuck_and_there_are_no_figures() {
 
 #[test]
 fn with_a_negative_cost_no_solution_is_called_cheapest() {
-    let graph = with_costs(&test_graph(&[(0, 1)], 0, &[1]), || "-0.5".parse().unwrap(), true);
+    let graph = with_costs(&[(0, 1)], &[1], || "-0.5".into());
     let limits = Limits::default();
     assert_eq!(analyse(&graph).summary().cheapest_cost, None);
     assert_eq!(Solution::cheapest(&graph, &limits).unwrap(), None);

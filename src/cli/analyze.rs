@@ -4,15 +4,13 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use stategraph::Result;
-use stategraph::analysis::Analysis;
-use stategraph::export::DotOptions;
-use stategraph::report::{AllSolutions, Report};
+use stategraph::count::AllSolutions;
+use stategraph::jobs::Output;
+use stategraph::jobs::{self, AnalyzeOptions};
+use stategraph::{Limits, Result};
 
-use super::csv_args::CsvArgs;
-use super::export::Format;
-use super::output::Scratch;
-use super::{Context, Output, Source, print_note};
+use super::arguments::{CsvArgs, SourceArgs};
+use super::messages::{print_note, spell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,21 +19,12 @@ Examples:
   stategraph analyze my-puzzle.toml --json
   stategraph analyze roads.csv --from Ayr --to Cork --undirected";
 
-/// What `--out` writes, beside the summary.
-const EXPORTS: [(&str, Format); 4] = [
-    ("graph.dot", Format::Dot),
-    ("graph.json", Format::Json),
-    ("states.csv", Format::StatesCsv),
-    ("moves.csv", Format::MovesCsv),
-];
-const SUMMARY: &str = "summary.json";
-
 /// Report the size, a shortest solution, the counts and the dead states
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, visible_alias = "analyse")]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: SourceArgs,
 
     /// Also write graph.dot, graph.json, states.csv, moves.csv and summary.json in DIR
     #[arg(long, value_name = "DIR")]
@@ -53,49 +42,26 @@ pub struct Args {
     csv: CsvArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let limits = &context.limits;
-    let _folders = args.out.as_deref().map(Scratch::folders).transpose()?;
-    let mut files = Vec::new();
-    if let Some(folder) = &args.out {
-        for name in EXPORTS.map(|(name, _)| name).into_iter().chain([SUMMARY]) {
-            files.push(Output::create(Some(&folder.join(name)), args.source.path())?);
-        }
-    }
-
-    let graph = args.source.graph(context)?;
-    let analysis = Analysis::new(&graph, limits)?;
-    let report = (!args.json).then(|| Report::new(&analysis, AllSolutions::Skipped, limits));
-    let report = report.transpose()?;
-    for ((_, format), file) in EXPORTS.iter().zip(&mut files) {
-        format.write(&analysis, &DotOptions::default(), &args.csv.options(), file, limits)?;
-    }
-
-    // The count is optional, so it gets only what all the rest has left of the limits.
-    let all =
-        if args.no_count { AllSolutions::Skipped } else { AllSolutions::count(&graph, limits) };
-    match &all {
-        AllSolutions::TooHard if args.json => {
+pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
+    let Args { source, out: folder, no_count, json, csv } = args;
+    let options = AnalyzeOptions { out: folder, no_count, no_report: json, csv: csv.options() };
+    let analyzed = jobs::analyze(&source.source(), &options, limits)?;
+    match &analyzed.solutions {
+        AllSolutions::TooHard if json => {
             print_note("`solutions` is null, as counting them is slow here; try `stategraph count`")
         }
-        AllSolutions::Stopped(limit) if args.json => {
+        AllSolutions::Stopped(limit) if json => {
             print_note(&format!("`solutions` is null, as {limit}"))
         }
         _ => {}
     }
-    let summary = analysis.summary().with_solutions(all.number().cloned());
-    files.last_mut().map(|file| file.write_json(&summary)).transpose()?;
-    Output::finish_together(files)?;
-
-    let mut out = Output::stdout();
-    match report {
-        Some(report) => write!(out, "{}", report.with_solutions(all))?,
-        None => out.write_json(&summary)?,
+    match &analyzed.report {
+        Some(report) => out.write_all(report.spelled(spell).as_bytes())?,
+        None => out.write_json(&analyzed)?,
     }
-    out.finish()?;
-    if let Some(folder) = &args.out {
-        let names = EXPORTS.map(|(name, _)| name).join(", ");
-        print_note(&format!("wrote {names} and {SUMMARY} in {}", folder.display()));
+    out.flush()?;
+    if let (Some(folder), [exports @ .., summary]) = (options.out, jobs::FILES) {
+        print_note(&format!("wrote {} and {summary} in {}", exports.join(", "), folder.display()));
     }
     Ok(ExitCode::SUCCESS)
 }

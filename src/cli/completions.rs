@@ -3,11 +3,9 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 use stategraph::Result;
-
-use super::{Cli, Context, Output};
+use stategraph::jobs::Output;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,12 +21,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, _: &Context) -> Result<ExitCode> {
+pub fn run(args: Args, mut main: clap::Command, out: &mut Output) -> Result<ExitCode> {
     // The generator panics on a failed write, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "stategraph", &mut script);
-    let mut out = Output::stdout();
+    clap_complete::generate(args.shell, &mut main, "stategraph", &mut script);
     out.write_all(&script)?;
-    out.finish()?;
     Ok(ExitCode::SUCCESS)
 }

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use rayon::ThreadPoolBuilder;
-use stategraph::{Limits, Result};
+use stategraph::{Limit, Limits, Result};
 
+use super::messages::{ADVICE, print_note, spell};
 use super::{emergency, progress, watchdog};
 
 #[derive(clap::Args, Clone, Copy)]
@@ -39,7 +40,7 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl LimitArgs {
     /// What to try once a limit has been reached.
-    pub fn advice(&self) -> String {
+    fn advice(&self) -> String {
         let flags = [
             self.max_states.map(|_| "--max-states"),
             self.max_memory.map(|_| "--max-memory"),
@@ -53,37 +54,28 @@ impl LimitArgs {
         format!("try smaller parameters (--set NAME=VALUE){otherwise}")
     }
 
-    fn without_timeout(&self) -> Limits {
-        let limits = Limits::default().max_states(self.max_states.unwrap_or(usize::MAX));
-        self.max_memory.into_iter().fold(limits, Limits::max_memory)
-    }
-}
-
-/// What a command runs under.
-pub struct Context {
-    pub limits: Limits,
-}
-
-impl Context {
-    pub fn new(args: &LimitArgs) -> Result<Self> {
-        let limits = args.without_timeout().on_progress(progress::set);
-        let limits = args.timeout.into_iter().fold(limits, Limits::timeout);
-        if args.max_memory.is_some() || args.timeout.is_some() {
+    /// Sets up the process, and gives the limits, with their clock running.
+    pub fn start(&self) -> Result<Limits> {
+        ADVICE.get_or_init(|| self.advice());
+        let memory = self.max_memory.into_iter().fold(Limits::default(), Limits::max_memory);
+        let limits = self.timeout.into_iter().fold(memory.clone(), Limits::timeout).started();
+        let limits = self.max_states.into_iter().fold(limits, Limits::max_states);
+        if self.max_memory.is_some() || self.timeout.is_some() {
             limits.check()?;
         }
-        args.max_memory.inspect(|&most| watchdog::be_thrifty_within(most));
-        emergency::prepare(args.advice());
+        self.max_memory.inspect(|&most| watchdog::be_thrifty_within(most));
         let is_cramped = Limits::mapping_limit().is_some();
         if is_cramped {
             share_one_heap();
         }
-        watchdog::start(args.without_timeout(), args.timeout)?;
+        watchdog::start(memory, self.timeout)?;
         // Left alone, rayon starts its threads when first needed, and panics if it cannot.
-        if args.threads.is_some() || is_cramped {
-            let pool = ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into());
-            pool.build_global().map_err(watchdog::cannot_start_thread)?;
+        if self.threads.is_some() || is_cramped {
+            let pool = ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
+            pool.build_global().map_err(|why| Limit::Threads(why.to_string()))?;
         }
-        Ok(Self { limits })
+        let limits = limits.cancel_on(emergency::catch_signals()).on_progress(progress::set);
+        Ok(limits.on_note(|note| print_note(&note.spelled(spell))))
     }
 }
 

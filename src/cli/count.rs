@@ -3,11 +3,13 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use serde_json::{Map, Value, json};
-use stategraph::count::{self, Estimate, Magnitude, Sampling};
-use stategraph::{BigUint, Result};
+use stategraph::count::{Estimate, Magnitude, Sampling, total};
+use stategraph::jobs::Output;
+use stategraph::jobs::{self, Answer, CountOptions};
+use stategraph::{BigUint, Error, Limits, Result};
 
-use super::{Context, Output, Source};
+use super::arguments::SourceArgs;
+use super::messages::moves;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,7 +28,7 @@ const NO_GOAL: &str = "The puzzle sets no goal, so there are no solutions to cou
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: SourceArgs,
 
     /// Give the number of solutions of each length
     #[arg(long)]
@@ -49,9 +51,24 @@ pub struct Args {
     #[arg(value_parser = parse_effort)]
     effort: f64,
 
+    /// Also show the reductions, and the engine and forecast for each piece that they leave
+    #[arg(long, conflicts_with = "estimate")]
+    explain: bool,
+
     /// Print JSON, with counts as strings
     #[arg(long)]
     json: bool,
+}
+
+impl Args {
+    /// What to try if the count reaches a limit.
+    pub fn advice(&self) -> &'static str {
+        match self.max_length {
+            _ if self.estimate => "",
+            Some(_) => "; try a smaller --max-length, or --estimate",
+            None => "; try --max-length N for the short ones, or --estimate",
+        }
+    }
 }
 
 fn parse_effort(text: &str) -> Result<f64, &'static str> {
@@ -59,86 +76,28 @@ fn parse_effort(text: &str) -> Result<f64, &'static str> {
     effort.ok_or("expected a number from 0.001 to 10000")
 }
 
-/// Each is `None` if the puzzle sets no goal.
-enum Answer {
-    Total(Option<BigUint>),
-    ByLength(Option<Vec<(usize, BigUint)>>),
-    Estimate(Option<Estimate>),
-}
-
-pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let (graph, limits) = (&args.source.graph(context)?, &context.limits);
-    let sampling = Sampling { seed: args.seed, effort: args.effort };
-    let answer = match args.max_length {
-        most if args.estimate => {
-            Answer::Estimate(count::estimate_with(sampling, graph, most, limits)?)
-        }
-        most if args.by_length => Answer::ByLength(count::by_length(graph, most, limits)?),
-        Some(most) => Answer::Total(count::up_to(graph, most, limits)?),
-        None => Answer::Total(count::solutions(graph, limits)?),
-    };
-    let mut out = Output::stdout();
-    match args.json {
-        true => out.write_json(&answer.to_json(args.max_length))?,
-        false => answer.write(&mut out, args.max_length)?,
+pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
+    let Args { by_length, max_length, explain, seed, effort, .. } = args;
+    let estimate = args.estimate.then_some(Sampling { seed, effort });
+    let options = CountOptions { by_length, max_length, estimate, explain };
+    let counted = jobs::count(&args.source.source(), &options, limits)?;
+    let scope = max_length.map_or(String::new(), |most| format!(" of at most {}", moves(most)));
+    if let Some(explanation) = counted.explanation.as_ref().filter(|_| !args.json) {
+        writeln!(out, "{explanation}")?;
     }
-    out.finish()?;
-    Ok(ExitCode::SUCCESS)
-}
-
-impl Answer {
-    fn to_json(&self, max_length: Option<usize>) -> Value {
-        let mut object = match self {
-            Self::Total(total) => json!({ "solutions": total.as_ref().map(BigUint::to_string) }),
-            Self::ByLength(rows) => {
-                let entry = |row: &(usize, BigUint)| (row.0.to_string(), row.1.to_string().into());
-                json!({
-                    "solutions": rows.as_ref().map(|rows| total(rows).to_string()),
-                    "by_length": rows.as_ref().map(|rows| Map::from_iter(rows.iter().map(entry))),
-                })
-            }
-            Self::Estimate(estimate) => {
-                let interval = estimate.and_then(|estimate| estimate.interval);
-                let solutions = estimate.and_then(|estimate| estimate.solutions);
-                let mut object = json!({
-                    "estimate": solutions.map(|solutions| solutions.to_string()),
-                    "low": interval.map(|(low, _)| low.to_string()),
-                    "high": interval.map(|(_, high)| high.to_string()),
-                });
-                if let Some(bounds) = estimate.filter(|_| solutions.is_none()) {
-                    object["at_least"] = bounds.at_least.to_string().into();
-                    object["likely_at_least"] = bounds.likely_at_least.to_string().into();
-                    object["at_most"] = bounds.at_most.to_string().into();
-                }
-                object
-            }
-        };
-        if let Some(most) = max_length {
-            object["max_length"] = most.into();
+    match &counted.answer {
+        _ if args.json => out.write_json(&counted)?,
+        Answer::Total(Some(total)) => write_total(out, total, &scope)?,
+        Answer::ByLength(Some(rows)) => {
+            write_lengths(out, rows, io::stdout().is_terminal())?;
+            write_total(out, &total(rows), &scope)?;
         }
-        object
+        Answer::Estimate(Some(estimate)) => write_estimate(out, estimate, &scope)?,
+        Answer::Stopped(_) => {}
+        _ => writeln!(out, "{NO_GOAL}")?,
     }
-
-    fn write(&self, out: &mut Output, max_length: Option<usize>) -> io::Result<()> {
-        let scope = match max_length {
-            Some(1) => " of at most 1 move".into(),
-            Some(most) => format!(" of at most {most} moves"),
-            None => String::new(),
-        };
-        match self {
-            Self::Total(Some(total)) => write_total(out, total, &scope),
-            Self::ByLength(Some(rows)) => {
-                write_lengths(out, rows, io::stdout().is_terminal())?;
-                write_total(out, &total(rows), &scope)
-            }
-            Self::Estimate(Some(estimate)) => write_estimate(out, estimate, &scope),
-            _ => writeln!(out, "{NO_GOAL}"),
-        }
-    }
-}
-
-fn total(rows: &[(usize, BigUint)]) -> BigUint {
-    rows.iter().map(|row| &row.1).sum()
+    let Answer::Stopped(stopped) = counted.answer else { return Ok(ExitCode::SUCCESS) };
+    Err(Error::Limit(stopped.into()))
 }
 
 fn write_total(out: &mut impl Write, total: &BigUint, scope: &str) -> io::Result<()> {

@@ -1,16 +1,14 @@
 //! `stategraph draw`
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use stategraph::analysis::Analysis;
-use stategraph::export::{DotOptions, Labels, Layout, View, dot};
-use stategraph::{Error, Limits, Result};
+use stategraph::export::DotOptions;
+use stategraph::export::{Labels, Layout, View};
+use stategraph::{Limits, Result, jobs};
 
-use super::diagram::DiagramArgs;
-use super::graphviz::{Format, Graphviz, HOW_TO_INSTALL_SPRINGS};
-use super::{Context, Output, Source, print_note};
+use super::arguments::{DiagramArgs, SourceArgs};
+use super::messages::print_note;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,51 +28,19 @@ pub struct Args {
     output: PathBuf,
 
     #[command(flatten)]
-    source: Source,
+    source: SourceArgs,
 
     #[command(flatten)]
     diagram: DiagramArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let limits = &context.limits;
-    let format = Format::of(&args.output)?;
-    let mut output = Output::create(Some(&args.output), args.source.path())?;
-    // Started first, so that a missing Graphviz is found before a long enumeration.
-    let graphviz = Graphviz::start(format)?;
-
-    let graph = args.source.graph(context)?;
-    let analysis = Analysis::new(&graph, limits)?;
+pub fn run(args: Args, limits: &Limits) -> Result<ExitCode> {
     let asked = args.diagram.options();
-    let mut drawn = draw(graphviz, &analysis, &asked, limits)?;
-    let chose_springs = |fitted: &DotOptions| fitted.view != Some(View::Overview);
-    if drawn.is_none() && asked.layout.is_none() && chose_springs(&asked.fitted(&analysis, limits)?)
-    {
-        print_note(
-            "Graphviz has no neato plugin (libgvplugin-neato-layout8), so the layout is by depth.",
-        );
-        let in_ranks = DotOptions { layout: Some(Layout::Dot), ..asked };
-        drawn = draw(Graphviz::start(format)?, &analysis, &in_ranks, limits)?;
-    }
-    output.write_all(&drawn.ok_or_else(|| Error::Input(HOW_TO_INSTALL_SPRINGS.into()))?)?;
-    output.finish()?;
+    let drawn = jobs::draw(&args.source.source(), &args.output, &asked, limits)?;
+    drawn.left_out.iter().for_each(|sentence| print_note(sentence));
+    choices(&asked, &drawn.chosen).into_iter().for_each(print_note);
+    drawn.warnings.lines().for_each(|warning| print_note(&format!("Graphviz says: {warning}")));
     Ok(ExitCode::SUCCESS)
-}
-
-/// The picture, unless Graphviz has no plugin for its layout.
-fn draw(
-    graphviz: Graphviz,
-    analysis: &Analysis,
-    asked: &DotOptions,
-    limits: &Limits,
-) -> Result<Option<Vec<u8>>> {
-    let (options, mut text) = (asked.fitted(analysis, limits)?, Vec::new());
-    let left_out = dot(analysis, &options, &mut text, limits)?;
-    let Some((picture, warnings)) = graphviz.draw(text, limits)? else { return Ok(None) };
-    left_out.iter().for_each(|sentence| print_note(sentence));
-    choices(asked, &options).into_iter().for_each(print_note);
-    warnings.lines().for_each(|warning| print_note(&format!("Graphviz says: {warning}")));
-    Ok(Some(picture))
 }
 
 /// What was chosen for the user, and how to overrule it.

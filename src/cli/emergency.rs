@@ -1,85 +1,29 @@
 //! Ending the process from any thread, in the middle of a job, with nothing left behind.
 
-use std::cell::Cell;
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
 
+use signal_hook::flag;
 use signal_hook::low_level::{emulate_default_handler, exit};
+use stategraph::jobs::abandon_all;
 
-use super::{LIMIT_REACHED, progress};
+use super::messages::{ADVICE, LIMIT_REACHED};
+use super::progress;
 
-/// What would outlive the process if it ended now.
-pub struct Leftovers {
-    /// Temporary files, and folders made for them, in order of making.
-    pub paths: Vec<PathBuf>,
-    /// A program that the command is waiting for.
-    child: Option<Child>,
-}
-
-static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { paths: Vec::new(), child: None });
-static ADVICE: OnceLock<String> = OnceLock::new();
 /// The signal that asked the process to stop, or 0.
-static SIGNAL: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-thread_local! {
-    static HOLDS_LEFTOVERS: Cell<bool> = const { Cell::new(false) };
-}
-
-/// A running program, which is killed when this is dropped or the process is stopped.
-pub struct Watched(());
-
-impl Watched {
-    /// Starts `command`. Only one program can be watched at a time.
-    pub fn spawn(command: &mut Command) -> std::io::Result<Self> {
-        with_leftovers(|leftovers| command.spawn().map(|child| leftovers.child = Some(child)))?;
-        Ok(Self(()))
-    }
-
-    /// Lends out the child. `act` must not block, since the process cannot stop meanwhile.
-    pub fn with<T>(&self, act: impl FnOnce(&mut Child) -> T) -> T {
-        with_leftovers(|leftovers| act(leftovers.child.as_mut().expect("set by `spawn`")))
-    }
-}
-
-impl Drop for Watched {
-    fn drop(&mut self) {
-        if let Some(mut child) = with_leftovers(|leftovers| leftovers.child.take()) {
-            let _ = child.kill().and_then(|()| child.wait());
-        }
-    }
-}
-
-/// Keeps what to try at a limit, and turns `ulimit -f` from a fatal signal into a failed write.
-pub fn prepare(advice: String) {
-    ADVICE.get_or_init(|| advice);
-    #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-}
-
-/// Runs `change` on the leftovers. No other thread can end the process until it returns.
-pub fn with_leftovers<T>(change: impl FnOnce(&mut Leftovers) -> T) -> T {
-    SIGNAL.get_or_init(catch_signals);
-    let mut leftovers = hold_leftovers();
-    let result = change(&mut leftovers);
-    HOLDS_LEFTOVERS.set(false);
-    result
-}
-
-fn hold_leftovers() -> MutexGuard<'static, Leftovers> {
-    HOLDS_LEFTOVERS.set(true);
-    LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Until there is something to clean up, signals keep their default effect.
-fn catch_signals() -> Arc<AtomicUsize> {
-    let caught = Arc::new(AtomicUsize::new(0));
+/// Gives a flag that Ctrl-C and the like raise, and turns `ulimit -f` into a failed write.
+pub fn catch_signals() -> Arc<AtomicBool> {
+    let is_interrupted = Arc::default();
     for signal in stopping_signals() {
-        let _ = signal_hook::flag::register_usize(signal, Arc::clone(&caught), signal as usize);
+        let _ = flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize);
+        let _ = flag::register(signal, Arc::clone(&is_interrupted));
     }
-    caught
+    #[cfg(unix)]
+    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    is_interrupted
 }
 
 /// A signal that the parent chose to ignore, as `nohup` does, stays ignored.
@@ -102,7 +46,7 @@ fn stopping_signals() -> impl Iterator<Item = i32> {
 
 /// If Ctrl-C or the like has arrived, cleans up and dies of it.
 pub fn stop_if_interrupted() {
-    let signal = SIGNAL.get().map_or(0, |caught| caught.load(Ordering::Relaxed)) as i32;
+    let signal = SIGNAL.load(Ordering::Relaxed) as i32;
     if signal != 0 {
         clean_up();
         let _ = emulate_default_handler(signal);
@@ -126,20 +70,6 @@ pub fn stop_at_limit(limit: &str) -> ! {
 }
 
 fn clean_up() {
-    // The allocator can call this from inside `with_leftovers`, where waiting would never end.
-    if !HOLDS_LEFTOVERS.get() {
-        let mut leftovers = hold_leftovers();
-        if let Some(child) = &mut leftovers.child {
-            let _ = child.kill();
-        }
-        leftovers.paths.iter().rev().for_each(|path| remove(path));
-        // The lock is never released, so no other thread can make or rename a file after this.
-        std::mem::forget(leftovers);
-    }
+    abandon_all();
     let _ = std::io::stderr().write_all(progress::eraser().as_bytes());
-}
-
-/// Removes a file, or a folder if it is empty.
-pub fn remove(path: &Path) {
-    let _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir(path));
 }

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use stategraph::Result;
-use stategraph::analysis::Size;
+use stategraph::jobs::Output;
+use stategraph::{Limits, Result, jobs};
 
-use super::{Context, Output, Source};
+use super::arguments::SourceArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,20 +19,18 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: SourceArgs,
 
     /// Print JSON, with the number of states at each depth
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let size = Size::of(&args.source.graph(context)?);
-    let mut out = Output::stdout();
+pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
+    let size = jobs::explore(&args.source.source(), limits)?;
     match args.json {
         true => out.write_json(&size)?,
         false => writeln!(out, "{size}")?,
     }
-    out.finish()?;
     Ok(ExitCode::SUCCESS)
 }

@@ -4,12 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::CommandFactory;
 use clap_mangen::Man;
-use stategraph::Result;
-
-use super::output::Scratch;
-use super::{Cli, Context, Output};
+use stategraph::jobs::Output;
+use stategraph::{Limits, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,25 +22,20 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-pub fn run(args: Args, _: &Context) -> Result<ExitCode> {
-    let mut main = Cli::command().disable_help_subcommand(true);
-    let Some(folder) = args.out else {
-        let mut out = Output::stdout();
-        Man::new(main.clone()).render(&mut out)?;
-        main.get_subcommands().try_for_each(|command| write_section(command, &mut out))?;
-        out.finish()?;
-        return Ok(ExitCode::SUCCESS);
-    };
-    main.build();
-    let _folders = Scratch::folders(&folder)?;
-    let mut pages = Vec::new();
-    for command in main.get_subcommands().chain([&main]) {
-        let page = Man::new(command.clone());
-        let mut out = Output::create(Some(&folder.join(page.get_filename())), None)?;
-        page.render(&mut out)?;
-        pages.push(out);
+pub fn run(args: Args, main: clap::Command, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
+    let mut main = main.disable_help_subcommand(true);
+    if let Some(folder) = args.out {
+        main.build();
+        let pages: Vec<_> = main.get_subcommands().chain([&main]).cloned().map(Man::new).collect();
+        let names: Vec<_> = pages.iter().map(Man::get_filename).collect();
+        let write = |files: &mut [Output]| {
+            Ok(pages.iter().zip(files).try_for_each(|(page, file)| page.render(file))?)
+        };
+        Output::in_folder(&folder, &names, None, limits, write)?;
+    } else {
+        Man::new(main.clone()).render(out)?;
+        main.get_subcommands().try_for_each(|command| write_section(command, out))?;
     }
-    Output::finish_together(pages)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -1,14 +1,10 @@
 //! The commands: their arguments, what they print, and their exit statuses.
 
-mod combinations;
+mod arguments;
 mod context;
-mod csv_args;
-mod diagram;
 mod emergency;
-mod graphviz;
-mod output;
+mod messages;
 mod progress;
-mod source;
 mod watchdog;
 
 mod analyze;
@@ -26,19 +22,13 @@ mod verify;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::builder::styling::{AnsiColor, Style};
-use clap::{Parser, Subcommand};
-use stategraph::{Error, Result};
+use clap::{CommandFactory, Parser, Subcommand};
+use stategraph::jobs::Output;
+use stategraph::{Error, Limits, Progress, Result};
 
-use context::{Context, LimitArgs};
-use output::Output;
-use source::Source;
+use context::LimitArgs;
+use messages::{BAD_INPUT_OR_FAILED_WRITE, print_error, print_limit, spell};
 pub use watchdog::Allocator;
-
-/// The exit status when `solve` finds no solution or `verify` finds a fault.
-const ANSWER_IS_NO: u8 = 1;
-const BAD_INPUT_OR_FAILED_WRITE: u8 = 2;
-const LIMIT_REACHED: u8 = 3;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -79,62 +69,54 @@ enum Command {
 }
 
 impl Command {
-    fn run(self, context: &Context) -> Result<ExitCode> {
-        match self {
-            Self::Analyze(args) => analyze::run(args, context),
-            Self::Explore(args) => explore::run(args, context),
-            Self::Solve(args) => solve::run(args, context),
-            Self::Count(args) => count::run(args, context),
-            Self::Export(args) => export::run(args, context),
-            Self::Draw(args) => draw::run(args, context),
-            Self::Sweep(args) => sweep::run(args, context),
-            Self::Puzzles(args) => puzzles::run(args, context),
-            Self::Verify(args) => verify::run(args, context),
-            Self::Completions(args) => completions::run(args, context),
-            Self::Man(args) => man::run(args, context),
+    fn run(self, limits: &Limits) -> Result<ExitCode> {
+        let out = &mut Output::stdout(limits);
+        let status = match self {
+            Self::Analyze(args) => analyze::run(args, out, limits),
+            Self::Explore(args) => explore::run(args, out, limits),
+            Self::Solve(args) => solve::run(args, out, limits),
+            Self::Count(args) => count::run(args, out, limits),
+            Self::Export(args) => export::run(args, limits),
+            Self::Draw(args) => draw::run(args, limits),
+            Self::Sweep(args) => sweep::run(args, out, limits),
+            Self::Puzzles(args) => puzzles::run(args, out, limits),
+            Self::Verify(args) => verify::run(args, out, limits),
+            Self::Completions(args) => completions::run(args, Cli::command(), out),
+            Self::Man(args) => man::run(args, Cli::command(), out, limits),
+        }?;
+        // A reader who has left does not turn a no into a yes.
+        match out.flush() {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(status),
         }
     }
 }
 
 pub fn run() -> ExitCode {
     let Cli { command, limits } = Cli::parse();
-    let outcome = Context::new(&limits).and_then(|context| command.run(&context));
+    let counting = if let Command::Count(args) = &command { args.advice() } else { "" };
+    let outcome = limits.start().and_then(|limits| command.run(&limits));
     emergency::stop_if_interrupted();
     progress::end();
-    match outcome {
-        Ok(status) => status,
-        Err(Error::Write(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Err(Error::Limit(message)) => {
-            print_error(&message);
-            print_note(&limits.advice());
-            LIMIT_REACHED.into()
+    let problem = match outcome {
+        Ok(status) => return status,
+        Err(Error::Write(error)) if error.kind() == ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
         }
-        Err(error) => {
-            print_error(&error.to_string());
-            BAD_INPUT_OR_FAILED_WRITE.into()
+        Err(Error::Limit(stopped)) => {
+            let advice = match stopped.progress {
+                Some(Progress::Counting(_)) => counting,
+                Some(Progress::Listing { .. }) => {
+                    "; --limit N lists only the first few, and `stategraph count` counts them"
+                }
+                Some(Progress::Drawing) => "; --view overview is always quick",
+                _ => "",
+            };
+            return print_limit(&format!("{stopped}{advice}"));
         }
-    }
-}
-
-/// The status of a no that was `written`. A reader who has left does not make it a yes.
-fn answer_is_no(written: Result<()>) -> Result<ExitCode> {
-    match written {
-        Err(Error::Write(error)) if error.kind() == ErrorKind::BrokenPipe => {}
-        written => written?,
-    }
-    Ok(ANSWER_IS_NO.into())
-}
-
-fn print_error(message: &str) {
-    print_to_stderr(AnsiColor::Red.on_default().bold(), "error", message);
-}
-
-/// Tells the user something beside the result, on stderr.
-fn print_note(message: &str) {
-    progress::suspended(|| print_to_stderr(Style::new().bold(), "note", message));
-}
-
-fn print_to_stderr(style: Style, kind: &str, message: &str) {
-    // If stderr is closed or full there is nobody left to tell.
-    let _ = writeln!(anstream::stderr(), "{style}{kind}:{style:#} {message}");
+        Err(Error::Input(input)) => input.spelled(spell),
+        Err(error) => error.to_string(),
+    };
+    print_error(&problem);
+    BAD_INPUT_OR_FAILED_WRITE.into()
 }

@@ -1,15 +1,16 @@
 //! `stategraph solve`
 
-use std::io::Write;
 use std::num::NonZeroU64;
 use std::process::ExitCode;
 
-use stategraph::analysis::{Listing, Solution, Wanted};
-use stategraph::report::{SolutionFormat, SolutionWriter};
-use stategraph::{Error, Limits, Result, StateGraph};
+use stategraph::analysis::Wanted;
+use stategraph::jobs::Output;
+use stategraph::jobs::{self, SolveOptions, Solved};
+use stategraph::report::SolutionFormat;
+use stategraph::{Limits, Result};
 
-use super::csv_args::CsvArgs;
-use super::{Context, Output, Source, answer_is_no, print_note, progress};
+use super::arguments::{CsvArgs, SourceArgs};
+use super::messages::{ANSWER_IS_NO, print_note};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +24,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: SourceArgs,
 
     /// Go by least total cost, not by fewest moves; when listing, list only the cheapest
     #[arg(long)]
@@ -53,63 +54,25 @@ pub struct Args {
     csv_args: CsvArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let graph = args.source.graph(context)?;
+pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
     let format = match (args.json, args.csv) {
         (true, _) => SolutionFormat::Json,
         (_, true) => SolutionFormat::Csv(args.csv_args.options()),
         _ => SolutionFormat::Text,
     };
-    let mut out = Output::stdout();
-    let mut writer = SolutionWriter::new(&graph, format, &mut out)?;
-    let Some(shortest) = Solution::shortest(&graph) else {
-        print_note(match graph.goals() {
-            Some(_) => "there is no solution; `stategraph analyze` shows how far one can get",
-            None => "there is no solution, as no goal is set",
-        });
-        return answer_is_no(out.finish());
-    };
-
-    if args.all || args.all_shortest || args.limit.is_some() {
-        list(&args, &graph, &mut writer, &context.limits)?;
-    } else if args.cheapest {
-        let mut listing = Listing::new(&graph, Wanted::Cheapest, &context.limits)?;
-        if let Some(cheapest) = listing.next_solution()? {
-            writer.write(cheapest, Some("A cheapest solution"))?;
-        }
-    } else {
-        writer.write(&shortest, Some("A shortest solution"))?;
-    }
-    out.finish()?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn list(
-    args: &Args,
-    graph: &StateGraph,
-    writer: &mut SolutionWriter<impl Write>,
-    limits: &Limits,
-) -> Result<()> {
     let wanted = match (args.cheapest, args.all_shortest) {
         (true, _) => Wanted::Cheapest,
         (_, true) => Wanted::Shortest,
         _ => Wanted::All,
     };
-    let mut listing = Listing::new(graph, wanted, limits)?;
-    for listed in 0..args.limit.map_or(u64::MAX, u64::from) {
-        if listed < 0x400 || listed % 0x400 == 0 {
-            progress::set(&format!("listed {listed} solutions"));
+    let list = args.limit.map(u64::from).or((args.all || args.all_shortest).then_some(u64::MAX));
+    let options = SolveOptions { wanted, list, format };
+    print_note(match jobs::solve(&args.source.source(), &options, &mut *out, limits)? {
+        Solved::Wrote(_) => return Ok(ExitCode::SUCCESS),
+        Solved::NoSolution => {
+            "there is no solution; `stategraph analyze` shows how far one can get"
         }
-        match listing.next_solution() {
-            Ok(Some(solution)) => writer.write(solution, None)?,
-            Ok(None) => break,
-            Err(Error::Limit(limit)) => {
-                let advice =
-                    "--limit N lists only the first few, and `stategraph count` counts them";
-                return Err(Error::Limit(format!("{limit} after {listed} solutions; {advice}")));
-            }
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(())
+        Solved::NoGoal => "there is no solution, as no goal is set",
+    });
+    Ok(ANSWER_IS_NO.into())
 }

@@ -4,13 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use serde::Serialize;
-use stategraph::graph::Total;
-use stategraph::verify::{Checked, Claim, Fault, Outlook, Verdict};
-use stategraph::{Error, Result, StateGraph};
+use stategraph::jobs::Output;
+use stategraph::verify::{Checked, Fault, Outlook, Verdict};
+use stategraph::{Limits, Result, jobs};
 
-use super::source::{Opened, STDIN, is_stdin, read_stdin};
-use super::{Context, Output, Source, answer_is_no, print_note};
+use super::arguments::SourceArgs;
+use super::messages::{ANSWER_IS_NO, moves};
 
 const EXAMPLES: &str = "\
 A solution is one of:
@@ -28,7 +27,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: SourceArgs,
 
     /// The file that holds the solution, or - for standard input
     solution: PathBuf,
@@ -43,103 +42,23 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Wrong<'a> {
-    valid: bool,
-    step: usize,
-    reason: &'a str,
-    solution: usize,
-    #[serde(flatten)]
-    unfinished: Option<Unfinished<'a>>,
-}
-
-#[derive(Default, Serialize)]
-struct Unfinished<'a> {
-    legal_so_far: bool,
-    moves_left: Option<usize>,
-    next_move: Option<&'a str>,
-    lost_at: Option<usize>,
-}
-
-#[derive(Serialize)]
-struct Right {
-    valid: bool,
-    solutions: usize,
-    length: usize,
-    cost: Total,
-    shortest: Option<bool>,
-    shortest_length: Option<usize>,
-    notes: Vec<String>,
-}
-
-pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let limits = &context.limits;
-    let is_piped = is_stdin(&args.solution);
-    if is_piped && args.source.is_piped() {
-        return Err(Error::Input("only one of the two files can be standard input".into()));
-    }
-    let opened = args.source.open(context)?;
-    let claim = match is_piped {
-        true => Claim::read(&read_stdin()?, STDIN)?,
-        false => Claim::open(&args.solution, limits)?,
+pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
+    let on_right = |checked: &Checked| match args.json {
+        true => Ok(()),
+        false => Ok(writeln!(out, "{}", headline(checked)).and_then(|()| out.flush())?),
     };
-    let (verdict, puzzle, mut fewest) = match opened {
-        Opened::Puzzle(puzzle) => (claim.check_puzzle(&puzzle, limits)?, Some(puzzle), None),
-        Opened::Graph(graph) => (claim.check_graph(&graph, limits)?, None, fewest_moves(&graph)),
-    };
-    drop(claim);
-    let puzzle = puzzle.filter(|_| !args.no_shortest);
-
-    let mut out = Output::stdout();
-    let mut checked = match verdict {
-        Verdict::Right(checked) => checked,
-        Verdict::Wrong(mut fault) => {
-            fault.skipped.iter().for_each(|skipped| print_note(skipped));
-            if let Some(Err(why)) = puzzle.map(|puzzle| fault.look_ahead(&puzzle, limits)) {
-                print_note(&format!("how to go on is not known: {why}"));
-            }
-            return answer_is_no(
-                write_fault(&fault, args.json, &mut out).and_then(|()| out.finish()),
-            );
-        }
-    };
-    checked.skipped.iter().for_each(|skipped| print_note(skipped));
-    if !args.json {
-        // The graph may take far longer than the verdict did.
-        writeln!(out, "{}", headline(&checked))?;
-        out.flush()?;
+    let verdict =
+        jobs::verify(&args.source.source(), &args.solution, !args.no_shortest, on_right, limits)?;
+    match &verdict {
+        _ if args.json => out.write_json(&verdict)?,
+        Verdict::Right(checked) => write_details(checked, out)?,
+        Verdict::Wrong(fault) => write_fault(fault, out)?,
     }
-    if let Some(puzzle) = puzzle {
-        match puzzle.explore(limits) {
-            Ok(graph) => fewest = fewest_moves(&graph),
-            Err(Error::Limit(limit)) => {
-                checked.notes.push(format!("whether it is shortest is not known: {limit}"));
-            }
-            Err(error) => return Err(error),
-        }
-    }
-    write_details(checked, fewest, args.json, &mut out)?;
-    out.finish()?;
-    Ok(ExitCode::SUCCESS)
+    Ok(if let Verdict::Right(_) = verdict { ExitCode::SUCCESS } else { ANSWER_IS_NO.into() })
 }
 
-fn fewest_moves(graph: &StateGraph) -> Option<usize> {
-    Some(graph.depth(*graph.goals()?.first()?))
-}
-
-fn write_fault(fault: &Fault, json: bool, out: &mut Output) -> Result<()> {
+fn write_fault(fault: &Fault, out: &mut Output) -> Result<()> {
     let Fault { solution, step, ref reason, .. } = *fault;
-    if json {
-        let legal = Unfinished { legal_so_far: true, ..Default::default() };
-        let unfinished = fault.is_unfinished().then(|| match fault.outlook {
-            Some(Outlook::Open { moves_left, ref next_move }) => {
-                Unfinished { moves_left: Some(moves_left), next_move: Some(next_move), ..legal }
-            }
-            Some(Outlook::Lost { step, .. }) => Unfinished { lost_at: Some(step), ..legal },
-            None => legal,
-        });
-        return out.write_json(&Wrong { valid: false, step, reason, solution, unfinished });
-    }
     let which = if solution > 1 { format!(" of solution {solution}") } else { String::new() };
     let when = if step > 0 { format!("move {step}") } else { "the start".into() };
     if !fault.is_unfinished() {
@@ -171,25 +90,8 @@ fn headline(checked: &Checked) -> String {
     }
 }
 
-fn write_details(
-    checked: Checked,
-    fewest: Option<usize>,
-    json: bool,
-    out: &mut Output,
-) -> Result<()> {
-    let Checked { solutions, length, cost, notes, .. } = checked;
-    if json {
-        let (shortest, shortest_length) = (fewest.map(|fewest| fewest == length), fewest);
-        return out.write_json(&Right {
-            valid: true,
-            solutions,
-            length,
-            cost,
-            shortest,
-            shortest_length,
-            notes,
-        });
-    }
+fn write_details(checked: &Checked, out: &mut Output) -> Result<()> {
+    let &Checked { solutions, length, shortest_length: fewest, ref notes, .. } = checked;
     match fewest {
         Some(fewest) if fewest < length => {
             writeln!(out, "It is not shortest: the shortest has {}.", moves(fewest))?
@@ -199,8 +101,4 @@ fn write_details(
         None => {}
     }
     Ok(notes.iter().try_for_each(|note| writeln!(out, "Note: {note}."))?)
-}
-
-fn moves(count: usize) -> String {
-    format!("{count} {}", if count == 1 { "move" } else { "moves" })
 }

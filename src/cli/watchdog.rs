@@ -5,7 +5,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::{LazyLock, Once};
 use std::time::{Duration, Instant};
 
-use stategraph::{Error, Limits, Result};
+use stategraph::{Limit, Limits, Result};
 
 use super::{emergency, progress};
 
@@ -19,7 +19,8 @@ const BYTES_A_SECOND: f64 = 10e9;
 /// Starts the thread, which also draws progress and answers signals. `memory` has no deadline.
 pub fn start(memory: Limits, timeout: Option<Duration>) -> Result<()> {
     let started = Instant::now();
-    let late = timeout.map(|time| (time.saturating_add(GRACE), Limits::default().timeout(time)));
+    let late =
+        timeout.map(|time| (time.saturating_add(GRACE), Limits::default().timeout(time).started()));
     let watch = move || {
         // Most jobs are over before the first look, and pay for none of this.
         let mut sleep = 5 * SHORTEST_SLEEP;
@@ -38,8 +39,8 @@ pub fn start(memory: Limits, timeout: Option<Duration>) -> Result<()> {
             sleep = time_to_fill.clamp(SHORTEST_SLEEP, LONGEST_SLEEP);
         }
     };
-    std::thread::Builder::new().stack_size(256 << 10).spawn(watch).map_err(cannot_start_thread)?;
-    Ok(())
+    let thread = std::thread::Builder::new().stack_size(256 << 10);
+    thread.spawn(watch).map(drop).map_err(|why| Limit::Threads(why.to_string()).into())
 }
 
 /// Once few bytes are `left`, has large blocks go back to the system as soon as they are freed.
@@ -60,10 +61,6 @@ pub fn be_thrifty_within(left: u64) {
             }
         });
     }
-}
-
-pub fn cannot_start_thread(why: impl std::fmt::Display) -> Error {
-    Error::Limit(format!("the system would not start another thread: {why}"))
 }
 
 /// The system's allocator, but a refusal, as under `ulimit -v`, exits with status 3.

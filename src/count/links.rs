@@ -1,7 +1,11 @@
 //! A network seen as an undirected graph, which is what orders and decompositions are made of.
 
-use super::meter::{Meter, Outcome};
-use super::network::{GOAL, NONE, Network, START, WeightId};
+use super::cost;
+use super::network::{NONE, Network, WeightId, is_terminal};
+use super::polynomial::ANY_LENGTH;
+use crate::Result;
+use crate::graph::Lists;
+use crate::limits::Pacer;
 
 /// The arcs, one or two, between a vertex and a neighbour.
 #[derive(Clone, Copy, Debug)]
@@ -13,67 +17,62 @@ pub(super) struct Link {
 
 pub(super) struct Links<'a> {
     pub network: &'a Network,
-    first_links: Vec<u32>,
-    links: Vec<Link>,
+    links: Lists<Link>,
     /// Whether every arc that could have a reverse has one, of the same weight. Pieces of path
     /// then need no direction, and the links of the start and the goal are given both arcs too.
     pub is_reversible: bool,
 }
 
 impl<'a> Links<'a> {
-    pub fn of(network: &'a Network, meter: &Meter) -> Outcome<Self> {
-        meter.spend(40 * network.arc_count())?;
-        let reversed = network.reversed(meter)?;
-        let (mut first_links, mut links) = (vec![0], Vec::<Link>::new());
-        meter.make_room(&mut links, network.arc_count())?;
-        meter.reserve(2 * network.vertex_count() * size_of::<u32>())?;
-        let mut latest_links = vec![NONE; network.vertex_count()];
+    pub fn of(network: &'a Network, pacer: &Pacer) -> Result<Self> {
+        pacer.spend(cost::LINKING.of(network.arc_count()))?;
+        let reversed = network.reversed(pacer)?;
+        let mut links = Lists::with_room(network.vertex_count(), network.arc_count(), pacer)?;
+        let mut latest_links = pacer.filled(NONE, network.vertex_count())?;
         for vertex in network.vertices() {
-            meter.pace(vertex as usize)?;
-            let (outward, inward) = (network.arcs_from(vertex), reversed.arcs_into(vertex));
-            let first = links.len();
-            meter.make_room(&mut links, first + outward.len() + inward.len())?;
+            pacer.tick(1)?;
+            let (outward, inward) = (network.arcs_from(vertex), reversed.of(vertex as usize));
+            links.make_room(1, outward.len() + inward.len(), pacer)?;
+            let (first, all) = (links.next_start(), &mut links.items);
             for arc in outward {
-                latest_links[arc.to as usize] = links.len() as u32;
-                links.push(Link { to: arc.to, outward: Some(arc.weight), inward: None });
+                latest_links[arc.to as usize] = all.len() as u32;
+                all.push(Link { to: arc.to, outward: Some(arc.weight), inward: None });
             }
             for arc in inward {
                 let latest = latest_links[arc.to as usize] as usize;
-                match links.get_mut(latest).filter(|_| latest >= first) {
+                match all.get_mut(latest).filter(|_| latest >= first) {
                     Some(link) => link.inward = Some(arc.weight),
-                    None => {
-                        links.push(Link { to: arc.to, outward: None, inward: Some(arc.weight) })
-                    }
+                    None => all.push(Link { to: arc.to, outward: None, inward: Some(arc.weight) }),
                 }
             }
-            first_links.push(links.len() as u32);
+            links.end_list([]);
         }
         let weight = |id: Option<WeightId>| id.map(|id| network.weight(id));
-        let is_reversible = links[first_links[2] as usize..].iter().all(|link| {
+        let is_reversible = links.items[links.range(1).end..].iter().all(|link| {
             is_terminal(link.to)
                 || link.outward == link.inward
                 || weight(link.outward) == weight(link.inward)
         });
         if is_reversible {
-            for link in &mut links {
+            for link in &mut links.items {
                 link.outward = link.outward.or(link.inward);
                 link.inward = link.outward;
             }
         }
-        Ok(Self { network, first_links, links, is_reversible })
+        Ok(Self { network, links, is_reversible })
     }
 
     #[inline]
     pub fn at(&self, vertex: u32) -> &[Link] {
-        let vertex = vertex as usize;
-        &self.links[self.first_links[vertex] as usize..self.first_links[vertex + 1] as usize]
+        self.links.of(vertex as usize)
     }
 
     pub fn vertex_count(&self) -> usize {
         self.network.vertex_count()
     }
-}
 
-pub(super) fn is_terminal(vertex: u32) -> bool {
-    vertex == START || vertex == GOAL
+    /// Whether only paths count that are too short to wander over much of the network.
+    pub fn is_near_shortest(&self) -> bool {
+        self.network.slack != ANY_LENGTH && (self.network.slack as usize) < self.vertex_count() / 3
+    }
 }

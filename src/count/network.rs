@@ -1,12 +1,15 @@
 //! The graph that counting works on: one start, one goal, and arcs that stand for many paths.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
+use num_bigint::BigUint;
 use petgraph::graph::NodeIndex;
 
-use super::meter::{Meter, Outcome};
-use super::tally::{ANY_LENGTH, Tally};
-use crate::StateGraph;
+use super::polynomial::{ANY_LENGTH, Polynomial};
+use crate::graph::{Lists, dijkstra};
+use crate::limits::Pacer;
+use crate::{Result, StateGraph};
 
 pub(super) const START: u32 = 0;
 pub(super) const GOAL: u32 = 1;
@@ -14,13 +17,13 @@ pub(super) const GOAL: u32 = 1;
 pub(super) const NONE: u32 = u32::MAX;
 
 /// A position among a network's weights.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct WeightId(u32);
 
 /// The weight of nearly every arc.
 const ONE_MOVE: WeightId = WeightId(0);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Arc {
     pub to: u32,
     pub weight: WeightId,
@@ -31,10 +34,10 @@ pub(super) struct Arc {
 /// No arc is a loop, enters the start, leaves the goal, or runs beside another.
 #[derive(Clone, Debug)]
 pub(super) struct Network {
-    /// The first arc of each vertex, then the number of arcs.
-    first_arcs: Vec<u32>,
-    arcs: Vec<Arc>,
-    weights: Vec<Tally>,
+    arcs: Lists<Arc>,
+    /// The arcs that enter each vertex, with `to` holding where they come from.
+    reversed: OnceLock<Lists<Arc>>,
+    weights: Vec<Polynomial>,
     /// How much longer than the shortest a path may be.
     pub slack: u32,
 }
@@ -47,31 +50,60 @@ impl Network {
         graph: &StateGraph,
         goals: &[NodeIndex],
         move_length: u32,
-        meter: &Meter,
-    ) -> Outcome<Self> {
+        pacer: &Pacer,
+    ) -> Result<Self> {
         let vertices = graph.state_count() + 1;
-        meter.reserve(vertices * size_of::<u32>())?;
+        pacer.reserve(vertices * size_of::<u32>())?;
         let mut vertex_of: Vec<u32> = (1..vertices as u32).collect();
         vertex_of[0] = START;
         goals.iter().for_each(|goal| vertex_of[goal.index()] = GOAL);
-        let mut builder = Builder::new(vertices, move_length, ANY_LENGTH, meter)?;
-        meter.make_room(&mut builder.network.arcs, graph.move_count())?;
-        for (state, &vertex) in vertex_of.iter().enumerate() {
-            if vertex != GOAL {
-                for (_, next) in graph.moves_from(NodeIndex::new(state)) {
-                    builder.add_move(vertex_of[next.index()]);
+        Self::empty(move_length, ANY_LENGTH).rebuilt(
+            vertices,
+            graph.move_count(),
+            pacer,
+            |vertex, builder| {
+                let state = vertex.saturating_sub(1);
+                if vertex_of[state as usize] == vertex {
+                    let targets =
+                        graph.moves_from(state.into()).map(|(_, next)| vertex_of[next.index()]);
+                    targets.for_each(|to| builder.copy(to, ONE_MOVE));
                 }
-            }
-            builder.end_vertex()?;
-            if vertex == START {
-                builder.end_vertex()?;
-            }
+                Ok(())
+            },
+        )
+    }
+
+    fn empty(move_length: u32, slack: u32) -> Self {
+        let weights = vec![Polynomial::one_path(move_length)];
+        Self { arcs: Lists::default(), reversed: OnceLock::new(), weights, slack }
+    }
+
+    /// A network of `vertices` and about so many `arcs`, which `fill` gives each vertex in turn.
+    /// It treats lengths as this one does, and may copy its weights.
+    #[inline]
+    pub fn rebuilt(
+        &self,
+        vertices: usize,
+        arcs: usize,
+        pacer: &Pacer,
+        mut fill: impl FnMut(u32, &mut Builder) -> Result<()>,
+    ) -> Result<Self> {
+        const SPARE_WEIGHTS: usize = 16;
+        let mut network = Self::empty(self.weight(ONE_MOVE).shortest(), self.slack);
+        network.arcs.make_room(vertices, arcs, pacer)?;
+        let mut builder =
+            Builder { source: self, network, latest_arcs: pacer.filled(NONE, vertices)? };
+        for vertex in 0..vertices as u32 {
+            fill(vertex, &mut builder)?;
+            builder.network.arcs.end_list([]);
+            pacer.make_room(&mut builder.network.weights, SPARE_WEIGHTS)?;
+            pacer.tick(1)?;
         }
-        Ok(builder.finish())
+        Ok(builder.network)
     }
 
     pub fn vertex_count(&self) -> usize {
-        self.first_arcs.len() - 1
+        self.arcs.len()
     }
 
     pub fn vertices(&self) -> std::ops::Range<u32> {
@@ -79,17 +111,21 @@ impl Network {
     }
 
     pub fn arc_count(&self) -> usize {
-        self.arcs.len()
+        self.arcs.items.len()
     }
 
     #[inline]
     pub fn arcs_from(&self, vertex: u32) -> &[Arc] {
-        let vertex = vertex as usize;
-        &self.arcs[self.first_arcs[vertex] as usize..self.first_arcs[vertex + 1] as usize]
+        self.arcs.of(vertex as usize)
+    }
+
+    /// Every arc, after the vertex that it leaves.
+    pub fn arcs(&self) -> impl Iterator<Item = (u32, Arc)> + Clone {
+        self.vertices().flat_map(|from| self.arcs_from(from).iter().map(move |&arc| (from, arc)))
     }
 
     #[inline]
-    pub fn weight(&self, id: WeightId) -> &Tally {
+    pub fn weight(&self, id: WeightId) -> &Polynomial {
         &self.weights[id.0 as usize]
     }
 
@@ -98,82 +134,55 @@ impl Network {
         self.weight(ONE_MOVE).shortest() > 0
     }
 
-    /// A builder for a network of `vertices` that treats lengths as this one does.
-    pub fn builder<'a>(&self, vertices: usize, meter: &'a Meter) -> Outcome<Builder<'a>> {
-        Builder::new(vertices, self.weight(ONE_MOVE).shortest(), self.slack, meter)
-    }
-
     /// The part made of `members`, which begin with its start and its goal.
     /// `renumber` gives a vertex's position among them, or [`NONE`].
     pub fn part(
         &self,
         members: &[u32],
         renumber: impl Fn(u32) -> u32,
-        meter: &Meter,
-    ) -> Outcome<Self> {
-        let mut builder = self.builder(members.len(), meter)?;
+        pacer: &Pacer,
+    ) -> Result<Self> {
         let most_arcs = members.iter().map(|&member| self.arcs_from(member).len()).sum();
-        meter.make_room(&mut builder.network.arcs, most_arcs)?;
-        for &member in members {
-            for arc in self.arcs_from(member) {
-                builder.copy(renumber(arc.to), self, arc.weight);
-            }
-            builder.end_vertex()?;
-        }
-        Ok(builder.finish())
+        self.rebuilt(members.len(), most_arcs, pacer, |vertex, builder| {
+            builder.copy_all(self.arcs_from(members[vertex as usize]), &renumber);
+            Ok(())
+        })
     }
 
-    /// The arcs that enter each vertex, with `to` holding where they come from.
-    pub fn reversed(&self, meter: &Meter) -> Outcome<Reversed> {
-        meter.reserve(size_of_val(&self.arcs[..]) + size_of_val(&self.first_arcs[..]))?;
-        let mut first_arcs = vec![0; self.first_arcs.len()];
-        self.arcs.iter().for_each(|arc| first_arcs[arc.to as usize] += 1);
-        (1..first_arcs.len()).for_each(|vertex| first_arcs[vertex] += first_arcs[vertex - 1]);
-        let mut arcs = vec![Arc { to: NONE, weight: ONE_MOVE }; self.arcs.len()];
-        for vertex in self.vertices().rev() {
-            meter.pace(vertex as usize)?;
-            for arc in self.arcs_from(vertex) {
-                first_arcs[arc.to as usize] -= 1;
-                arcs[first_arcs[arc.to as usize] as usize] = Arc { to: vertex, ..*arc };
-            }
+    /// The arcs that enter each vertex. They are sorted once, when first wanted.
+    pub fn reversed(&self, pacer: &Pacer) -> Result<&Lists<Arc>> {
+        if let Some(reversed) = self.reversed.get() {
+            return Ok(reversed);
         }
-        Ok(Reversed { first_arcs, arcs })
+        let turned = self.arcs().map(|(from, arc)| (arc.to, Arc { to: from, ..arc }));
+        Lists::grouped(self.vertex_count(), turned, pacer)
+            .map(|lists| self.reversed.get_or_init(|| lists))
     }
 
-    /// The network with every arc turned round, and its vertices [mirrored](Self::mirror).
-    pub fn transposed(&self, meter: &Meter) -> Outcome<Self> {
-        let (reversed, mut builder) =
-            (self.reversed(meter)?, self.builder(self.vertex_count(), meter)?);
-        meter.make_room(&mut builder.network.arcs, self.arc_count())?;
-        for vertex in self.vertices() {
-            for arc in reversed.arcs_into(Self::mirror(vertex)) {
-                builder.copy(Self::mirror(arc.to), self, arc.weight);
-            }
-            builder.end_vertex()?;
-        }
-        Ok(builder.finish())
-    }
-
-    /// Swaps the start and the goal.
-    pub fn mirror(vertex: u32) -> u32 {
-        if vertex == START || vertex == GOAL { START + GOAL - vertex } else { vertex }
+    /// The network with every arc turned round, and with the start and the goal swapped.
+    pub fn transposed(&self, pacer: &Pacer) -> Result<Self> {
+        let mirror = |vertex| if is_terminal(vertex) { START + GOAL - vertex } else { vertex };
+        let reversed = self.reversed(pacer)?;
+        self.rebuilt(self.vertex_count(), self.arc_count(), pacer, |vertex, builder| {
+            builder.copy_all(reversed.of(mirror(vertex) as usize), mirror);
+            Ok(())
+        })
     }
 
     /// The least length from `origin` to each vertex, or [`NONE`].
-    pub fn distances_from(&self, origin: u32, meter: &Meter) -> Outcome<Vec<u32>> {
-        self.distances(origin, |vertex| self.arcs_from(vertex), Tally::shortest, meter)
+    pub fn distances_from(&self, origin: u32, pacer: &Pacer) -> Result<Vec<u32>> {
+        self.distances(origin, &self.arcs, Polynomial::shortest, pacer)
     }
 
-    /// The least length from each vertex to the goal, or [`NONE`].
-    pub fn distances_to_goal(&self, meter: &Meter) -> Outcome<Vec<u32>> {
-        let reversed = self.reversed(meter)?;
-        self.distances(GOAL, |vertex| reversed.arcs_into(vertex), Tally::shortest, meter)
+    /// The least sum of `length` over the arcs from each vertex to the goal, or [`NONE`].
+    pub fn to_goal_by(&self, length: fn(&Polynomial) -> u32, pacer: &Pacer) -> Result<Vec<u32>> {
+        self.distances(GOAL, self.reversed(pacer)?, length, pacer)
     }
 
-    /// The fewest arcs from each vertex to the goal, or [`NONE`].
-    pub fn arcs_to_goal(&self, meter: &Meter) -> Outcome<Vec<u32>> {
-        let reversed = self.reversed(meter)?;
-        self.distances(GOAL, |vertex| reversed.arcs_into(vertex), |_| 1, meter)
+    /// What keeps paths within the slack.
+    pub fn horizon(&self, pacer: &Pacer) -> Result<Horizon<'_>> {
+        let to_goal = self.to_goal_by(Polynomial::shortest, pacer)?;
+        Ok(Horizon { network: self, longest: self.longest(to_goal[START as usize]), to_goal })
     }
 
     /// The greatest length that counts, given the least.
@@ -181,104 +190,79 @@ impl Network {
         shortest.saturating_add(self.slack).min(NONE - 1)
     }
 
-    /// Dijkstra's algorithm, with one bucket for each distance since nearly all arcs are alike.
-    fn distances<'a>(
+    #[inline]
+    fn distances(
         &self,
         origin: u32,
-        arcs: impl Fn(u32) -> &'a [Arc],
-        length: impl Fn(&Tally) -> u32,
-        meter: &Meter,
-    ) -> Outcome<Vec<u32>> {
-        meter.reserve(2 * self.vertex_count() * size_of::<u32>())?;
-        let mut distances = vec![NONE; self.vertex_count()];
-        distances[origin as usize] = 0;
-        let mut buckets = BTreeMap::from([(0, vec![origin])]);
-        while let Some((distance, bucket)) = buckets.pop_first() {
-            for vertex in bucket {
-                meter.pace(vertex as usize)?;
-                for arc in arcs(vertex) {
-                    let through = distance + length(self.weight(arc.weight));
-                    if through < distances[arc.to as usize] {
-                        distances[arc.to as usize] = through;
-                        buckets.entry(through).or_default().push(arc.to);
-                    }
-                }
-            }
-        }
+        arcs: &Lists<Arc>,
+        length: fn(&Polynomial) -> u32,
+        pacer: &Pacer,
+    ) -> Result<Vec<u32>> {
+        let mut distances = pacer.filled(NONE, self.vertex_count())?;
+        let onward = |vertex: u32, far: u32| {
+            arcs.of(vertex as usize)
+                .iter()
+                .map(move |arc| (arc.to, far + length(self.weight(arc.weight))))
+        };
+        dijkstra(BTreeMap::new(), origin, &mut distances, onward, |_| false, drop, pacer)?;
         Ok(distances)
     }
 }
 
-/// The arcs of a network, by the vertex that they enter.
-pub(super) struct Reversed {
-    first_arcs: Vec<u32>,
-    arcs: Vec<Arc>,
+pub(super) fn is_terminal(vertex: u32) -> bool {
+    vertex == START || vertex == GOAL
 }
 
-impl Reversed {
+/// How far each vertex is from the goal, and how long a path may grow.
+pub(super) struct Horizon<'a> {
+    network: &'a Network,
+    pub to_goal: Vec<u32>,
+    pub longest: u32,
+}
+
+impl Horizon<'_> {
+    /// The lengths that a path can have after `arc` and still count, each with its number of ways.
     #[inline]
-    pub fn arcs_into(&self, vertex: u32) -> &[Arc] {
-        let vertex = vertex as usize;
-        &self.arcs[self.first_arcs[vertex] as usize..self.first_arcs[vertex + 1] as usize]
+    pub fn after(&self, length: u32, arc: &Arc) -> impl Iterator<Item = (u32, &BigUint)> {
+        let left = self.to_goal[arc.to as usize];
+        let terms = self.network.weight(arc.weight).terms().iter();
+        terms
+            .map(move |(more, ways)| (length + more, ways))
+            .take_while(move |it| it.0.saturating_add(left) <= self.longest)
     }
 }
 
-/// Takes the arcs of each vertex in turn. It drops those that no path can use, and those to
+/// Takes the arcs of one vertex after another. It drops those that no path can use, and those to
 /// [`NONE`], and adds parallel ones together.
 pub(super) struct Builder<'a> {
+    source: &'a Network,
     network: Network,
     /// Where the latest arc to each vertex lies.
     latest_arcs: Vec<u32>,
-    meter: &'a Meter<'a>,
 }
 
-impl<'a> Builder<'a> {
-    fn new(vertices: usize, move_length: u32, slack: u32, meter: &'a Meter) -> Outcome<Self> {
-        meter.reserve(2 * vertices * size_of::<u32>())?;
-        let mut first_arcs = Vec::with_capacity(vertices + 1);
-        first_arcs.push(0);
-        let weights = vec![Tally::one_path(move_length)];
-        let network = Network { first_arcs, arcs: Vec::new(), weights, slack };
-        Ok(Self { network, latest_arcs: vec![NONE; vertices], meter })
-    }
-
-    /// Adds an arc with a weight of `source`.
+impl Builder<'_> {
+    /// Adds an arc with a weight of the network that is being rebuilt.
     #[inline]
-    pub fn copy(&mut self, to: u32, source: &Network, weight: WeightId) {
+    pub fn copy(&mut self, to: u32, weight: WeightId) {
         match weight {
-            ONE_MOVE => self.add_move(to),
-            _ => self.add(to, source.weight(weight).clone()),
+            ONE_MOVE if self.is_usable(to) => self.push(Arc { to, weight }),
+            ONE_MOVE => {}
+            _ => self.add(to, self.source.weight(weight).clone()),
         }
     }
 
-    pub fn add(&mut self, to: u32, weight: Tally) {
+    #[inline]
+    pub fn copy_all(&mut self, arcs: &[Arc], renumber: impl Fn(u32) -> u32) {
+        arcs.iter().for_each(|arc| self.copy(renumber(arc.to), arc.weight));
+    }
+
+    pub fn add(&mut self, to: u32, weight: Polynomial) {
         if weight == self.network.weights[0] {
-            self.add_move(to);
+            self.copy(to, ONE_MOVE);
         } else if self.is_usable(to) && !weight.is_zero() {
             self.network.weights.push(weight);
             self.push(Arc { to, weight: WeightId(self.network.weights.len() as u32 - 1) });
-        }
-    }
-
-    /// Moves on to the next vertex.
-    #[inline]
-    pub fn end_vertex(&mut self) -> Outcome<()> {
-        const HEADROOM: usize = 16;
-        let Network { first_arcs, arcs, weights, .. } = &mut self.network;
-        first_arcs.push(arcs.len() as u32);
-        let room = weights.len() + HEADROOM;
-        self.meter.make_room(weights, room)?;
-        self.meter.pace(first_arcs.len())
-    }
-
-    pub fn finish(self) -> Network {
-        self.network
-    }
-
-    #[inline]
-    fn add_move(&mut self, to: u32) {
-        if self.is_usable(to) {
-            self.push(Arc { to, weight: ONE_MOVE });
         }
     }
 
@@ -290,9 +274,10 @@ impl<'a> Builder<'a> {
 
     #[inline]
     fn push(&mut self, arc: Arc) {
-        let Network { first_arcs, arcs, weights, .. } = &mut self.network;
+        let (first, weights) = (self.network.arcs.next_start(), &mut self.network.weights);
+        let arcs = &mut self.network.arcs.items;
         let latest = &mut self.latest_arcs[arc.to as usize];
-        if *latest == NONE || *latest < first_arcs[first_arcs.len() - 1] {
+        if *latest == NONE || (*latest as usize) < first {
             *latest = arcs.len() as u32;
             arcs.push(arc);
         } else {

@@ -72,12 +72,12 @@ impl<const W: usize> BitAnd for Record<W> {
 
 /// How many slots there are, and how they are packed.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub(super) struct Encoding {
     pub slots: usize,
     pub is_directed: bool,
 }
 
-impl Layout {
+impl Encoding {
     /// The words that the slots fill.
     pub fn words(self) -> usize {
         self.slots.div_ceil(64 / self.bits())
@@ -107,7 +107,7 @@ impl End {
 
 /// Where one slot lies in a record.
 #[derive(Clone, Copy)]
-pub(super) struct Field<const W: usize> {
+pub(super) struct SlotField<const W: usize> {
     word: usize,
     shift: u32,
     mask: usize,
@@ -115,7 +115,7 @@ pub(super) struct Field<const W: usize> {
     pub used: Record<W>,
 }
 
-impl<const W: usize> Field<W> {
+impl<const W: usize> SlotField<W> {
     #[inline(always)]
     fn code(&self, record: &Record<W>) -> usize {
         (record.0[self.word.min(W - 1)] >> self.shift) as usize & self.mask & (MOST_CODES - 1)
@@ -153,15 +153,15 @@ struct Tip<const W: usize> {
     is_open: bool,
 }
 
-type Pieces<const W: usize> = [[Record<W>; MOST_SLOTS]; MOST_SLOTS];
+type PieceTable<const W: usize> = [[Record<W>; MOST_SLOTS]; MOST_SLOTS];
 
 /// The rule, as tables: every change to a record is a few lookups and exclusive ors.
 pub(super) struct Rule<const W: usize> {
-    fields: Vec<Field<W>>,
+    fields: Vec<SlotField<W>>,
     /// For each kind of end, slot and code.
     tips: [Vec<[Tip<W>; MOST_CODES]>; 2],
     /// `pieces[end][a][b]` holds one piece, which has that kind of end at `a` and the other at `b`.
-    pieces: [Box<Pieces<W>>; 2],
+    pieces: [Box<PieceTable<W>>; 2],
     /// The top bit of each slot, and the other bits.
     top_bits: Record<W>,
     low_bits: Record<W>,
@@ -170,20 +170,20 @@ pub(super) struct Rule<const W: usize> {
 }
 
 impl<const W: usize> Rule<W> {
-    pub fn new(layout: Layout) -> Self {
-        let (slots, bits) = (layout.slots, layout.bits());
+    pub fn new(encoding: Encoding) -> Self {
+        let (slots, bits) = (encoding.slots, encoding.bits());
         let fields: Vec<_> = (0..slots)
             .map(|slot| {
                 let (word, shift) = (slot / (64 / bits), (slot % (64 / bits) * bits) as u32);
-                let field = Field { word, shift, mask: (1 << bits) - 1, used: Record::EMPTY };
-                Field { used: field.holding(field.mask), ..field }
+                let field = SlotField { word, shift, mask: (1 << bits) - 1, used: Record::EMPTY };
+                SlotField { used: field.holding(field.mask), ..field }
             })
             .collect();
         let closed = |far| [Tip { change: Record::EMPTY, far, is_open: false }; MOST_CODES];
         let mut tips = [(); 2].map(|()| (0..slots as Slot).map(closed).collect::<Vec<_>>());
         let mut pieces = [(); 2].map(|()| Box::new([[Record::EMPTY; MOST_SLOTS]; MOST_SLOTS]));
         let code = |end: End, slot: usize, far: usize| {
-            let is_tail = layout.is_directed && end == End::Tail;
+            let is_tail = encoding.is_directed && end == End::Tail;
             (far + slots - slot) % slots + usize::from(is_tail) * (slots - 1)
         };
         for end in [End::Head, End::Tail] {
@@ -211,13 +211,13 @@ impl<const W: usize> Rule<W> {
     }
 
     #[inline]
-    pub fn field(&self, slot: Slot) -> Field<W> {
+    pub fn field(&self, slot: Slot) -> SlotField<W> {
         self.fields[slot as usize]
     }
 
     /// As [`field`](Self::field), where a vertex without a slot is unused in every record.
-    pub fn field_if_any(&self, slot: Option<Slot>) -> Field<W> {
-        slot.map_or(Field { word: 0, shift: 0, mask: 0, used: Record::EMPTY }, |slot| {
+    pub fn field_if_any(&self, slot: Option<Slot>) -> SlotField<W> {
+        slot.map_or(SlotField { word: 0, shift: 0, mask: 0, used: Record::EMPTY }, |slot| {
             self.field(slot)
         })
     }
@@ -310,9 +310,9 @@ pub(super) struct Loose<const W: usize> {
 #[derive(Clone, Copy)]
 pub(super) struct Port<'a, const W: usize> {
     slot: Slot,
-    pub field: Field<W>,
+    pub field: SlotField<W>,
     tips: &'a [Tip<W>; MOST_CODES],
-    pieces: &'a Pieces<W>,
+    pieces: &'a PieceTable<W>,
 }
 
 impl<const W: usize> Port<'_, W> {

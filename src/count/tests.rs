@@ -1,13 +1,20 @@
 //! Every engine and every reduction against brute force, on random graphs.
 
 use fastrand::Rng;
+use num_bigint::BigUint;
 use petgraph::graph::NodeIndex;
 
+use super::cost::if_affordable;
 use super::frontier::Beam;
 use super::join::Decomposition;
 use super::links::Links;
+use super::network::Network;
+use super::polynomial::Polynomial;
+use super::reduce::{Block, Counter, Lengths, Reducer};
 use super::*;
 use crate::import::test_graph;
+use crate::limits::Pacer;
+use crate::{Result, StateGraph};
 
 /// Edges among `states` that are reversible, one-way, mixed or acyclic.
 fn random_edges(states: u32, count: u32, random: &mut Rng) -> Vec<(u32, u32)> {
@@ -65,8 +72,8 @@ fn band(states: u32, reach: u32, two_way_share: f64, random: &mut Rng) -> Vec<(u
 }
 
 /// Lists the solutions one at a time.
-fn brute_force(graph: &StateGraph, lengths: Lengths) -> Tally {
-    let mut solutions = Tally::default();
+fn brute_force(graph: &StateGraph, lengths: Lengths) -> Polynomial {
+    let mut solutions = Polynomial::default();
     let mut open = vec![(graph.start(), 1_u64)];
     while let Some((state, used)) = open.pop() {
         if graph.goals().unwrap().contains(&state) {
@@ -84,10 +91,20 @@ fn brute_force(graph: &StateGraph, lengths: Lengths) -> Tally {
     solutions
 }
 
+fn count_with(engine: Counter, graph: &StateGraph, lengths: Lengths) -> Polynomial {
+    Reducer::new(engine, &Default::default(), &Pacer::default())
+        .count_graph(graph, lengths)
+        .unwrap()
+}
+
+fn network(graph: &StateGraph, lengths: Lengths) -> Option<Network> {
+    let block = reduce::whole(graph, lengths, &Pacer::default()).unwrap();
+    if let Block::Wide(network) = block { Some(network) } else { None }
+}
+
 /// Tries `engine` both alone and behind the reductions.
-fn agrees_with_brute_force(engine: Engine, needs_lengths: bool) {
-    let limits = Limits::default();
-    let meter = &Meter::new(&limits);
+fn agrees_with_brute_force(engine: Counter, needs_lengths: bool) {
+    let pacer = &Pacer::default();
     let mut random = Rng::with_seed(7);
     let mut graphs_with_many_solutions = 0;
     for case in 0..6000 {
@@ -96,39 +113,46 @@ fn agrees_with_brute_force(engine: Engine, needs_lengths: bool) {
         let lengths = choices[random.usize(usize::from(needs_lengths)..3)];
         let expected = brute_force(&graph, lengths);
         graphs_with_many_solutions += usize::from(expected.total() > 10_u8.into());
-        assert_eq!(count_with(engine, &graph, lengths, meter).unwrap(), expected, "case {case}");
-        if !graph.goals().unwrap().contains(&graph.start())
-            && let Some(network) = network(&graph, lengths, meter).unwrap()
-        {
-            assert_eq!(engine(&network, meter).unwrap(), expected, "case {case}, unreduced");
+        assert_eq!(count_with(engine, &graph, lengths), expected, "case {case}");
+        if let Some(network) = network(&graph, lengths) {
+            assert_eq!(
+                engine(&network, &mut Piece::default(), pacer).unwrap(),
+                expected,
+                "case {case}, unreduced"
+            );
         }
     }
     assert!(graphs_with_many_solutions > 200);
 }
 
-fn by_frontier(network: &Network, meter: &Meter) -> Outcome<Tally> {
-    let links = Links::of(network, meter)?;
-    let mut beam = Beam::new(&links, meter)?;
-    beam.use_symmetries(frontier::automorphisms(&links, meter)?, meter)?;
+fn by_frontier(network: &Network, _: &mut Piece, pacer: &Pacer) -> Result<Polynomial> {
+    let links = Links::of(network, pacer)?;
+    let mut beam = Beam::new(&links, pacer)?;
+    beam.use_symmetries(frontier::automorphisms(&links, pacer)?, pacer)?;
     let first = (network.arc_count() % network.vertex_count()) as u32;
-    frontier::count(&links, &beam.search(first, 2, f64::MAX, meter)?.unwrap(), meter)
+    frontier::count(
+        &links,
+        &beam.search(first, 2, f64::MAX, pacer)?.unwrap(),
+        &mut Vec::new(),
+        pacer,
+    )
 }
 
-fn by_joins(network: &Network, meter: &Meter) -> Outcome<Tally> {
-    let links = Links::of(network, meter)?;
-    join::count(&links, &Decomposition::find(&links, meter)?.unwrap(), meter)
+fn by_joins(network: &Network, _: &mut Piece, pacer: &Pacer) -> Result<Polynomial> {
+    let links = Links::of(network, pacer)?;
+    join::count(&links, &Decomposition::find(&links, pacer)?.unwrap(), pacer)
 }
 
-fn by_open_sets(network: &Network, meter: &Meter) -> Outcome<Tally> {
-    search::by_open_set(&Links::of(network, meter)?, meter)
+fn by_open_sets(network: &Network, _: &mut Piece, pacer: &Pacer) -> Result<Polynomial> {
+    search::by_open_set(&Links::of(network, pacer)?, pacer)
 }
 
-fn by_trails(network: &Network, meter: &Meter) -> Outcome<Tally> {
-    let links = Links::of(network, meter)?;
-    let mut trails = search::Trails::new(&links, meter)?;
+fn by_trails(network: &Network, _: &mut Piece, pacer: &Pacer) -> Result<Polynomial> {
+    let links = Links::of(network, pacer)?;
+    let mut trails = search::Trails::new(&links, pacer)?;
     // In small allowances, so that it has to go on from where it stopped.
     loop {
-        if let Some(solutions) = if_affordable(trails.count(&meter.allowing(500)))? {
+        if let Some(solutions) = if_affordable(trails.count(&pacer.allowing(500)))? {
             return Ok(solutions);
         }
     }
@@ -162,72 +186,63 @@ fn the_chosen_engine_agrees_with_brute_force() {
 /// Hundreds of digits exercise the widening of counts, and their weights as factors.
 #[test]
 fn the_frontier_and_joins_agree_on_long_graphs() {
-    let limits = Limits::default();
-    let meter = &Meter::new(&limits);
+    let pacer = &Pacer::default();
     let mut random = Rng::with_seed(11);
     for case in 0..12 {
         let lengths = if case % 4 == 0 { Lengths::All } else { Lengths::Ignored };
         let states = if lengths == Lengths::All { 120 } else { 900 };
         let edges = band(states, 4, [1.0, 0.7, 0.2][case % 3], &mut random);
         let graph = test_graph(&edges, 0, &[states - 1]);
-        let whole = network(&graph, lengths, meter).unwrap().unwrap();
-        let expected = by_joins(&whole, meter).unwrap();
+        let whole = network(&graph, lengths).unwrap();
+        let expected = by_joins(&whole, &mut Piece::default(), pacer).unwrap();
         assert!(expected.total().bits() > u64::from(states) / 4);
-        assert_eq!(by_frontier(&whole, meter).unwrap(), expected, "case {case}, unreduced");
         assert_eq!(
-            count_with(by_frontier, &graph, lengths, meter).unwrap(),
+            by_frontier(&whole, &mut Piece::default(), pacer).unwrap(),
             expected,
-            "case {case}"
+            "case {case}, unreduced"
         );
+        assert_eq!(count_with(by_frontier, &graph, lengths), expected, "case {case}");
     }
 }
 
 /// These are wide enough for records of several words, and for tables in many parts.
 #[test]
 fn the_frontier_and_search_agree_on_wide_graphs_however_they_are_numbered() {
-    let limits = Limits::default();
-    let meter = &Meter::new(&limits);
     let mut random = Rng::with_seed(13);
     for case in 0..12 {
         let mut edges = band(26, 16, [1.0, 0.5, 0.0][case % 3], &mut random);
         let lengths = [Lengths::Ignored, Lengths::UpTo(12)][case % 2];
         let graph = test_graph(&edges, 0, &[25]);
-        let expected = count_with(by_open_sets, &graph, lengths, meter).unwrap();
+        let expected = count_with(by_open_sets, &graph, lengths);
         random.shuffle(&mut edges);
         let graph = test_graph(&edges, 0, &[25]);
-        assert_eq!(
-            count_with(by_frontier, &graph, lengths, meter).unwrap(),
-            expected,
-            "case {case}"
-        );
+        assert_eq!(count_with(by_frontier, &graph, lengths), expected, "case {case}");
     }
 }
 
 #[test]
 fn every_symmetry_of_a_complete_graph_is_found() {
-    let limits = Limits::default();
-    let meter = &Meter::new(&limits);
+    let pacer = &Pacer::default();
     let edges: Vec<_> = (0..7).flat_map(|a| (0..7).map(move |b| (a, b))).collect();
-    let whole = network(&test_graph(&edges, 0, &[1]), Lengths::Ignored, meter).unwrap().unwrap();
-    let links = Links::of(&whole, meter).unwrap();
-    assert_eq!(frontier::automorphisms(&links, meter).unwrap().len(), 120);
+    let whole = network(&test_graph(&edges, 0, &[1]), Lengths::Ignored).unwrap();
+    let links = Links::of(&whole, pacer).unwrap();
+    assert_eq!(frontier::automorphisms(&links, pacer).unwrap().len(), 120);
 }
 
 #[test]
 fn estimates_are_unbiased_and_their_intervals_cover_the_count() {
     const STEPS: u64 = 8_000_000;
-    let limits = Limits::default();
-    let meter = &Meter::new(&limits);
+    let pacer = &Pacer::default();
     let mut random = Rng::with_seed(17);
     let (mut ratios, mut trusted, mut covered) = (Vec::new(), 0, 0);
     for case in 0..200 {
         let edges = band(30, 6, [1.0, 0.5][case % 2], &mut random);
         let graph = test_graph(&edges, 0, &[29]);
         let lengths = [Lengths::Ignored, Lengths::UpTo(15), Lengths::Ignored][case % 3];
-        let exact = count_with(by_frontier, &graph, lengths, meter).unwrap().total();
+        let exact = count_with(by_frontier, &graph, lengths).total();
         let exact = Magnitude::from(&exact);
-        let whole = network(&graph, lengths, meter).unwrap().unwrap();
-        let factor = estimate::sample(&whole, STEPS, &mut random, meter).unwrap();
+        let whole = network(&graph, lengths).unwrap();
+        let factor = estimate::sample(&whole, STEPS, &mut random, pacer).unwrap();
         let estimate = factor.estimate();
         ratios.push(10.0_f64.powf(factor.pooled.log10() - exact.log10()));
         if let Some((low, high)) = estimate.interval {
@@ -242,31 +257,27 @@ fn estimates_are_unbiased_and_their_intervals_cover_the_count() {
 
 #[test]
 fn a_sample_too_small_for_its_graph_gives_only_bounds() {
-    let limits = Limits::default();
-    let meter = &Meter::new(&limits);
+    let pacer = &Pacer::default();
     let mut random = Rng::with_seed(19);
     let graph = test_graph(&band(300, 30, 1.0, &mut random), 0, &[299]);
-    let whole = network(&graph, Lengths::Ignored, meter).unwrap().unwrap();
+    let whole = network(&graph, Lengths::Ignored).unwrap();
     for steps in [1000, 150_000_000] {
-        let estimate = estimate::sample(&whole, steps, &mut random, meter).unwrap().estimate();
+        let estimate = estimate::sample(&whole, steps, &mut random, pacer).unwrap().estimate();
         assert!(estimate.solutions.is_none() && estimate.at_least.log10() > 10.0, "{estimate:?}");
     }
 }
 
 #[test]
 fn the_bounds_of_an_estimate_hold_the_count() {
-    let limits = Limits::default();
-    let meter = &Meter::new(&limits);
+    let pacer = &Pacer::default();
     let (mut random, mut above_one) = (Rng::with_seed(23), 0);
     for case in 0..3000 {
         let graph = random_graph(&mut random);
         let lengths = [Lengths::Ignored, Lengths::UpTo(random.u32(..9))][case % 2];
-        if !graph.goals().unwrap().contains(&graph.start())
-            && let Some(whole) = network(&graph, lengths, meter).unwrap()
-        {
+        if let Some(whole) = network(&graph, lengths) {
             let exact = Magnitude::from(&brute_force(&graph, lengths).total()).log10();
-            let contracted = reduce::contract(whole, meter).unwrap();
-            let bounds = estimate::sample(&contracted, 0, &mut random, meter).unwrap().estimate();
+            let contracted = reduce::contract(whole, pacer).unwrap();
+            let bounds = estimate::sample(&contracted, 0, &mut random, pacer).unwrap().estimate();
             let (least, most) = (bounds.at_least.log10(), bounds.at_most.log10());
             assert!(least <= exact + 1e-9 && exact <= most + 1e-9, "case {case}");
             above_one += usize::from(least > 0.0);

@@ -1,10 +1,25 @@
 //! The successors of a batch while they are being made, in the order of their moves.
 
 use super::columns::{BLOCK, Mask, lanes_in_block};
-use super::expand::Batch;
-use crate::{Limits, Result};
+use crate::limits::Pacer;
+use crate::{Error, Result};
+
+/// Some states, and once they are expanded, their successors in order.
+#[derive(Default)]
+pub(super) struct Batch {
+    /// At most [`LANES`] packed states.
+    pub sources: Vec<u64>,
+    /// Where each source's successors end.
+    pub ends: Vec<u32>,
+    /// Each successor's words, and then its caption's. There may be spare room at the end.
+    pub successors: Vec<u64>,
+    /// Each successor's move, and maybe spare room.
+    pub moves: Vec<u32>,
+    pub error: Option<Error>,
+}
 
 /// Every vector is as long as there is room, and holds `len` successors.
+#[derive(Default)]
 pub(super) struct Candidates {
     pub len: usize,
     /// Those before this are known not to be forbidden.
@@ -17,24 +32,23 @@ pub(super) struct Candidates {
 
 impl Candidates {
     pub fn new(words: usize) -> Self {
-        Self {
-            len: 0,
-            allowed: 0,
-            lanes: Vec::new(),
-            moves: Vec::new(),
-            columns: vec![Vec::new(); words],
-        }
+        Self { columns: vec![Vec::new(); words], ..Self::default() }
+    }
+
+    /// The first `words` of one of them.
+    pub fn row(&self, candidate: usize, words: usize) -> Vec<u64> {
+        self.columns[..words].iter().map(|column| column[candidate]).collect()
     }
 
     #[inline(always)]
-    pub fn make_room(&mut self, more: usize, limits: &Limits) -> Result<()> {
+    pub fn make_room(&mut self, more: usize, pacer: &Pacer) -> Result<()> {
         let needed = self.len + more + BLOCK;
-        if needed > self.lanes.len() { self.grow(needed * 2, limits) } else { Ok(()) }
+        if needed > self.lanes.len() { self.grow(needed * 2, pacer) } else { Ok(()) }
     }
 
     #[cold]
-    fn grow(&mut self, room: usize, limits: &Limits) -> Result<()> {
-        limits.check_memory(room * (self.columns.len() + 1) * size_of::<u64>())?;
+    fn grow(&mut self, room: usize, pacer: &Pacer) -> Result<()> {
+        pacer.reserve(room * (self.columns.len() + 1) * size_of::<u64>())?;
         self.lanes.resize(room, 0);
         self.moves.resize(room, 0);
         self.columns.iter_mut().for_each(|column| column.resize(room, 0));
@@ -62,10 +76,10 @@ impl Candidates {
 
     /// A counting sort by source, which keeps each source's moves in order.
     #[inline(always)]
-    pub fn sort_into(&mut self, batch: &mut Batch, sources: usize, limits: &Limits) -> Result<()> {
+    pub fn sort_into(&mut self, batch: &mut Batch, sources: usize, pacer: &Pacer) -> Result<()> {
         let (lanes, width) = (&self.lanes[..self.len], self.columns.len());
         if batch.moves.len() < lanes.len() {
-            limits.check_memory(lanes.len() * (width + 1) * size_of::<u64>())?;
+            pacer.reserve(lanes.len() * (width + 1) * size_of::<u64>())?;
             batch.moves.resize(lanes.len(), 0);
             batch.successors.resize(lanes.len() * width, 0);
         }

@@ -3,8 +3,8 @@
 //! If a puzzle has any, each successor carries a packed caption: which move made it, and that
 //! move's details. The graph's table of moves gets one entry for each caption that occurs.
 
-use super::packing::{Field, Layout};
-use crate::expr::{Checked, Interval, Term};
+use super::packing::{Field, Packing};
+use crate::expr::{Fallible, Interval, Term};
 use crate::graph::{Cost, Moves, NameId};
 use crate::puzzle::{Move, Rules};
 
@@ -15,13 +15,13 @@ const COST: usize = 2;
 const BLANKS: usize = 3;
 
 pub(super) struct Captions {
-    pub layout: Layout,
+    pub packing: Packing,
     pub can_fail: bool,
 }
 
 /// The terms for the fields of a caption.
 fn fields(position: usize, candidate: &Move) -> impl Iterator<Item = Term> {
-    let Checked { value: caption, fails, .. } = &candidate.caption;
+    let Fallible { value: caption, fails, .. } = &candidate.caption;
     let blanks = caption.blanks.iter().map(|&(_, blank)| blank);
     [Term::Known(position as i64), *fails, caption.cost].into_iter().chain(blanks)
 }
@@ -41,7 +41,7 @@ impl Captions {
                 varies |= term.known().is_none() || (field == FAILS && term == Term::TRUE);
             }
         }
-        varies.then(|| Self { layout: Layout::new(&ranges), can_fail: ranges[FAILS].high > 0 })
+        varies.then(|| Self { packing: Packing::new(&ranges), can_fail: ranges[FAILS].high > 0 })
     }
 
     /// What a move writes to its successors, whose captions start at `first_word`.
@@ -52,56 +52,50 @@ impl Captions {
         first_word: usize,
     ) -> impl Iterator<Item = (Field, Term)> {
         let shifted = move |field: &Field| Field { word: field.word + first_word as u32, ..*field };
-        self.layout.fields.iter().map(shifted).zip(fields(position, candidate))
+        self.packing.fields.iter().map(shifted).zip(fields(position, candidate))
     }
 
-    pub fn has_failed(&self, packed: &[u64]) -> bool {
-        let field = self.layout.fields[FAILS];
-        field.read(packed[field.word as usize]) != 0
+    /// Where the flag for a fault lies.
+    pub fn fault(&self) -> Field {
+        self.packing.fields[FAILS]
+    }
+
+    /// The move's position, its cost, and the values of its blanks.
+    pub fn read(&self, packed: &[u64]) -> (usize, Cost, impl Iterator<Item = i64>) {
+        let value = |field| self.packing.unpack(packed).nth(field).unwrap_or(0);
+        // Only a move that is not made, and so is no edge, gets here with a negative cost.
+        let cost = Cost::Whole(value(COST).max(0) as u64);
+        (value(POSITION) as usize, cost, self.packing.unpack(packed).skip(BLANKS))
     }
 }
 
 /// Fills a graph's table of moves.
-pub(super) struct CaptionWriter<'a> {
+pub(super) struct CaptionTable<'a> {
     rules: &'a Rules,
-    captions: Option<&'a Captions>,
     /// For each move, its name if that never varies.
     names: Vec<Option<NameId>>,
+    pub moves: Moves,
 }
 
-impl<'a> CaptionWriter<'a> {
-    /// With no `captions`, the table is complete at once, and a move's position is its id.
-    pub fn new(rules: &'a Rules, captions: Option<&'a Captions>, table: &mut Moves) -> Self {
-        let mut names = Vec::new();
-        for Move { caption: Checked { value: caption, .. }, .. } in &rules.moves {
-            let name = caption
-                .blanks
-                .is_empty()
-                .then(|| table.add_name(&caption.text, caption.short.as_deref()));
-            if let (None, Some(name), Term::Known(cost)) = (captions, name, caption.cost) {
-                table.add(name, Cost::Whole(cost as u64));
+impl<'a> CaptionTable<'a> {
+    /// Unless captions `vary`, the table is complete at once, and a move's position is its id.
+    pub fn new(rules: &'a Rules, vary: bool) -> Self {
+        let (mut names, mut moves) = (Vec::new(), Moves::default());
+        for Move { caption: Fallible { value: caption, .. }, .. } in &rules.moves {
+            let is_fixed = caption.blanks.is_empty();
+            let name = is_fixed.then(|| moves.add_name(&caption.text, caption.short.as_deref()));
+            if let (false, Some(name), Term::Known(cost)) = (vary, name, caption.cost) {
+                moves.add(name, Cost::Whole(cost as u64));
             }
             names.push(name);
         }
-        Self { rules, captions, names }
+        Self { rules, names, moves }
     }
 
-    /// Adds an entry for each of some packed captions.
-    pub fn write(&self, packed: &[u64], table: &mut Moves) {
-        let Some(Captions { layout, .. }) = self.captions else { return };
-        let mut values = Vec::new();
-        for row in packed.chunks_exact(layout.words) {
-            values.clear();
-            values.extend(layout.unpack(row));
-            let position = values[POSITION] as usize;
-            let name = self.names[position].unwrap_or_else(|| {
-                table.add_name(
-                    &self.rules.moves[position].caption.value.name(&values[BLANKS..]),
-                    None,
-                )
-            });
-            // Only a move that changes nothing, and so is no edge, gets here with a negative cost.
-            table.add(name, Cost::Whole(values[COST].max(0) as u64));
-        }
+    pub fn add(&mut self, captions: &Captions, packed: &[u64]) {
+        let (position, cost, blanks) = captions.read(packed);
+        let named = || self.rules.moves[position].caption.value.name(blanks);
+        let name = self.names[position].unwrap_or_else(|| self.moves.add_name(&named(), None));
+        self.moves.add(name, cost);
     }
 }

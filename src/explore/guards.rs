@@ -3,14 +3,16 @@
 //! Each distinct test is evaluated once, to a mask. Moves that follow one another often begin with
 //! the same tests, so they form a tree, and a test that no state passes skips all the moves under it.
 
+use crate::Result;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 
-use super::columns::{Routine, Sink};
-use super::packing::{Field, Layout};
+use super::columns::{Routine, Sink, compile};
+use super::packing::{Field, Packing};
 use crate::expr::{Node, NodeId, Op, Program, Term};
+use crate::limits::Pacer;
 use crate::puzzle::Rules;
 
 pub(super) struct Guards {
@@ -18,15 +20,15 @@ pub(super) struct Guards {
     pub routine: Routine,
     pub switches: Vec<Switch>,
     pub test_count: usize,
-    /// The tests that mean that some move's `when` has failed.
-    pub faults: Vec<usize>,
+    /// Each test that means that a `when` has failed, after the first move that has it.
+    pub faults: Vec<(u32, u32)>,
     /// The tree, parents first.
-    pub steps: Vec<Step>,
+    pub steps: Vec<Branch>,
     pub depth: usize,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(super) enum Branch {
     /// Narrows the states that passed `depth` tests, by the test's mask with `flip` XORed in. If
     /// none is left, go on from `skip_to`.
     Test { test: u32, flip: u32, depth: u16, skip_to: u32 },
@@ -100,18 +102,19 @@ impl Tests {
 }
 
 impl Guards {
-    pub fn new(rules: &Rules, layout: &Layout) -> Self {
+    pub fn new(rules: &Rules, packing: &Packing, pacer: &Pacer) -> Result<Self> {
         let (program, mut tests) = (&rules.program, Tests::default());
         let all_flags =
             rules.moves.iter().flat_map(|candidate| candidate.when.value.iter().copied());
-        let switches = tests.switches(program, all_flags, layout.words);
+        let switches = tests.switches(program, all_flags, packing.words);
         let (mut steps, mut faults, mut deepest) = (Vec::new(), Vec::new(), 0);
         // The tests above the latest move, each with its position in `steps`.
         let mut open: Vec<(Term, usize)> = Vec::new();
         for (index, candidate) in (0..).zip(&rules.moves) {
             let when = &candidate.when;
+            pacer.tick(1 + when.value.len())?;
             if when.fails != Term::FALSE {
-                faults.push(tests.id(when.fails) as usize);
+                faults.push((index, tests.id(when.fails)));
             }
             let shared =
                 open.iter().zip(&when.value).take_while(|((open, _), flag)| open == *flag).count();
@@ -119,7 +122,7 @@ impl Guards {
             for &flag in &when.value[shared..] {
                 let (tested, flip) =
                     program.negated_flag(flag).map_or((flag, 0), |inner| (inner, u32::MAX));
-                steps.push(Step::Test {
+                steps.push(Branch::Test {
                     test: tests.id(tested),
                     flip,
                     depth: open.len() as u16,
@@ -127,18 +130,19 @@ impl Guards {
                 });
                 open.push((flag, steps.len() - 1));
             }
-            steps.push(Step::Move { index, depth: open.len() as u16 });
+            steps.push(Branch::Move { index, depth: open.len() as u16 });
             deepest = deepest.max(open.len());
             let end = steps.len() as u32;
             for &(_, position) in &open {
-                if let Step::Test { skip_to, .. } = &mut steps[position] {
+                if let Branch::Test { skip_to, .. } = &mut steps[position] {
                     *skip_to = end;
                 }
             }
         }
-        faults.sort_unstable();
-        faults.dedup();
-        let routine = Routine::new(program, layout, &tests.outputs);
-        Self { routine, switches, test_count: tests.count as usize, faults, steps, depth: deepest }
+        faults.sort_by_key(|fault| fault.1);
+        faults.dedup_by_key(|fault| fault.1);
+        let routine = compile(program, packing, &tests.outputs, pacer)?;
+        let test_count = tests.count as usize;
+        Ok(Self { routine, switches, test_count, faults, steps, depth: deepest })
     }
 }

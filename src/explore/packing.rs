@@ -36,7 +36,7 @@ impl Field {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
+pub(super) struct Packing {
     pub fields: Vec<Field>,
     /// Words in a packed state; at least one.
     pub words: usize,
@@ -44,7 +44,7 @@ pub(super) struct Layout {
     pub bits: usize,
 }
 
-impl Layout {
+impl Packing {
     pub fn new(ranges: &[Interval]) -> Self {
         let (mut word, mut used) = (0, 0);
         let mut fields = Vec::with_capacity(ranges.len());

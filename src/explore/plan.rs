@@ -1,26 +1,29 @@
 //! A puzzle's rules, compiled for packed states.
 
-use petgraph::graph::NodeIndex;
+use std::ops::Range;
+use std::sync::OnceLock;
 
-use super::Stepper;
 use super::captions::Captions;
-use super::columns::{Columns, LANES, Machine, Mask, Routine, Sink, lanes_in, transpose};
+use super::columns::{Columns, Machine, Mask, Routine, Sink, compile, lanes_in, transpose};
 use super::guards::Guards;
-use super::packing::{Field, Layout};
-use crate::expr::{Checked, Node, Op, Program, Term};
-use crate::puzzle::{Puzzle, Rules};
-use crate::{Limits, Result};
+use super::packing::{Field, Packing};
+use crate::Result;
+use crate::expr::Hazard;
+use crate::expr::{Fallible, Node, Op, Term};
+use crate::limits::Pacer;
+use crate::puzzle::Rules;
 
-/// Some rule failed, as by dividing by zero. A [`Stepper`] can say which, and in what state.
-pub(super) struct Failed;
-
-pub(super) struct Plan {
-    pub layout: Layout,
+pub(super) struct Plan<'a> {
+    pub rules: &'a Rules,
+    pub packing: Packing,
     pub guards: Guards,
-    /// One for each move.
-    pub effects: Vec<Effect>,
+    /// One for each move, compiled when it is first tried.
+    effects: Vec<OnceLock<Effect>>,
     /// `None` if no state is forbidden.
     pub forbidden: Option<Test>,
+    /// Whether a forbidden successor is marked, and not dropped.
+    pub keeps_forbidden: bool,
+    pub goal: Option<Test>,
     /// If there are any, a successor's words are followed by those of its caption.
     pub captions: Option<Captions>,
     pub successor_words: usize,
@@ -48,62 +51,38 @@ pub(super) struct Test {
     can_fail: bool,
 }
 
-impl Plan {
-    pub fn new(rules: &Rules) -> Self {
-        let layout = Layout::new(rules.program.inputs());
-        let forbidden = &rules.forbidden.any;
-        let has_rules = forbidden.value != Term::FALSE || forbidden.fails != Term::FALSE;
-        let captions = Captions::new(rules);
-        let effects = rules.moves.iter().enumerate().map(|(position, candidate)| {
-            let changes =
-                candidate.writes.value.iter().map(|&(input, new)| (layout.fields[input], new));
-            let caption = captions
-                .iter()
-                .flat_map(|captions| captions.writes(position, candidate, layout.words));
-            Effect::new(changes.chain(caption), candidate.writes.fails, &rules.program, &layout)
-        });
-        Self {
-            guards: Guards::new(rules, &layout),
-            effects: effects.collect(),
-            forbidden: has_rules.then(|| Test::new(forbidden, rules, &layout)),
-            successor_words: layout.words
-                + captions.as_ref().map_or(0, |captions| captions.layout.words),
+impl<'a> Plan<'a> {
+    pub fn new(rules: &'a Rules, pacer: &Pacer) -> Result<Self> {
+        let (packing, captions) = (Packing::new(rules.program.inputs()), Captions::new(rules));
+        let can_forbid = |any: &&Fallible<Term>| [any.value, any.fails] != [Term::FALSE; 2];
+        let test = |flag| Test::new(flag, rules, &packing, pacer);
+        Ok(Self {
+            rules,
+            guards: Guards::new(rules, &packing, pacer)?,
+            effects: rules.moves.iter().map(|_| OnceLock::new()).collect(),
+            forbidden: Some(&rules.forbidden.any).filter(can_forbid).map(test).transpose()?,
+            keeps_forbidden: false,
+            goal: rules.goal.as_ref().map(test).transpose()?,
+            successor_words: packing.words + captions.as_ref().map_or(0, |it| it.packing.words),
             captions,
-            layout,
-        }
+            packing,
+        })
     }
 
-    /// The goals among the packed states in `rows`.
-    pub fn goals(
-        &self,
-        puzzle: &Puzzle,
-        rows: &[u64],
-        limits: &Limits,
-    ) -> Result<Option<Vec<NodeIndex>>> {
-        let Some(goal) = &puzzle.0.goal else { return Ok(None) };
-        let (test, words) = (Test::new(goal, &puzzle.0, &self.layout), self.layout.words);
-        let (mut machine, mut columns) = (Machine::default(), vec![vec![0; LANES]; words]);
-        let mut goals = Vec::new();
-        for (batch, rows) in rows.chunks(LANES * words).enumerate() {
-            limits.check_time()?;
-            let count = rows.len() / words;
-            transpose(rows, count, &mut columns);
-            let holds = test.run(&mut machine, &mut columns, 0, count).map_err(|Failed| {
-                Stepper::explain(puzzle, rows, |stepper, state| stepper.is_goal(state).map(drop))
-            })?;
-            goals.extend(lanes_in(&holds, count).map(|lane| NodeIndex::new(batch * LANES + lane)));
-        }
-        Ok(Some(goals))
+    #[inline(always)]
+    pub fn effect(&self, position: usize, pacer: &Pacer) -> Result<&Effect> {
+        self.effects[position].get().map_or_else(|| self.compile_effect(position, pacer), Ok)
     }
-}
 
-impl Effect {
-    fn new(
-        writes: impl Iterator<Item = (Field, Term)>,
-        fails: Term,
-        program: &Program,
-        layout: &Layout,
-    ) -> Self {
+    #[cold]
+    fn compile_effect(&self, position: usize, pacer: &Pacer) -> Result<&Effect> {
+        let (program, packing, candidate) =
+            (&self.rules.program, &self.packing, &self.rules.moves[position]);
+        let changes =
+            candidate.writes.value.iter().map(|&(input, new)| (packing.fields[input], new));
+        let caption =
+            self.captions.iter().flat_map(|it| it.writes(position, candidate, packing.words));
+        let (writes, fails) = (changes.chain(caption), candidate.writes.fails);
         let (mut outputs, mut patches) = (Vec::new(), Vec::<Patch>::new());
         for (field, new) in writes {
             let (keep, add) = match (new, program.definition(new)) {
@@ -113,7 +92,7 @@ impl Effect {
                 // A sum that would spill out of its field is a fault, so the result is never used.
                 (_, Some(Node::Apply(Op::Add, old, Term::Known(offset))))
                     if let Some(Node::Input(input)) = program.definition(old)
-                        && layout.fields[input as usize] == field =>
+                        && packing.fields[input as usize] == field =>
                 {
                     (u64::MAX, (offset as u64) << field.shift)
                 }
@@ -131,40 +110,80 @@ impl Effect {
         }
         let can_fail = fails != Term::FALSE;
         outputs.extend(can_fail.then_some((fails, Sink::Mask(0))));
-        let routine = if outputs.is_empty() {
-            Routine::default()
-        } else {
-            Routine::new(program, layout, &outputs)
-        };
-        Self { routine, can_fail, patches }
+        let routine = compile(program, packing, &outputs, pacer)?;
+        Ok(self.effects[position].get_or_init(|| Effect { routine, can_fail, patches }))
+    }
+
+    /// The name of a move, with its blanks filled in from the packed state `row`.
+    pub fn move_name(&self, position: usize, row: &[u64], pacer: &Pacer) -> Result<String> {
+        let caption = &self.rules.moves[position].caption.value;
+        Ok(caption.name(
+            Probe::new(self, caption.blanks.iter().map(|&(_, blank)| blank), pacer)?.run(row),
+        ))
+    }
+
+    pub fn label(&self, row: &[u64]) -> String {
+        self.rules.look.label(&self.packing.unpack(row).collect::<Vec<_>>())
+    }
+
+    /// Fails with the first of `faults` that holds in `row`, which arose in these `circumstances`.
+    pub fn fail<T>(
+        &self,
+        faults: &[Hazard],
+        row: &[u64],
+        circumstances: &str,
+        pacer: &Pacer,
+    ) -> Result<T> {
+        let terms = faults.iter().flat_map(|fault| [fault.when, fault.culprit]);
+        let values: Vec<_> = Probe::new(self, terms, pacer)?.run(row).collect();
+        let first = faults.iter().zip(values.chunks(2)).find(|(_, values)| values[0] != 0);
+        let (fault, values) = first.expect("a part fails only if one of its faults holds");
+        Err(self.rules.source.error(&fault.mistake(values[1]).context(circumstances)))
+    }
+}
+
+/// Evaluates some terms in one state, by storing each in a word of its own after the state's.
+pub(super) struct Probe {
+    routine: Routine,
+    machine: Machine,
+    columns: Vec<Vec<u64>>,
+}
+
+impl Probe {
+    pub fn new(plan: &Plan, terms: impl Iterator<Item = Term>, pacer: &Pacer) -> Result<Self> {
+        let words = (plan.packing.words..).map(|word| Sink::Field(Field::whole_word(word)));
+        let outputs: Vec<_> = terms.zip(words).collect();
+        let routine = compile(&plan.rules.program, &plan.packing, &outputs, pacer)?;
+        let columns = vec![vec![0]; plan.packing.words + outputs.len()];
+        Ok(Self { routine, machine: Machine::default(), columns })
+    }
+
+    pub fn run(&mut self, row: &[u64]) -> impl Iterator<Item = i64> {
+        transpose(row, 1, &mut self.columns[..row.len()]);
+        self.machine.run(&self.routine, &mut self.columns, 0..1, &mut []);
+        self.columns[row.len()..].iter().map(|column| column[0] as i64)
     }
 }
 
 impl Test {
-    fn new(flag: &Checked<Term>, rules: &Rules, layout: &Layout) -> Self {
+    fn new(flag: &Fallible<Term>, rules: &Rules, packing: &Packing, pacer: &Pacer) -> Result<Self> {
         let can_fail = flag.fails != Term::FALSE;
         let outputs = [(flag.value, Sink::Mask(0)), (flag.fails, Sink::Mask(1))];
-        Self {
-            routine: Routine::new(&rules.program, layout, &outputs[..=usize::from(can_fail)]),
-            can_fail,
-        }
+        let routine = compile(&rules.program, packing, &outputs[..=usize::from(can_fail)], pacer)?;
+        Ok(Self { routine, can_fail })
     }
 
-    /// Where the flag holds among `count` states, from lane `first`.
+    /// Where the flag holds among `lanes`, or else the first of them where it fails.
     #[inline(always)]
     pub fn run(
         &self,
         machine: &mut Machine,
         columns: &mut Columns,
-        first: usize,
-        count: usize,
-    ) -> Result<Mask, Failed> {
+        lanes: Range<usize>,
+    ) -> Result<Mask, usize> {
         let mut masks = [Mask::default(); 2];
-        machine.run(&self.routine, columns, first..first + count, &mut masks);
-        if self.can_fail && lanes_in(&masks[1], count).next().is_some() {
-            Err(Failed)
-        } else {
-            Ok(masks[0])
-        }
+        machine.run(&self.routine, columns, lanes.clone(), &mut masks);
+        let failed = self.can_fail.then(|| lanes_in(&masks[1], lanes.len()).next()).flatten();
+        failed.map_or(Ok(masks[0]), |lane| Err(lanes.start + lane))
     }
 }

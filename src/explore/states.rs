@@ -2,15 +2,16 @@
 
 use petgraph::graph::NodeIndex;
 
-use super::packing::Layout;
+use super::packing::Packing;
 use super::{Attempt, Stepper};
 use crate::Result;
 use crate::graph::{Column, Forbidden, Scene, States};
+use crate::limits::Pacer;
 use crate::puzzle::{Puzzle, River};
 
 pub(super) struct PuzzleStates {
     pub puzzle: Puzzle,
-    pub layout: Layout,
+    pub packing: Packing,
     pub rows: Vec<u64>,
 }
 
@@ -19,8 +20,8 @@ impl PuzzleStates {
     #[inline]
     fn with_numbers<T>(&self, state: NodeIndex, read: impl FnOnce(&[i64]) -> T) -> T {
         const ON_THE_STACK: usize = 32;
-        let (words, count) = (self.layout.words, self.layout.fields.len());
-        let unpacked = self.layout.unpack(&self.rows[state.index() * words..][..words]);
+        let (words, count) = (self.packing.words, self.packing.fields.len());
+        let unpacked = self.packing.unpack(&self.rows[state.index() * words..][..words]);
         if count > ON_THE_STACK {
             return read(&unpacked.collect::<Vec<_>>());
         }
@@ -51,22 +52,21 @@ impl States for PuzzleStates {
         self.puzzle.river().map_or(Vec::new(), River::symbols)
     }
 
-    fn forbidden_beside(&self, states: &[NodeIndex]) -> Result<Vec<Vec<Forbidden>>> {
-        let (look, mut stepper) = (self.puzzle.look(), Stepper::new(&self.puzzle));
-        let forbidden = |Attempt { short_name, next, broken_rule, .. }| {
+    fn forbidden_beside(&self, states: &[NodeIndex], pacer: &Pacer) -> Result<Vec<Vec<Forbidden>>> {
+        let (look, mut stepper) = (self.puzzle.look(), Stepper::new(&self.puzzle, pacer)?);
+        let forbidden = |Attempt { name, short_name, next, broken_rule, .. }| {
+            let (rule, short_move_name) = (broken_rule?, short_name.unwrap_or(name));
             Some(Forbidden {
-                rule: broken_rule?,
+                rule,
                 label: look.label(&next),
                 scene: look.scene(&next),
-                short_move_name: short_name,
+                short_move_name,
             })
         };
         let beside = |&state| {
-            Ok(self
-                .with_numbers(state, |numbers| stepper.attempts(numbers))?
-                .into_iter()
-                .filter_map(forbidden)
-                .collect())
+            pacer.poll()?;
+            let attempts = self.with_numbers(state, |numbers| stepper.attempts(numbers))?;
+            Ok(attempts.into_iter().filter_map(forbidden).collect())
         };
         states.iter().map(beside).collect()
     }

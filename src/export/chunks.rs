@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::text::grouped;
-use crate::{Limits, Result};
+use crate::Result;
+use crate::limits::Pacer;
+use crate::progress::Progress;
 
 /// Small enough to stay in the cache between being rendered and being written.
 const CHUNK_BYTES: usize = 256 << 10;
@@ -16,19 +17,15 @@ const SMALL_BYTES: usize = 2 << 20;
 
 /// Writes rows `0..rows` in order; `render` appends a range of them to a buffer.
 ///
-/// A row's bytes must not depend on the range that it comes in. `what` names rows in messages.
+/// A row's bytes must not depend on the range that it comes in. `unit` names rows in messages.
 pub(crate) fn write_rows(
     out: &mut dyn Write,
     rows: usize,
-    what: &str,
-    limits: &Limits,
+    unit: &'static str,
+    pacer: &Pacer,
     render: impl Fn(Range<usize>, &mut Vec<u8>) + Sync,
 ) -> Result<()> {
-    let check = |done: usize| {
-        let progress = || format!("{} of {} {what}", grouped(done), grouped(rows));
-        limits.report(|| format!("writing: {}", progress()));
-        limits.check_time().map_err(|e| e.with_progress(|| format!("after writing {}", progress())))
-    };
+    let check = |done| pacer.checkpoint(Progress::Writing { done, total: rows, unit });
     let fill = |buffer: &mut Vec<u8>, first: usize, count: usize| {
         // Neighbouring buffers' lengths share a cache line, so each thread works on a local one.
         let mut local = std::mem::take(buffer);
@@ -75,7 +72,7 @@ pub(crate) fn write_rows(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::export::pieces::push_number;
+    use crate::export::put;
 
     #[test]
     fn rows_come_whole_and_in_order_at_any_thread_count() {
@@ -84,11 +81,10 @@ mod tests {
             let mut written = Vec::new();
             let render = |rows: Range<usize>, buffer: &mut Vec<u8>| {
                 for row in rows {
-                    push_number(buffer, row * 137);
-                    buffer.push(b'\n');
+                    put!(buffer, row * 137, "\n");
                 }
             };
-            pool.install(|| write_rows(&mut written, rows, "rows", &Limits::default(), render))
+            pool.install(|| write_rows(&mut written, rows, "rows", &Pacer::default(), render))
                 .unwrap();
             let expected: String = (0..rows).map(|row| format!("{}\n", row * 137)).collect();
             assert!(written == expected.as_bytes());

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use super::columns::{StateColumns, headings};
-use super::rows::{NEVER_FULL, Syntax, write_moves, write_states};
+use super::frame::{Frame, Series};
+use super::pieces::put;
+use super::rows::{Escape, RowWriter};
 use crate::analysis::Analysis;
-use crate::graph::STATE_FIELDS;
-use crate::import::formula;
+use crate::files::formula;
+use crate::limits::Pacer;
 use crate::{Limits, Result};
 
 /// How CSV is written. The default suits pandas and Gephi, and is safe in a spreadsheet.
@@ -27,60 +28,52 @@ impl CsvOptions {
     }
 
     /// Writes the first line of a file.
-    pub(crate) fn write_header<'a>(
+    pub fn write_header(
         &self,
-        headings: impl IntoIterator<Item = &'a str>,
+        headings: impl IntoIterator<Item = impl AsRef<str>>,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let mut line = Vec::from(if self.byte_order_mark { "\u{feff}" } else { "" });
-        let mut cells = CsvCells::new(self);
-        for heading in headings {
-            cells.push(&mut line, heading);
+        out.write_all(if self.byte_order_mark { "\u{feff}" } else { "" }.as_bytes())?;
+        self.write_row(headings, out)
+    }
+
+    /// Writes a line of cells, guarded and quoted as they need to be.
+    pub fn write_row(
+        &self,
+        cells: impl IntoIterator<Item = impl AsRef<str>>,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let mut line = Vec::new();
+        for cell in cells {
+            self.escape()(&mut line, cell.as_ref());
             line.push(b',');
         }
         line.pop();
         line.push(b'\n');
         Ok(out.write_all(&line)?)
     }
-}
 
-/// Guards and quotes text cells, one at a time.
-pub(crate) struct CsvCells {
-    options: CsvOptions,
-    writer: csv::Writer<Vec<u8>>,
-}
-
-impl CsvCells {
-    pub fn new(options: &CsvOptions) -> Self {
-        Self { options: *options, writer: csv::Writer::from_writer(Vec::new()) }
+    pub(crate) fn escape(&self) -> Escape {
+        if self.unguarded {
+            push_cell
+        } else {
+            |buffer, text| push_cell(buffer, &formula::guard(text))
+        }
     }
 
-    pub fn push(&mut self, buffer: &mut Vec<u8>, text: &str) {
-        const MOST_KEPT: usize = 1 << 16;
-        let text = self.options.guard(text);
-        if !text.bytes().fold(false, |any, b| any | matches!(b, b',' | b'"' | b'\r' | b'\n')) {
-            return buffer.extend_from_slice(text.as_bytes());
-        }
-        // The writer lends out its output but cannot clear it.
-        if self.writer.get_ref().len() > MOST_KEPT {
-            *self = Self::new(&self.options);
-        }
-        let start = self.writer.get_ref().len();
-        self.writer.write_record([&*text]).expect(NEVER_FULL);
-        self.writer.flush().expect(NEVER_FULL);
-        let line = &self.writer.get_ref()[start..];
-        buffer.extend_from_slice(&line[..line.len() - 1]);
+    fn write(&self, frame: Frame, out: &mut dyn Write, pacer: &Pacer) -> Result<()> {
+        self.write_header(frame.headings(&[]), out)?;
+        let around = |position, _: &Series| {
+            [",", "", ","].map(|it| if position > 0 { it } else { "" }.into())
+        };
+        RowWriter::new(frame, self.escape(), around, pacer)?.write("\n", "", out, pacer)
     }
 }
 
-impl Syntax for CsvOptions {
-    const STATE: [&str; 7] = ["", ",", ",", ",", ",", "", "\n"];
-    const TO_GOAL: [&str; 3] = [",", "", ","];
-    const MOVE: [&str; 6] = ["", ",", ",", ",", ",", "\n"];
-
-    fn escaper(&self) -> impl FnMut(&str, &mut Vec<u8>) {
-        let mut cells = CsvCells::new(self);
-        move |text, buffer| cells.push(buffer, text)
+fn push_cell(buffer: &mut Vec<u8>, text: &str) {
+    match text.bytes().fold(false, |any, byte| any | matches!(byte, b',' | b'"' | b'\r' | b'\n')) {
+        true => put!(buffer, "\"", &*text.replace('"', "\"\""), "\""),
+        false => put!(buffer, text),
     }
 }
 
@@ -91,11 +84,7 @@ pub fn states_csv(
     out: &mut dyn Write,
     limits: &Limits,
 ) -> Result<()> {
-    let graph = analysis.graph();
-    let headings = headings(graph);
-    options.write_header(STATE_FIELDS.into_iter().chain(headings.iter().map(|h| &**h)), out)?;
-    let columns = StateColumns::new(graph, |_, field| field.push(b','), options.escaper(), "");
-    write_states(analysis, options, &columns, out, limits)
+    options.write(Frame::of_states(analysis), out, &Pacer::new(limits))
 }
 
 /// Writes a row for each move: `source,target,move,cost,on_shortest`.
@@ -105,6 +94,5 @@ pub fn moves_csv(
     out: &mut dyn Write,
     limits: &Limits,
 ) -> Result<()> {
-    options.write_header(["source", "target", "move", "cost", "on_shortest"], out)?;
-    write_moves(analysis, options, out, limits)
+    options.write(Frame::of_moves(analysis), out, &Pacer::new(limits))
 }

@@ -2,45 +2,26 @@
 
 use std::io::Write;
 
-use super::columns::{StateColumns, headings};
-use super::rows::{Syntax, push, write_moves, write_states};
+use super::frame::{Frame, Series, Type};
+use super::pieces::put;
+use super::rows::RowWriter;
 use crate::analysis::Analysis;
+use crate::limits::Pacer;
 use crate::{Limits, Result};
 
-struct GraphMl;
-
-impl Syntax for GraphMl {
-    const STATE: [&str; 7] = [
-        "<node id=\"",
-        "\"><data key=\"n0\">",
-        "</data><data key=\"n1\">",
-        "</data><data key=\"n2\">",
-        "</data><data key=\"n4\">",
-        "</data>",
-        "</node>\n",
-    ];
-    const TO_GOAL: [&str; 3] = ["</data><data key=\"n3\">", "", ""];
-    const MOVE: [&str; 6] = [
-        "<edge source=\"",
-        "\" target=\"",
-        "\"><data key=\"e0\">",
-        "</data><data key=\"e1\">",
-        "</data><data key=\"e2\">",
-        "</data></edge>\n",
-    ];
-
-    fn escaper(&self) -> impl FnMut(&str, &mut Vec<u8>) {
-        push_escaped
-    }
-}
+const HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="puzzle" for="graph" attr.name="puzzle" attr.type="string"/>
+<key id="start" for="graph" attr.name="start" attr.type="long"/>
+"#;
 
 /// Escapes text for an element or an attribute. What XML 1.0 cannot hold becomes U+FFFD.
-fn push_escaped(text: &str, buffer: &mut Vec<u8>) {
+fn push_escaped(buffer: &mut Vec<u8>, text: &str) {
     // U+FFFE and U+FFFF begin with this byte.
     const LAST_OF_PLANE: u8 = 0xef;
     let is_suspect = |byte| matches!(byte, ..b' ' | b'&' | b'<' | b'>' | b'"' | LAST_OF_PLANE);
     if !text.bytes().fold(false, |any, byte| any | is_suspect(byte)) {
-        return push(buffer, text);
+        return put!(buffer, text);
     }
     for character in text.chars() {
         let mut room = [0; 4];
@@ -55,49 +36,64 @@ fn push_escaped(text: &str, buffer: &mut Vec<u8>) {
             ..' ' | '\u{fffe}' | '\u{ffff}' => "\u{fffd}",
             _ => character.encode_utf8(&mut room),
         };
-        push(buffer, escaped);
+        put!(buffer, escaped);
     }
 }
 
 /// Writes the whole graph as GraphML, for igraph, networkx, Gephi, Cytoscape and yEd.
 pub fn graphml(analysis: &Analysis, out: &mut dyn Write, limits: &Limits) -> Result<()> {
-    let graph = analysis.graph();
-    let mut head = Vec::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    push(&mut head, "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
-    let mut declare = |key: &str, owner: &str, name: &str, kind: &str| {
-        push(&mut head, &format!("<key id=\"{key}\" for=\"{owner}\" attr.name=\""));
-        push_escaped(name, &mut head);
-        push(&mut head, &format!("\" attr.type=\"{kind}\"/>\n"));
-    };
+    let pacer = &Pacer::new(limits);
+    // Each element, its frame, and how many of its fields are attributes and not data.
+    let parts = [("node", Frame::of_states(analysis), 1), ("edge", Frame::of_moves(analysis), 2)];
     // Gephi gives its own meaning to ids such as `g`, `x`, `d3` and `label`.
-    declare("puzzle", "graph", "puzzle", "string");
-    declare("start", "graph", "start", "long");
-    declare("n0", "node", "label", "string");
-    declare("n1", "node", "status", "string");
-    declare("n2", "node", "depth", "long");
-    declare("n3", "node", "to_goal", "long");
-    declare("n4", "node", "on_shortest", "boolean");
-    for (position, (column, heading)) in graph.columns().iter().zip(headings(graph)).enumerate() {
-        let kind = if column.texts.is_some() { "string" } else { "long" };
-        declare(&format!("v{position}"), "node", &heading, kind);
+    let key = |element: &str, data: usize, own: usize| match data.checked_sub(own) {
+        Some(column) => format!("v{column}"),
+        None => format!("{}{data}", &element[..1]),
+    };
+    let head = &mut Vec::from(HEAD);
+    for (element, frame, attributes) in &parts {
+        let columns = frame.columns.iter().zip(frame.headings(&[])).skip(*attributes);
+        for (data, (column, heading)) in columns.enumerate() {
+            let id = key(element, data, frame.own() - attributes);
+            put!(head, "<key id=\"", &*id, "\" for=\"", *element, "\" attr.name=\"");
+            push_escaped(head, &heading);
+            put!(head, "\" attr.type=\"", type_name(column.holds), "\"/>\n");
+        }
     }
-    let fits_long = |id| graph.moves().cost(id).whole().is_some_and(|c| i64::try_from(c).is_ok());
-    declare("e0", "edge", "move", "string");
-    declare(
-        "e1",
-        "edge",
-        "cost",
-        if graph.moves().ids().all(fits_long) { "long" } else { "double" },
-    );
-    declare("e2", "edge", "on_shortest", "boolean");
-    push(&mut head, "<graph edgedefault=\"directed\">\n<data key=\"puzzle\">");
-    push_escaped(&graph.about().name, &mut head);
-    push(&mut head, "</data>\n<data key=\"start\">0</data>\n");
-    out.write_all(&head)?;
+    put!(head, "<graph edgedefault=\"directed\">\n<data key=\"puzzle\">");
+    push_escaped(head, &analysis.graph().about().name);
+    put!(head, "</data>\n<data key=\"start\">0</data>\n");
+    out.write_all(head)?;
 
-    let open = |column, field: &mut Vec<u8>| push(field, &format!("<data key=\"v{column}\">"));
-    let columns = StateColumns::new(graph, open, push_escaped, "</data>");
-    write_states(analysis, &GraphMl, &columns, out, limits)?;
-    write_moves(analysis, &GraphMl, out, limits)?;
+    for (element, frame, attributes) in parts {
+        let own = frame.own() - attributes;
+        let around = |position: usize, Series { name, .. }: &Series| match position
+            .checked_sub(attributes)
+        {
+            Some(data) => {
+                [format!("<data key=\"{}\">", key(element, data, own)), "</data>".into(), "".into()]
+            }
+            None => {
+                let lead = if position == 0 { format!("<{element}") } else { String::new() };
+                let after = if position + 1 == attributes { "\">" } else { "\"" };
+                [format!("{lead} {name}=\""), after.into(), "".into()]
+            }
+        };
+        RowWriter::new(frame, push_escaped, around, pacer)?.write(
+            &format!("</{element}>\n"),
+            "",
+            out,
+            pacer,
+        )?;
+    }
     Ok(out.write_all(b"</graph>\n</graphml>\n")?)
+}
+
+fn type_name(holds: Type) -> &'static str {
+    match holds {
+        Type::Text => "string",
+        Type::Whole | Type::WholeOrNull => "long",
+        Type::Decimal => "double",
+        Type::Truth => "boolean",
+    }
 }

@@ -5,11 +5,12 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::columns::{StateColumns, free_names};
-use super::rows::{NEVER_FULL, Syntax, push, write_moves, write_states};
+use super::frame::{Frame, Series};
+use super::rows::RowWriter;
 use crate::analysis::{Analysis, Summary};
 use crate::import::FORMAT_VERSION;
-use crate::{Limits, Result, StateGraph};
+use crate::limits::Pacer;
+use crate::{Limits, Result};
 
 /// All that is known of the whole graph, since networkx keeps only what is under `graph`.
 #[derive(Serialize)]
@@ -27,47 +28,39 @@ struct Metadata<'a> {
     summary: &'a Summary,
 }
 
-struct Json;
-
-impl Syntax for Json {
-    const SEPARATOR: &str = ",";
-    const STATE: [&str; 7] = [
-        "\n{\"id\":",
-        ",\"label\":",
-        ",\"status\":\"",
-        "\",\"depth\":",
-        ",\"on_shortest\":",
-        ",\"state\":{",
-        "}}",
-    ];
-    const TO_GOAL: [&str; 3] = [",\"to_goal\":", "", ",\"to_goal\":null"];
-    const MOVE: [&str; 6] =
-        ["\n{\"source\":", ",\"target\":", ",\"move\":", ",\"cost\":", ",\"on_shortest\":", "}"];
-
-    fn escaper(&self) -> impl FnMut(&str, &mut Vec<u8>) {
-        push_string
-    }
+pub(crate) fn push_string(buffer: &mut Vec<u8>, text: &str) {
+    serde_json::to_writer(buffer, text).expect("a Vec takes any bytes");
 }
 
-pub(crate) fn push_string(text: &str, buffer: &mut Vec<u8>) {
-    serde_json::to_writer(buffer, text).expect(NEVER_FULL);
-}
-
-/// The state columns as the members of an object.
-pub(crate) fn members(graph: &StateGraph) -> StateColumns<'_> {
-    let keys = free_names(&[], graph.columns().iter().map(|column| &*column.name));
-    let open = |column: usize, field: &mut Vec<u8>| {
-        push(field, if column == 0 { "" } else { "," });
-        push_string(&keys[column], field);
-        push(field, ":");
+/// A row as an object that `opening` begins, with any state columns in one of their own, which
+/// `inner` begins. Neither is closed.
+pub(crate) fn members<'a>(
+    frame: Frame<'a>,
+    opening: &str,
+    inner: &str,
+    pacer: &Pacer,
+) -> Result<RowWriter<'a>> {
+    let (own, keys) = (frame.own(), Frame::of_contents(frame.graph).headings(&[]));
+    let around = |position: usize, column: &Series| {
+        let lead = if position == own {
+            inner
+        } else if position == 0 {
+            opening
+        } else {
+            ","
+        };
+        let key = position.checked_sub(own).map_or(&column.name, |column| &keys[column]);
+        let before = format!("{lead}{}:", serde_json::Value::from(&**key));
+        [before.clone(), String::new(), before + "null"]
     };
-    StateColumns::new(graph, open, push_string, "")
+    RowWriter::new(frame, push_string, around, pacer)
 }
 
 /// Writes the whole graph as JSON, which networkx's `node_link_graph` and
 /// [`GraphFile`](crate::import::GraphFile) read.
 pub fn json(analysis: &Analysis, out: &mut dyn Write, limits: &Limits) -> Result<()> {
-    let (graph, omitted) = (analysis.graph(), analysis.graph().omitted());
+    let pacer = &Pacer::new(limits);
+    let (graph, omitted) = (analysis.graph(), &analysis.graph().omitted);
     let dropped = omitted.moves.iter().map(|&(.., carried)| graph.moves().name(carried));
     let twins = omitted.twin_names.iter().map(String::as_str).chain(dropped);
     let metadata = Metadata {
@@ -80,13 +73,13 @@ pub fn json(analysis: &Analysis, out: &mut dyn Write, limits: &Limits) -> Result
         unread_numbers: &omitted.unread_numbers,
         summary: analysis.summary(),
     };
-    let mut head = Vec::from("{\"directed\":true,\"multigraph\":false,\n\"graph\":");
-    serde_json::to_writer(&mut head, &metadata).map_err(io::Error::from)?;
-    push(&mut head, ",\n\"nodes\":[");
-    out.write_all(&head)?;
-
-    write_states(analysis, &Json, &members(graph), out, limits)?;
+    out.write_all(b"{\"directed\":true,\"multigraph\":false,\n\"graph\":")?;
+    out.write_all(&serde_json::to_vec(&metadata).map_err(io::Error::from)?)?;
+    out.write_all(b",\n\"nodes\":[")?;
+    let end = if graph.columns().is_empty() { ",\"state\":{}}" } else { "}}" };
+    members(Frame::of_states(analysis), "\n{", ",\"state\":{", pacer)?
+        .write(end, ",", out, pacer)?;
     out.write_all(b"\n],\n\"edges\":[")?;
-    write_moves(analysis, &Json, out, limits)?;
+    members(Frame::of_moves(analysis), "\n{", "", pacer)?.write("}", ",", out, pacer)?;
     Ok(out.write_all(b"\n]}\n")?)
 }

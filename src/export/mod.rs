@@ -3,16 +3,25 @@
 //! Every writer streams, in large blocks, so its output needs no buffer.
 
 mod chunks;
-pub(crate) mod columns;
-pub(crate) mod csv;
+mod csv;
 mod dot;
+mod format;
+mod frame;
 mod graphml;
-pub(crate) mod json;
-pub(crate) mod pieces;
+mod graphviz;
+mod json;
+mod pieces;
 mod rows;
 
-pub use columns::free_names;
+pub use crate::view::{Direction, Labels, Layout, PictureOptions as DotOptions, View};
 pub use csv::{CsvOptions, moves_csv, states_csv};
-pub use dot::{Direction, DotOptions, Labels, Layout, View, dot};
+pub use dot::dot;
+pub use format::{ExportOptions, Format};
+pub use frame::free_names;
+pub(crate) use frame::{Frame, Series};
 pub use graphml::graphml;
+pub(crate) use graphviz::{Graphviz, picture_arguments, springs_are_missing};
 pub use json::json;
+pub(crate) use json::{members, push_string};
+pub(crate) use pieces::{Put, put};
+pub(crate) use rows::{Escape, RowWriter};

@@ -3,48 +3,71 @@
 /// Copying a fixed length and cutting it back is quicker than a call of `memcpy`.
 const BLOCK: usize = 32;
 
-/// Numbered runs of bytes, such as each move's name, already escaped.
-pub(crate) struct Pieces {
-    /// The pieces end to end, then padding for the last block.
-    bytes: Vec<u8>,
-    bounds: Vec<usize>,
-}
+/// Numbered runs of bytes, such as each move's name, already escaped. Padding follows the last.
+pub(crate) struct Pieces(Lists<u8, usize>);
 
 impl Pieces {
     /// One piece for each of `items`, which `render` appends to a buffer.
     pub fn new<T>(
         items: impl IntoIterator<Item = T>,
+        pacer: &Pacer,
         mut render: impl FnMut(T, &mut Vec<u8>),
-    ) -> Self {
-        let (mut bytes, mut bounds) = (Vec::new(), vec![0]);
+    ) -> Result<Self> {
+        let mut pieces = Lists::default();
         for item in items {
-            render(item, &mut bytes);
-            bounds.push(bytes.len());
+            render(item, &mut pieces.items);
+            pieces.end_list([]);
+            pacer.tick(1).and_then(|()| pieces.make_room(1, 4 * BLOCK, pacer))?;
         }
-        bytes.extend([0; BLOCK]);
-        Self { bytes, bounds }
-    }
-
-    pub fn len(&self) -> usize {
-        self.bounds.len() - 1
+        pieces.items.extend([0; BLOCK]);
+        Ok(Self(pieces))
     }
 
     #[inline(always)]
     pub fn push(&self, buffer: &mut Vec<u8>, piece: usize) {
-        let (start, end) = (self.bounds[piece], self.bounds[piece + 1]);
+        let Range { start, end } = self.0.range(piece);
         if end - start <= BLOCK {
             let length = buffer.len() + (end - start);
-            buffer.extend_from_slice(&self.bytes[start..start + BLOCK]);
+            buffer.extend_from_slice(&self.0.items[start..start + BLOCK]);
             buffer.truncate(length);
         } else {
-            buffer.extend_from_slice(&self.bytes[start..end]);
+            buffer.extend_from_slice(&self.0.items[start..end]);
         }
+    }
+}
+
+/// Appends texts and numbers to a buffer, far more quickly than `write!`.
+macro_rules! put {
+    ($buffer:expr, $($part:expr),+) => {{ $($crate::export::Put::put(&$part, $buffer);)+ }};
+}
+use crate::Result;
+use std::ops::Range;
+
+use crate::graph::Lists;
+use crate::limits::Pacer;
+pub(crate) use put;
+
+pub(crate) trait Put {
+    fn put(&self, buffer: &mut Vec<u8>);
+}
+
+impl Put for &str {
+    #[inline(always)]
+    fn put(&self, buffer: &mut Vec<u8>) {
+        buffer.extend_from_slice(self.as_bytes());
+    }
+}
+
+impl Put for usize {
+    #[inline(always)]
+    fn put(&self, buffer: &mut Vec<u8>) {
+        push_number(buffer, *self);
     }
 }
 
 /// Appends a number in decimal.
 #[inline(always)]
-pub(crate) fn push_number(buffer: &mut Vec<u8>, number: usize) {
+fn push_number(buffer: &mut Vec<u8>, number: usize) {
     if number >= 100_000_000 {
         return buffer.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     }

@@ -1,119 +1,108 @@
-//! One row a state and one row a move, in whatever syntax a format asks for.
+//! Writes the rows of a [`Frame`] in whatever syntax a format asks for.
 
+use crate::Result;
 use std::io::Write;
 
-use petgraph::graph::{EdgeIndex, NodeIndex};
+use petgraph::graph::NodeIndex;
 
 use super::chunks::write_rows;
-use super::columns::StateColumns;
-use super::pieces::{Pieces, push_number};
-use crate::analysis::Analysis;
-use crate::graph::Cost;
-use crate::{Limits, Result};
+use super::frame::{Coding, Frame, Series, Type};
+use super::pieces::{Pieces, put};
+use crate::limits::Pacer;
 
-/// The fixed text around the fields of a format's rows. Constants compile to plain stores.
-pub(super) trait Syntax {
-    /// What comes between two rows.
-    const SEPARATOR: &str = "";
-    /// Before a state's id, label, status, depth, `on_shortest` and columns, and after those.
-    const STATE: [&str; 7];
-    /// Before a distance to a goal, after it, and in place of all three if there is none.
-    const TO_GOAL: [&str; 3];
-    /// Before a move's source, target, name, cost and `on_shortest`, and after that.
-    const MOVE: [&str; 6];
+/// Appends text so that the format takes it as text.
+pub(crate) type Escape = fn(&mut Vec<u8>, &str);
 
-    /// A function that escapes text into a buffer. Each chunk of rows asks for its own.
-    fn escaper(&self) -> impl FnMut(&str, &mut Vec<u8>);
+/// A frame in one syntax, with its dictionaries and small numbers rendered beforehand.
+pub(crate) struct RowWriter<'a> {
+    pub frame: Frame<'a>,
+    escape: Escape,
+    /// For each column, the whole field for each code from 0 up; then what [`new`](Self::new) was given.
+    fields: Vec<(Pieces, usize)>,
 }
 
-pub(super) fn write_states<S: Syntax + Sync>(
-    analysis: &Analysis,
-    syntax: &S,
-    columns: &StateColumns,
-    out: &mut dyn Write,
-    limits: &Limits,
-) -> Result<()> {
-    let graph = analysis.graph();
-    write_rows(out, graph.state_count(), "states", limits, |states, buffer| {
-        let mut escape = syntax.escaper();
-        let (mut label, mut codes) = (String::new(), Vec::new());
-        for state in states.map(NodeIndex::new) {
-            if state.index() > 0 {
-                push(buffer, S::SEPARATOR);
-            }
-            push(buffer, S::STATE[0]);
-            push_number(buffer, state.index());
-            push(buffer, S::STATE[1]);
-            label.clear();
-            graph.states().write_label(state, &mut label);
-            escape(&label, buffer);
-            push(buffer, S::STATE[2]);
-            push(buffer, analysis.status(state).name());
-            push(buffer, S::STATE[3]);
-            push_number(buffer, graph.depth(state));
-            match analysis.to_goal(state) {
-                Some(distance) => {
-                    push(buffer, S::TO_GOAL[0]);
-                    push_number(buffer, distance as usize);
-                    push(buffer, S::TO_GOAL[1]);
+impl<'a> RowWriter<'a> {
+    /// `around` gives a column's text before a value, after it, and in place of all three if it is null.
+    pub fn new(
+        frame: Frame<'a>,
+        escape: Escape,
+        around: impl Fn(usize, &Series) -> [String; 3],
+        pacer: &Pacer,
+    ) -> Result<Self> {
+        const SMALL_NUMBERS: usize = 64;
+        let render = |(position, column): (usize, &Series)| {
+            let texts = around(position, column);
+            let whole = match column.coding {
+                Coding::Themselves => SMALL_NUMBERS,
+                Coding::Labels => 0,
+                Coding::Dictionary(values, _) => values,
+            };
+            let pieces = Pieces::new(0..whole + texts.len(), pacer, |code, field| {
+                if let Some(after) = code.checked_sub(whole) {
+                    return put!(field, &*texts[after]);
                 }
-                None => push(buffer, S::TO_GOAL[2]),
+                put!(field, &*texts[0]);
+                match &column.coding {
+                    Coding::Dictionary(_, value) if column.holds == Type::Text => {
+                        escape(field, &value(code))
+                    }
+                    Coding::Dictionary(_, value) => put!(field, &*value(code)),
+                    _ => put!(field, code),
+                }
+                put!(field, &*texts[1]);
+            });
+            Ok((pieces?, whole))
+        };
+        let fields = frame.columns.iter().enumerate().map(render).collect::<Result<_>>()?;
+        Ok(Self { frame, escape, fields })
+    }
+
+    /// Appends the fields of one row. `label` is working space.
+    #[inline(always)]
+    pub fn push(&self, buffer: &mut Vec<u8>, codes: &[i64], label: &mut String) {
+        for (((pieces, whole), column), &code) in
+            self.fields.iter().zip(&self.frame.columns).zip(codes)
+        {
+            if (code as u64) < *whole as u64 {
+                pieces.push(buffer, code as usize);
+            } else if code < 0 && column.holds == Type::WholeOrNull {
+                pieces.push(buffer, whole + 2);
+            } else {
+                pieces.push(buffer, *whole);
+                if let Coding::Labels = column.coding {
+                    label.clear();
+                    self.frame.graph.states.write_label(NodeIndex::new(code as usize), label);
+                    (self.escape)(buffer, label);
+                } else if code < 0 {
+                    put!(buffer, itoa::Buffer::new().format(code));
+                } else {
+                    put!(buffer, code as usize);
+                }
+                pieces.push(buffer, whole + 1);
             }
-            push(buffer, S::STATE[4]);
-            push_truth(buffer, analysis.on_shortest(state));
-            push(buffer, S::STATE[5]);
-            columns.push(buffer, state, &mut codes);
-            push(buffer, S::STATE[6]);
         }
-    })
-}
+    }
 
-pub(super) fn write_moves<S: Syntax + Sync>(
-    analysis: &Analysis,
-    syntax: &S,
-    out: &mut dyn Write,
-    limits: &Limits,
-) -> Result<()> {
-    const USUAL_PIECE_BYTES: usize = 64;
-    let (graph, moves) = (analysis.graph(), analysis.graph().moves());
-    limits.check_memory(moves.ids().len() * USUAL_PIECE_BYTES)?;
-    let mut escape = syntax.escaper();
-    let names_and_costs = Pieces::new(moves.ids(), |id, piece| {
-        push(piece, S::MOVE[2]);
-        escape(moves.name(id), piece);
-        push(piece, S::MOVE[3]);
-        match moves.cost(id) {
-            Cost::Whole(cost) => push(piece, itoa::Buffer::new().format(cost)),
-            cost => write!(piece, "{cost}").expect(NEVER_FULL),
-        }
-        push(piece, S::MOVE[4]);
-    });
-    let edges = graph.petgraph().raw_edges();
-    write_rows(out, edges.len(), "moves", limits, |rows, buffer| {
-        for (row, edge) in rows.clone().zip(&edges[rows]) {
-            if row > 0 {
-                push(buffer, S::SEPARATOR);
+    /// Writes every row, with `end` after each and `separator` between them.
+    pub fn write(
+        &self,
+        end: &str,
+        separator: &str,
+        out: &mut dyn Write,
+        pacer: &Pacer,
+    ) -> Result<()> {
+        const ROWS_AT_ONCE: usize = 128;
+        let ((unit, count), width) = (self.frame.rows, self.fields.len());
+        let ends = Pieces::new([separator, ""], pacer, |last, piece| put!(piece, end, last))?;
+        write_rows(out, count, unit, pacer, |rows, buffer| {
+            let (mut codes, mut label) = (Vec::new(), String::new());
+            for first in rows.clone().step_by(ROWS_AT_ONCE) {
+                self.frame.read(first..rows.end.min(first + ROWS_AT_ONCE), &mut codes);
+                for (row, codes) in (first..).zip(codes.chunks_exact(width)) {
+                    self.push(buffer, codes, &mut label);
+                    ends.push(buffer, usize::from(row + 1 == count));
+                }
             }
-            push(buffer, S::MOVE[0]);
-            push_number(buffer, edge.source().index());
-            push(buffer, S::MOVE[1]);
-            push_number(buffer, edge.target().index());
-            names_and_costs.push(buffer, edge.weight.index());
-            push_truth(buffer, analysis.move_on_shortest(EdgeIndex::new(row)));
-            push(buffer, S::MOVE[5]);
-        }
-    })
-}
-
-/// Why writing to a buffer cannot fail.
-pub(super) const NEVER_FULL: &str = "a Vec takes any bytes";
-
-#[inline(always)]
-pub(super) fn push(buffer: &mut Vec<u8>, text: &str) {
-    buffer.extend_from_slice(text.as_bytes());
-}
-
-#[inline(always)]
-fn push_truth(buffer: &mut Vec<u8>, truth: bool) {
-    if truth { push(buffer, "true") } else { push(buffer, "false") }
+        })
+    }
 }

@@ -25,7 +25,7 @@ pub(crate) enum Problem {
 
 /// A failure, and the inputs on which it happens.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub(crate) struct Hazard {
     /// A flag. It can be trusted only where no earlier fault holds.
     pub when: Term,
     pub problem: Problem,
@@ -34,7 +34,7 @@ pub(crate) struct Fault {
     pub span: Span,
 }
 
-impl Fault {
+impl Hazard {
     /// The message, given the value of [`culprit`](Self::culprit).
     pub fn mistake(&self, culprit: i64) -> Mistake {
         let say = |message: &str| Mistake::new(self.span, message);
@@ -68,19 +68,19 @@ impl Fault {
 
 /// A result, with the faults on the way to it in the order that Python would meet them.
 #[derive(Clone, Debug)]
-pub(crate) struct Checked<T> {
+pub(crate) struct Fallible<T> {
     pub value: T,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<Hazard>,
     /// A flag: some fault holds.
     pub fails: Term,
 }
 
-impl<T> Checked<T> {
+impl<T> Fallible<T> {
     pub fn sure(value: T) -> Self {
         Self { value, faults: Vec::new(), fails: Term::FALSE }
     }
 
-    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Checked<U> {
-        Checked { value: change(self.value), faults: self.faults, fails: self.fails }
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Fallible<U> {
+        Fallible { value: change(self.value), faults: self.faults, fails: self.fails }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! [`Unroller`] runs the syntax the way Python would, but on [`Term`]s, which stand for numbers
 //! that may depend on the program's inputs. What is constant folds away; the rest becomes nodes
-//! of a [`Program`]. No node can fail: each way to fail is a [`Fault`], whose condition holds
+//! of a [`Program`]. No node can fail: each way to fail is a [`Hazard`], whose condition holds
 //! only where Python would have reached the failing operation.
 
 mod fault;
@@ -17,7 +17,7 @@ mod syntax;
 mod unroll;
 mod value;
 
-pub(crate) use fault::{Checked, Fault, Problem};
+pub(crate) use fault::{Fallible, Hazard, Problem};
 pub(crate) use interval::Interval;
 pub(crate) use lexer::{is_name, normal_name};
 pub(crate) use names::{Names, Role};
@@ -26,5 +26,5 @@ pub(crate) use parser::{parse_block, parse_expr};
 pub(crate) use program::{Node, NodeId, Program, Term};
 pub(crate) use span::{Mistake, Span, Text};
 pub(crate) use syntax::{Expr, ExprKind, Name, Statement};
-pub(crate) use unroll::{Stop, Unroller};
-pub(crate) use value::Value;
+pub(crate) use unroll::{Abort, Unroller};
+pub(crate) use value::Operand;

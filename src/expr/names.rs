@@ -1,6 +1,6 @@
 //! Checks the names in syntax before it runs, so that a slip is caught even where it is never reached.
 
-use hashbrown::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::syntax::{Clause, Target};
 use super::{Expr, ExprKind, Mistake, Name, Span, Statement};

@@ -1,9 +1,10 @@
 //! A loop-free program over numbered inputs, folded and shared as it is built.
 
+use hashbrown::{DefaultHashBuilder, HashTable};
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
+use foldhash::{HashMap, HashSet};
 
 use super::{Interval, Op};
 
@@ -291,7 +292,7 @@ impl Program {
 
     /// The nodes that `terms` depend on, each after its operands.
     pub fn needed_for(&self, terms: impl IntoIterator<Item = Term>) -> Vec<NodeId> {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let mut pending: Vec<Term> = terms.into_iter().collect();
         while let Some(term) = pending.pop() {
             if let Term::Node(id) = term

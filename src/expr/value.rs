@@ -5,20 +5,20 @@ use std::rc::Rc;
 use super::Term;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Value {
+pub(crate) enum Operand {
     Number(Term),
     List(Rc<List>),
 }
 
 #[derive(Debug)]
 pub(crate) struct List {
-    pub items: Vec<Value>,
+    pub items: Vec<Operand>,
     /// Items at all levels, with a shared list counted each time: the cost of walking this one.
     pub weight: usize,
     pub depth: usize,
 }
 
-impl Value {
+impl Operand {
     pub fn known(number: i64) -> Self {
         Self::Number(Term::Known(number))
     }

@@ -4,47 +4,62 @@ use fixedbitset::FixedBitSet;
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
-use super::{About, MoveId, Moves, Omitted, StateGraph, States};
+use super::cost::Cost;
+use super::omitted::Omitted;
+use super::{About, MoveId, Moves, StateGraph, States};
+use crate::Result;
+use crate::error::Limit;
+use crate::limits::Pacer;
 use crate::machine::{prefer_huge_pages, prefetch};
-use crate::{Error, Limits, Result};
 
 /// petgraph keeps the largest `u32` to mean "none".
 const MOST_INDICES: usize = u32::MAX as usize - 1;
+
+/// The moves of some consecutive states, on their way into the graph.
+#[derive(Default)]
+pub(crate) struct Round {
+    /// Where each state's moves end.
+    pub ends: Vec<u32>,
+    /// Each move's target, and what it carries. A new target has the next free id.
+    pub moves: Vec<(u32, MoveId)>,
+    /// The costs of the entries that the table of moves has gained since the last round.
+    pub new_costs: Vec<Cost>,
+}
 
 /// A graph under construction. It begins with the start alone.
 pub(crate) struct GraphBuilder {
     graph: DiGraph<(), MoveId>,
     first_edges: Vec<u32>,
     first_states: Vec<u32>,
-    pub moves: Moves,
-    pub omitted: Omitted,
-    /// Whether loops and the losers among parallel moves go into `omitted`.
-    pub keeps_dropped: bool,
+    costs: Vec<Cost>,
+    /// Loops and the losers among parallel moves, if they are to be kept.
+    dropped: Option<Vec<(NodeIndex, NodeIndex, MoveId)>>,
     /// The moves that lost to a parallel one, where they are not kept.
     twins: FixedBitSet,
 }
 
 impl GraphBuilder {
-    pub fn new(moves: Moves) -> Self {
+    pub fn new(keeps_dropped: bool) -> Self {
         let mut graph = DiGraph::new();
         graph.add_node(());
-        let (first_edges, first_states) = (vec![0], vec![0, 1]);
-        let (omitted, keeps_dropped, twins) = Default::default();
-        Self { graph, first_edges, first_states, moves, omitted, keeps_dropped, twins }
+        let (first_edges, first_states, dropped) =
+            (vec![0], vec![0, 1], keeps_dropped.then(Vec::new));
+        Self {
+            graph,
+            first_edges,
+            first_states,
+            costs: Vec::new(),
+            dropped,
+            twins: FixedBitSet::new(),
+        }
     }
 
-    /// Adds the moves of the next few states: `ends[i]` is where those of the `i`th end in `moves`.
-    ///
-    /// A move is its target's id and what it carries; a new target has the next free id. Loops are
-    /// dropped, and of several moves to one target the cheapest is kept, the first on a tie.
-    pub fn add_states(
-        &mut self,
-        ends: &[u32],
-        moves: &[(u32, MoveId)],
-        limits: &Limits,
-    ) -> Result<()> {
+    /// Loops are dropped, and of several moves to one target the cheapest is kept, the first on a tie.
+    pub fn add(&mut self, Round { ends, moves, new_costs }: &Round, pacer: &Pacer) -> Result<()> {
         const LOOKAHEAD: usize = 16;
-        self.make_room(moves.len(), limits)?;
+        self.make_room(moves.len(), pacer)?;
+        pacer.make_room(&mut self.costs, new_costs.len())?;
+        self.costs.extend(new_costs);
         let mut next = 0;
         for &end in ends {
             let source = NodeIndex::new(self.first_edges.len() - 1);
@@ -62,7 +77,7 @@ impl GraphBuilder {
             next = end as usize;
             self.first_edges.push(self.graph.edge_count() as u32);
         }
-        limits.check_states(self.graph.node_count())
+        Ok(())
     }
 
     #[inline(always)]
@@ -82,53 +97,69 @@ impl GraphBuilder {
             newest.index().wrapping_sub(first_edge) < self.graph.edge_count() - first_edge;
         if is_rival {
             let kept = &mut self.graph[newest];
-            let is_cheaper = self.moves.cost(carried) < self.moves.cost(*kept);
+            let is_cheaper = self.costs[carried.index()] < self.costs[kept.index()];
             let loser = if is_cheaper { std::mem::replace(kept, carried) } else { carried };
-            if self.keeps_dropped {
-                self.omitted.moves.push((source, target, loser));
+            if let Some(dropped) = &mut self.dropped {
+                dropped.push((source, target, loser));
             } else if loser != *kept {
                 self.twins.grow_and_insert(loser.index());
             }
         } else if target != source {
             self.graph.add_edge(source, target, carried);
-        } else if self.keeps_dropped {
-            self.omitted.moves.push((source, target, carried));
+        } else if let Some(dropped) = &mut self.dropped {
+            dropped.push((source, target, carried));
         }
     }
 
     /// Grows by a quarter at a time, so that little is reserved and never used.
-    fn make_room(&mut self, moves: usize, limits: &Limits) -> Result<()> {
+    fn make_room(&mut self, moves: usize, pacer: &Pacer) -> Result<()> {
         let (nodes, edges) = (self.graph.node_count(), self.graph.edge_count());
         if edges + moves >= MOST_INDICES {
-            return Err(Error::Limit("a graph holds at most 4,294,967,294 moves".into()));
+            return Err(Limit::Size(MOST_INDICES, "moves").into());
         }
         let (node_room, edge_room) = self.graph.capacity();
         if nodes + moves > node_room {
             let more = moves + nodes / 4;
-            limits.check_memory(more * (size_of::<Node<()>>() + size_of::<u32>()))?;
+            pacer.reserve(more * (size_of::<Node<()>>() + size_of::<u32>()))?;
             self.graph.reserve_exact_nodes(more);
             self.first_edges.reserve_exact(nodes + more + 1 - self.first_edges.len());
             prefer_huge_pages(self.graph.raw_nodes(), nodes + more);
         }
         if edges + moves > edge_room {
             let more = moves + edges / 4;
-            limits.check_memory(more * size_of::<Edge<MoveId>>())?;
+            pacer.reserve(more * size_of::<Edge<MoveId>>())?;
             self.graph.reserve_exact_edges(more);
             prefer_huge_pages(self.graph.raw_edges(), edges + more);
         }
         Ok(())
     }
 
-    /// The finished graph, once every state has been given its moves. `goals` is ascending.
+    /// The graph, in which any states that have not been given their moves have none.
     pub fn finish(
-        self,
+        mut self,
         goals: Option<Vec<NodeIndex>>,
+        moves: Moves,
         states: Box<dyn States>,
         about: About,
     ) -> StateGraph {
-        debug_assert_eq!(self.first_edges.len(), self.graph.node_count() + 1);
-        let Self { graph, first_edges, first_states, moves, mut omitted, twins, .. } = self;
-        omitted.twin_names.extend(twins.ones().map(|twin| moves.name(MoveId(twin as u32)).into()));
-        StateGraph { graph, first_edges, first_states, goals, moves, states, about, omitted }
+        let is_complete = self.first_edges.len() > self.graph.node_count();
+        self.first_edges.resize(self.graph.node_count() + 1, self.graph.edge_count() as u32);
+        self.first_states.push(self.graph.node_count() as u32);
+        self.first_states.dedup();
+        let Self { graph, first_edges, first_states, dropped, twins, .. } = self;
+        let twin_names = twins.ones().map(|twin| moves.name(MoveId(twin as u32)).into()).collect();
+        let omitted =
+            Omitted { moves: dropped.unwrap_or_default(), twin_names, ..Omitted::default() };
+        StateGraph {
+            graph,
+            first_edges,
+            first_states,
+            goals,
+            moves,
+            states,
+            about,
+            omitted,
+            is_complete,
+        }
     }
 }

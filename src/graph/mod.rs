@@ -1,161 +1,28 @@
-//! The state graph, which every analysis and export reads.
+//! The state graph, and the toolkit that its analyses and counts share.
 
+mod blocks;
 mod builder;
 mod cost;
+mod counts;
+mod dijkstra;
+mod index;
+mod lists;
 mod moves;
 mod omitted;
+mod product;
+mod state_graph;
 mod states;
 
-use std::ops::Range;
-
-use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
-
-pub(crate) use builder::GraphBuilder;
+pub(crate) use blocks::BlockChain;
+pub(crate) use builder::{GraphBuilder, Round};
 pub use cost::{Cost, Decimal, NotACost, Total};
-pub(crate) use moves::NameId;
+pub(crate) use counts::{Counts, Transfer};
+pub(crate) use dijkstra::{Queue, RadixHeap, dijkstra};
+pub(crate) use index::{Index, Keys};
+pub(crate) use lists::Lists;
 pub use moves::{MoveId, Moves};
-pub(crate) use omitted::Omitted;
+pub(crate) use moves::{MoveTable, NameId};
+pub(crate) use product::Product;
+pub use state_graph::{About, StateGraph};
 pub use states::{Column, Value};
 pub(crate) use states::{Forbidden, Panel, STATE_FIELDS, Scene, States};
-
-/// Every state that legal moves reach from the start, as a petgraph graph.
-///
-/// States are numbered in breadth-first order, so the start is state 0. Edges are numbered in
-/// order of their source. No edge is a loop, and no two join the same states the same way.
-pub struct StateGraph {
-    graph: DiGraph<(), MoveId>,
-    /// The first edge of each state, then the number of edges.
-    first_edges: Vec<u32>,
-    /// The first state at each depth, then the number of states.
-    first_states: Vec<u32>,
-    goals: Option<Vec<NodeIndex>>,
-    moves: Moves,
-    states: Box<dyn States>,
-    about: About,
-    omitted: Omitted,
-}
-
-/// What a graph is the graph of.
-#[derive(Clone, Debug, Default)]
-pub struct About {
-    /// The puzzle's name.
-    pub name: String,
-    /// The puzzle in a sentence or two; may be empty.
-    pub description: String,
-    /// The value of each parameter, in file order.
-    pub params: serde_json::Map<String, serde_json::Value>,
-}
-
-impl StateGraph {
-    /// The graph itself. An edge's weight is looked up in [`moves`](Self::moves).
-    pub fn petgraph(&self) -> &DiGraph<(), MoveId> {
-        &self.graph
-    }
-
-    /// The graph itself, to keep.
-    pub fn into_petgraph(self) -> DiGraph<(), MoveId> {
-        self.graph
-    }
-
-    /// The puzzle's name, description and parameters.
-    pub fn about(&self) -> &About {
-        &self.about
-    }
-
-    /// The number of states.
-    pub fn state_count(&self) -> usize {
-        self.graph.node_count()
-    }
-
-    /// The number of moves, which are directed edges.
-    pub fn move_count(&self) -> usize {
-        self.graph.edge_count()
-    }
-
-    /// The state that every solution starts from.
-    pub fn start(&self) -> NodeIndex {
-        NodeIndex::new(0)
-    }
-
-    /// The goal states in ascending order, or `None` if the puzzle sets no goal.
-    pub fn goals(&self) -> Option<&[NodeIndex]> {
-        self.goals.as_deref()
-    }
-
-    /// The ids of the states at each depth, from the start outwards.
-    pub fn layers(&self) -> impl DoubleEndedIterator<Item = Range<usize>> + ExactSizeIterator {
-        self.first_states.windows(2).map(|ends| ends[0] as usize..ends[1] as usize)
-    }
-
-    /// The fewest moves from the start to `state`.
-    pub fn depth(&self, state: NodeIndex) -> usize {
-        self.first_states.partition_point(|&first| first as usize <= state.index()) - 1
-    }
-
-    /// The moves that leave `state`, in file order, each with the state that it reaches.
-    ///
-    /// They lie together in memory, so this is far quicker than petgraph's linked lists.
-    #[inline]
-    pub fn moves_from(
-        &self,
-        state: NodeIndex,
-    ) -> impl DoubleEndedIterator<Item = (EdgeIndex, NodeIndex)> + ExactSizeIterator + Clone {
-        let edges = self.edge_range(state);
-        let targets = self.graph.raw_edges()[edges.clone()].iter().map(|edge| edge.target());
-        edges.map(EdgeIndex::new).zip(targets)
-    }
-
-    /// Where the moves that leave `state` lie in `raw_edges()`.
-    #[inline]
-    pub(crate) fn edge_range(&self, state: NodeIndex) -> Range<usize> {
-        self.first_edges[state.index()] as usize..self.first_edges[state.index() + 1] as usize
-    }
-
-    /// The names and costs that the edges refer to.
-    pub fn moves(&self) -> &Moves {
-        &self.moves
-    }
-
-    /// The name of the move along `edge`.
-    pub fn move_name(&self, edge: EdgeIndex) -> &str {
-        self.moves.name(self.graph[edge])
-    }
-
-    /// The cost of the move along `edge`.
-    pub fn move_cost(&self, edge: EdgeIndex) -> Cost {
-        self.moves.cost(self.graph[edge])
-    }
-
-    /// A state as one line of text.
-    pub fn label(&self, state: NodeIndex) -> String {
-        let mut label = String::new();
-        self.states.write_label(state, &mut label);
-        label
-    }
-
-    /// The state columns.
-    pub fn columns(&self) -> &[Column] {
-        self.states.columns()
-    }
-
-    /// What each of the [`columns`](Self::columns) holds in `state`.
-    pub fn values(&self, state: NodeIndex) -> Vec<Value<'_>> {
-        let columns = self.columns().iter().zip(self.codes(state));
-        columns.map(|(column, code)| column.value(code)).collect()
-    }
-
-    /// One code for each column.
-    pub(crate) fn codes(&self, state: NodeIndex) -> Vec<i64> {
-        let mut codes = vec![0; self.columns().len()];
-        self.states.read_codes(state, &mut codes);
-        codes
-    }
-
-    pub(crate) fn omitted(&self) -> &Omitted {
-        &self.omitted
-    }
-
-    pub(crate) fn states(&self) -> &dyn States {
-        &*self.states
-    }
-}

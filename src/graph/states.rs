@@ -3,6 +3,7 @@
 use petgraph::graph::NodeIndex;
 
 use crate::Result;
+use crate::limits::Pacer;
 
 /// What every export says of a state, before its state columns.
 pub(crate) const STATE_FIELDS: [&str; 6] =
@@ -89,7 +90,7 @@ pub(crate) trait States: Send + Sync {
     }
 
     /// For each of `states`, the forbidden states one move away.
-    fn forbidden_beside(&self, states: &[NodeIndex]) -> Result<Vec<Vec<Forbidden>>> {
+    fn forbidden_beside(&self, states: &[NodeIndex], _: &Pacer) -> Result<Vec<Vec<Forbidden>>> {
         Ok(vec![Vec::new(); states.len()])
     }
 }

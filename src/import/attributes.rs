@@ -3,10 +3,11 @@
 use foldhash::HashMap;
 
 use crate::graph::{Cost, NotACost};
+use crate::message::Message;
 use crate::text::{a_few, fold, grouped, quoted};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(super) enum Purpose {
     Cost,
     Weight,
     Move,
@@ -20,7 +21,7 @@ pub(super) enum Role {
     Other,
 }
 
-impl Role {
+impl Purpose {
     pub fn of(name: &str) -> Self {
         match &*fold(name) {
             "cost" => Self::Cost,
@@ -39,11 +40,11 @@ impl Role {
 
 /// A position among the attributes that a file has.
 #[derive(Clone, Copy)]
-pub(super) struct Field(usize);
+pub(super) struct AttributeId(usize);
 
 struct Attribute {
     name: String,
-    role: Role,
+    role: Purpose,
     has_numbers: bool,
 }
 
@@ -60,8 +61,8 @@ pub(super) struct Attributes {
     /// The attribute that the costs were said to be in.
     cost_name: Option<String>,
     known: Vec<Attribute>,
-    fields: HashMap<String, Field>,
-    /// The present edge's text for each role from [`Role::Cost`] to [`Role::Label`].
+    fields: HashMap<String, AttributeId>,
+    /// The present edge's text for each role from [`Purpose::Cost`] to [`Purpose::Label`].
     texts: [String; 4],
     is_two_way: Option<bool>,
     /// How many edges there are, by whether they have a cost and then a weight.
@@ -73,42 +74,42 @@ impl Attributes {
         Self { cost_name, ..Self::default() }
     }
 
-    pub fn add_field(&mut self, name: &str, role: Role) -> Field {
+    pub fn add_field(&mut self, name: &str, role: Purpose) -> AttributeId {
         let role = match &self.cost_name {
-            Some(wanted) if fold(wanted) == fold(name) => Role::Cost,
-            Some(_) if matches!(role, Role::Cost | Role::Weight) => Role::Other,
+            Some(wanted) if fold(wanted) == fold(name) => Purpose::Cost,
+            Some(_) if matches!(role, Purpose::Cost | Purpose::Weight) => Purpose::Other,
             _ => role,
         };
-        let field = Field(self.known.len());
+        let field = AttributeId(self.known.len());
         self.known.push(Attribute { name: name.into(), role, has_numbers: false });
         self.fields.insert(name.into(), field);
         field
     }
 
-    pub fn role(&self, field: Field) -> Role {
+    pub fn role(&self, field: AttributeId) -> Purpose {
         self.known[field.0].role
     }
 
     /// Gives the present edge an attribute. An empty one is as good as none.
     #[inline]
-    pub fn set(&mut self, field: Field, text: &str) {
+    pub fn set(&mut self, field: AttributeId, text: &str) {
         let attribute = &mut self.known[field.0];
         let is = |word: &str| text.eq_ignore_ascii_case(word);
         let choice = |two_way, one_way| (is(two_way) || is(one_way)).then(|| is(two_way));
         let is_two_way = match attribute.role {
-            Role::Type => choice("undirected", "directed"),
-            Role::IsDirected => choice("false", "true").or(choice("0", "1")),
-            Role::IsUndirected => choice("true", "false").or(choice("1", "0")),
+            Purpose::Type => choice("undirected", "directed"),
+            Purpose::IsDirected => choice("false", "true").or(choice("0", "1")),
+            Purpose::IsUndirected => choice("true", "false").or(choice("1", "0")),
             _ => None,
         };
         self.is_two_way = is_two_way.or(self.is_two_way);
         attribute.has_numbers = attribute.has_numbers
             || match attribute.role {
                 // With a unit or a currency, as in `900 km` and `$5`, it is still a number.
-                Role::Other => {
+                Purpose::Other => {
                     text.chars().find(|c| c.is_alphanumeric()).is_some_and(char::is_numeric)
                 }
-                Role::Label => text.parse::<Cost>().is_ok(),
+                Purpose::Label => text.parse::<Cost>().is_ok(),
                 _ => false,
             };
         if let Some(kept) = self.texts.get_mut(attribute.role as usize).filter(|_| !text.is_empty())
@@ -122,7 +123,7 @@ impl Attributes {
     #[inline]
     pub fn set_named(&mut self, name: &str, text: &str) {
         let known = self.fields.get(name).copied();
-        let field = known.unwrap_or_else(|| self.add_field(name, Role::of(name)));
+        let field = known.unwrap_or_else(|| self.add_field(name, Purpose::of(name)));
         self.set(field, text);
     }
 
@@ -145,32 +146,28 @@ impl Attributes {
     }
 
     /// The attributes that hold numbers, if no edge has a cost. A doubt goes in `notes`.
-    pub fn finish(self, notes: &mut Vec<String>) -> Result<Vec<String>, String> {
+    pub fn finish(self, notes: &mut Vec<Message>) -> Result<Vec<String>, Message> {
         let [[neither, only_weight], [only_cost, both]] = self.edges;
         let all = neither + only_weight + only_cost + both;
         let numbers = self.known.iter().filter(|attribute| attribute.has_numbers);
         let numbers: Vec<String> = numbers.map(|attribute| attribute.name.clone()).collect();
         if only_weight > 0 && both > 0 {
-            return Err("some edges have a `cost` and a `weight`, and others only a `weight`; \
-                        give --cost cost or --cost weight"
-                .into());
+            let problem = "some edges have a `cost` and a `weight`, and others only a `weight`";
+            return Err(Message::new(problem, "; give {cost=cost} or {cost=weight}", &[]));
         }
         match self.cost_name {
-            Some(wanted) if neither == all && all > 0 => Err(match numbers.len() {
-                0 => format!("no edge has a value under {}", quoted(&wanted)),
-                _ => format!(
-                    "no edge has a value under {}; there are numbers under {}",
-                    quoted(&wanted),
-                    a_few(numbers.iter().map(String::as_str))
-                ),
-            }),
+            Some(wanted) if neither == all && all > 0 => {
+                let others = if numbers.is_empty() { "" } else { "; there are numbers under {}" };
+                let problem = format!("no edge has a value under {}", quoted(&wanted));
+                Err(Message::new(problem, others, &[&a_few(numbers)]))
+            }
             _ if neither == all => Ok(numbers),
             _ if neither == 0 => Ok(Vec::new()),
             _ => {
                 let (some, all) = (grouped(neither), grouped(all));
-                notes.push(format!(
-                    "the cost is missing on {some} of {all} edges, and is taken as 1"
-                ));
+                let note =
+                    format!("the cost is missing on {some} of {all} edges, and is taken as 1");
+                notes.push(note.into());
                 Ok(Vec::new())
             }
         }

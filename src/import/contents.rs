@@ -5,20 +5,26 @@ use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
 
-use super::names::{look_alikes, number_written_twice};
-use super::network::Network;
+use super::edges::BATCH;
+use super::named_edges::NamedEdges;
+use super::names::{NodeNames, look_alikes, number_written_twice};
 use super::options::Imported;
-use super::source::Source;
-use super::state_columns::StateColumns;
+use super::source::Reading;
+use super::state_columns::ColumnReader;
 use super::stored::{StoredStates, Texts};
+use crate::error::Context;
 use crate::graph::About;
-use crate::text::{a_few, flag, grouped, quoted};
-use crate::{Error, Result};
+use crate::limits::Pacer;
+use crate::message::Message;
+use crate::progress::Progress;
+use crate::text::{a_few, grouped, quoted};
+use crate::{Error, Result, StateGraph};
 
+#[derive(Default)]
 pub(super) struct Contents<'a> {
-    pub network: Network,
+    pub network: NamedEdges,
     /// The nodes that the file lists. Its edges may mention others.
-    pub nodes: Vec<Node<'a>>,
+    pub nodes: Vec<Listed<'a>>,
     /// The direction of the edges that give none themselves.
     pub is_directed: Option<bool>,
     /// Whether ends are numbers and ids are not, so that an end is likelier to be a position.
@@ -28,7 +34,7 @@ pub(super) struct Contents<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Node<'a> {
+pub(super) struct Listed<'a> {
     pub id: Option<Cow<'a, str>>,
     pub label: Option<Cow<'a, str>>,
     pub name: Option<Cow<'a, str>>,
@@ -54,7 +60,7 @@ enum Reference {
     Name,
 }
 
-impl Node<'_> {
+impl Listed<'_> {
     fn key(&self, reference: Reference, position: usize) -> Cow<'_, str> {
         let given = match reference {
             Reference::Id => self.id.as_deref(),
@@ -69,27 +75,9 @@ impl Node<'_> {
 const UNLISTED: u32 = u32::MAX;
 
 impl<'a> Contents<'a> {
-    pub fn new(network: Network) -> Self {
-        Self {
-            network,
-            nodes: Vec::new(),
-            is_directed: None,
-            prefers_positions: false,
-            name: None,
-            own: None,
-        }
-    }
-
-    pub fn list(&mut self, node: Node<'a>, source: &Source) -> Result<()> {
-        if self.nodes.len() == self.nodes.capacity() {
-            let progress = || format!("after reading {} nodes", grouped(self.nodes.len()));
-            let (more, limits) = (self.nodes.len() / 8 + 64, source.limits);
-            let room = limits
-                .check_time()
-                .and_then(|()| limits.check_memory(2 * more * size_of::<Node>()));
-            room.map_err(|error| error.with_progress(progress))?;
-            self.nodes.reserve_exact(more);
-        }
+    pub fn list(&mut self, node: Listed<'a>, source: &Reading) -> Result<()> {
+        let room = source.pacer.make_room(&mut self.nodes, 1).and_then(|()| source.pacer.tick(1));
+        room.during(|| Progress::Reading { done: self.nodes.len(), unit: "nodes" })?;
         self.nodes.push(node);
         Ok(())
     }
@@ -98,144 +86,167 @@ impl<'a> Contents<'a> {
     /// reached, to add its state columns.
     pub fn into_graph(
         mut self,
-        source: &Source,
-        mut add_state: impl FnMut(usize, &mut StateColumns) -> Result<()>,
+        source: &Reading,
+        mut add_state: impl FnMut(usize, &mut ColumnReader) -> Result<()>,
     ) -> Result<Imported> {
-        let (options, limits, mut notes) = (source.options, source.limits, Vec::new());
-        self.network.flush(limits)?;
+        let (options, pacer, mut notes) = (source.options, source.pacer, Vec::new());
+        self.network.flush(pacer)?;
         let (reference, positions) = self.match_nodes(source, &mut notes)?;
         let Self { network, nodes, is_directed, name, own, .. } = self;
-        let (keys, edges, attributes) = network.into_parts();
-        let unread_numbers = attributes.finish(&mut notes).map_err(|why| source.error(&why))?;
+        let NamedEdges { names: NodeNames { texts: keys, .. }, edges, attributes, .. } = network;
+        let unread_numbers = attributes.finish(&mut notes).map_err(|why| source.error(why))?;
         let position = |node: usize| positions.get(node).filter(|&&at| at != UNLISTED);
         let listed = |node: usize| position(node).map(|&at| &nodes[at as usize]);
 
         let names = match reference {
             Reference::Id => keys,
-            _ => keys.replaced(|node| listed(node)?.id.as_deref(), limits)?,
+            _ => keys.replaced(|node| listed(node)?.id.as_deref(), pacer)?,
         };
         let label = |node| listed(node).and_then(|it| it.label.as_deref().or(it.name.as_deref()));
-        let labels = (!nodes.is_empty()).then(|| names.replaced(label, limits)).transpose()?;
+        let labels = (!nodes.is_empty()).then(|| names.replaced(label, pacer)).transpose()?;
         let labels = labels.as_ref().unwrap_or(&names);
-        notes.extend(look_alikes(&names, limits)?);
+        notes.extend(look_alikes(&names, pacer)?.map(Message::from));
 
         let find = |name: &String| source.find_node(name, &names, labels);
         let start = options.from.as_ref().or(own.as_ref().map(|own| &own.start));
         let start = find(start.ok_or_else(|| source.needs_start(labels))?)?;
-        let goals: Option<Vec<u32>> = match &own {
-            _ if !options.to.is_empty() => {
-                Some(options.to.iter().map(find).collect::<Result<_>>()?)
-            }
-            Some(own) if own.has_goal => {
-                let is_goal = |&node: &u32| listed(node as usize).is_some_and(|it| it.is_goal);
-                Some((0..names.len() as u32).filter(is_goal).collect())
-            }
-            _ => None,
+        let is_goal = |&node: &usize| listed(node).is_some_and(|it| it.is_goal);
+        let goals = match &options.to[..] {
+            [] => own
+                .as_ref()
+                .filter(|own| own.has_goal)
+                .map(|_| (0..names.len()).filter(is_goal).collect()),
+            to => Some(to.iter().map(|name| Ok(find(name)? as usize)).collect::<Result<_>>()?),
         };
         if options.undirected && (is_directed == Some(true) || edges.has_one_way()) {
-            notes.push(
-                "edges that the file calls directed stay one-way, despite --undirected".into(),
-            );
+            let note = "edges that the file calls directed stay one-way";
+            notes.push(Message::new(note, ", despite {undirected}", &[]));
         }
         let is_undirected = is_directed.map_or(options.undirected, |is_directed| !is_directed);
-        let mut reached = edges.reach(names.len(), start, is_undirected, limits)?;
-        let goals = goals.map(|goals| reached.states_of(goals));
+        let (found, reached) = edges.reach(names.len(), start, goals, is_undirected, pacer)?;
 
-        let left_out: Vec<_> = reached.left_out().collect();
-        let omitted = &mut reached.builder.omitted;
-        omitted.nodes = labels.select(&left_out, limits)?.iter().map(String::from).collect();
-        omitted.unread_numbers = unread_numbers;
-        if !left_out.is_empty() {
-            let (some, all) = (grouped(left_out.len()), grouped(names.len()));
-            let first = a_few(left_out.iter().map(|&node| names.get(node as usize)));
-            notes.push(format!(
-                "left out {some} of {all} nodes, which the start does not reach: {first}"
-            ));
-        }
-        notes.extend(omitted.moves_in_words());
-        if let Some(first) = omitted.unread_numbers.first() {
-            let (first, flag) = (quoted(first), flag("--cost", first));
-            notes.push(format!("every move costs 1; to take the costs from {first}, give {flag}"));
-        }
-
-        let (states, about) = match own {
-            Some(own) => {
-                omitted.twin_names = own.twin_names;
-                if source.columns.cost.is_none() {
-                    omitted.unread_numbers = own.unread_numbers;
-                }
-                let mut columns = StateColumns::default();
-                for &node in &reached.nodes {
-                    let name = || quoted(names.get(node as usize));
-                    let added = match position(node as usize) {
-                        Some(&at) => add_state(at as usize, &mut columns),
-                        None => Err(Error::Input("is missing".into())),
-                    };
-                    let whose =
-                        |why: &str| source.error(&format!("the state of node {} {why}", name()));
-                    added.map_err(|error| error.located(whose))?;
-                }
-                (columns.finish(labels.select(&reached.nodes, limits)?), own.about)
+        let mut graph = if let Some(own) = &own {
+            let mut columns = ColumnReader::default();
+            for &node in &reached {
+                let at = position(node as usize).ok_or_else(|| Error::input("is missing"));
+                at.and_then(|&at| add_state(at as usize, &mut columns)).map_err(
+                    |error| match error {
+                        Error::Input(why) => source.error(format!(
+                            "the state of node {} {why}",
+                            quoted(names.get(node as usize))
+                        )),
+                        other => other,
+                    },
+                )?;
             }
-            None => {
-                let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
-                let name = name.filter(|name| !name.is_empty()).unwrap_or(stem.into());
-                let apart = (!nodes.is_empty()).then(|| told_apart(labels, &names));
-                let labels = apart.as_ref().unwrap_or(labels);
-                let states = StoredStates::named(&reached.nodes, &names, labels, limits)?;
-                (states, About { name, ..Default::default() })
-            }
+            found.into_graph(columns.finish(labels.select(&reached, pacer)?), own.about.clone())
+        } else {
+            let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
+            let name = name.filter(|name| !name.is_empty()).unwrap_or(stem.into());
+            let apart =
+                (!nodes.is_empty()).then(|| told_apart(labels, &names, pacer)).transpose()?;
+            let states =
+                StoredStates::named(&reached, &names, apart.as_ref().unwrap_or(labels), pacer)?;
+            found.into_graph(states, About { name, ..Default::default() })
         };
-        Ok(Imported { graph: reached.builder.finish(goals, Box::new(states), about), notes })
+        graph.omitted.unread_numbers = unread_numbers;
+        note_omissions(&mut graph, &reached, [&names, labels], &mut notes);
+        if let Some(own) = own {
+            graph.omitted.twin_names = own.twin_names;
+            if source.columns.cost.is_none() {
+                graph.omitted.unread_numbers = own.unread_numbers;
+            }
+        }
+        Ok(Imported { graph, notes })
     }
 
     /// Finds how the edges refer to the listed nodes, and adds those that no edge mentions. Gives
     /// each node's position in the list.
     fn match_nodes(
         &mut self,
-        source: &Source,
-        notes: &mut Vec<String>,
+        source: &Reading,
+        notes: &mut Vec<Message>,
     ) -> Result<(Reference, Vec<u32>)> {
-        let mentioned = self.network.names().len();
+        let mentioned = self.network.names.texts.len();
         let matched = |reference| {
             let keys = self.nodes.iter().zip(0..).map(|(node, at)| node.key(reference, at));
-            let found = keys.filter_map(|key| self.network.find(&key));
+            let found = keys
+                .take_while(|_| source.pacer.tick(1).is_ok())
+                .filter_map(|key| self.network.names.find(&key));
             found.map(|node| node as usize).collect::<FixedBitSet>()
         };
         let mut references = [Reference::Id, Reference::Position, Reference::Name];
         references.swap(0, self.prefers_positions.into());
         let reference = references.into_iter().find(|&it| matched(it).count_ones(..) == mentioned);
+        source.pacer.poll()?;
         if reference.is_none() {
-            number_written_twice(&self.network).map_or(Ok(()), |why| Err(source.error(&why)))?;
+            number_written_twice(&self.network.names)
+                .map_or(Ok(()), |why| Err(source.error(why)))?;
         }
         if reference.is_none() && !self.nodes.is_empty() {
             let by_id = matched(Reference::Id);
             let unlisted = (0..mentioned).filter(|&node| !by_id.contains(node));
-            let unlisted = a_few(unlisted.map(|node| self.network.names().get(node)));
+            let unlisted = a_few(unlisted.map(|node| self.network.names.texts.get(node)));
             let problem = format!("edges mention nodes that the file does not list: {unlisted}");
             if by_id.is_clear() {
-                return Err(source.error(&problem));
+                return Err(source.error(problem));
             }
-            notes.push(problem);
+            notes.push(problem.into());
         }
         let (reference, mut positions) = (reference.unwrap_or(Reference::Id), Vec::new());
-        for (position, node) in self.nodes.iter().enumerate() {
-            let key = node.key(reference, position);
-            let number = self.network.add_node(&key, source.limits)? as usize;
-            positions.resize(positions.len().max(number + 1), UNLISTED);
-            if std::mem::replace(&mut positions[number], position as u32) != UNLISTED {
-                return Err(source.error(&format!("two nodes have the id {}", quoted(&key))));
+        for (first, nodes) in (0..).step_by(BATCH).zip(self.nodes.chunks(BATCH)) {
+            let keys = Texts::of(
+                nodes.iter().zip(first..).map(|(node, at)| node.key(reference, at)),
+                source.pacer,
+            )?;
+            let numbers = self.network.names.number(&keys, source.pacer)?;
+            positions.resize(self.network.names.texts.len(), UNLISTED);
+            for ((number, key), at) in numbers.into_iter().zip(keys.iter()).zip(first..) {
+                if std::mem::replace(&mut positions[number as usize], at as u32) != UNLISTED {
+                    return Err(source.error(format!("two nodes have the id {}", quoted(key))));
+                }
             }
         }
         Ok((reference, positions))
     }
 }
 
+/// Tells `graph` which nodes were not `reached`, and the user all that it leaves out.
+fn note_omissions(
+    graph: &mut StateGraph,
+    reached: &[u32],
+    [names, labels]: [&Texts; 2],
+    notes: &mut Vec<Message>,
+) {
+    let mut left_out = FixedBitSet::with_capacity(names.len());
+    if graph.is_complete() {
+        left_out.insert_range(..);
+        reached.iter().for_each(|&node| left_out.remove(node as usize));
+    }
+    let omitted = &mut graph.omitted;
+    omitted.nodes = left_out.ones().map(|node| labels.get(node).into()).collect();
+    if !left_out.is_clear() {
+        let (some, all) = (grouped(omitted.nodes.len()), grouped(names.len()));
+        let first = a_few(left_out.ones().map(|node| names.get(node)));
+        notes.push(
+            format!("left out {some} of {all} nodes, which the start does not reach: {first}")
+                .into(),
+        );
+    }
+    notes.extend(omitted.moves_in_words().map(Message::from));
+    if let Some(first) = omitted.unread_numbers.first() {
+        let advice = "; to take the costs from {}, give {cost=}";
+        notes.push(Message::new("every move costs 1", advice, &[&quoted(first), first]));
+    }
+}
+
 /// Adds its node's name to each label that several nodes have.
-fn told_apart(labels: &Texts, names: &Texts) -> Texts {
+fn told_apart(labels: &Texts, names: &Texts, pacer: &Pacer) -> Result<Texts> {
     let mut is_shared = foldhash::HashMap::default();
     if !labels.iter().eq(names.iter()) {
+        is_shared.reserve(labels.len());
         for label in labels.iter() {
+            pacer.tick(1)?;
             is_shared.entry(label).and_modify(|shared| *shared = true).or_insert(false);
         }
     }
@@ -243,5 +254,5 @@ fn told_apart(labels: &Texts, names: &Texts) -> Texts {
         Some(true) => Cow::Owned(format!("{label} ({name})")),
         _ => Cow::Borrowed(label),
     });
-    each.collect()
+    Texts::of(each, pacer)
 }

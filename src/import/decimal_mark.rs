@@ -1,31 +1,31 @@
 //! Reads a table's costs, whose decimal mark may be a point or a comma.
 
-use super::table::Table;
 use crate::Result;
+use crate::files::sheet::Sheet;
 use crate::graph::{Cost, NotACost};
 
 pub(super) struct DecimalMarks {
-    point: Mark,
-    comma: Mark,
+    point: Separator,
+    comma: Separator,
 }
 
 /// `1,250` may be a fraction or a thousand and more; a `1,25` anywhere in the column settles it.
 #[derive(Default)]
-struct Mark {
+struct Separator {
     is_decimal: bool,
     first_doubt: Option<(usize, String)>,
 }
 
 impl DecimalMarks {
-    pub fn new(table: &Table) -> Self {
+    pub fn new(table: &Sheet) -> Self {
         // Spreadsheets write semicolons in the countries where a point groups thousands.
-        let point = Mark { is_decimal: table.delimiter() != b';', first_doubt: None };
-        Self { point, comma: Mark::default() }
+        let point = Separator { is_decimal: table.delimiter() != b';', first_doubt: None };
+        Self { point, comma: Separator::default() }
     }
 
     /// The cost in `cell`, which is in the table's current row.
     #[inline]
-    pub fn read(&mut self, cell: &str, table: &Table) -> Result<Cost, NotACost> {
+    pub fn read(&mut self, cell: &str, table: &Sheet) -> Result<Cost, NotACost> {
         match cell.bytes().position(|byte| matches!(byte, b'.' | b',')) {
             None => cell.parse(),
             Some(at) if cell.as_bytes()[at] == b'.' => {
@@ -40,13 +40,13 @@ impl DecimalMarks {
     }
 
     /// Refuses a column that could be read in two ways.
-    pub fn finish(self, table: &Table) -> Result<()> {
+    pub fn finish(self, table: &Sheet) -> Result<()> {
         let doubtful = [self.point, self.comma].into_iter().filter(|mark| !mark.is_decimal);
         match doubtful.filter_map(|mark| mark.first_doubt).min() {
             None => Ok(()),
             Some((position, cell)) => Err(table.error_at(
                 position,
-                &format!(
+                format!(
                     "`{cell}` may be a fraction or have a thousands separator; write {} or {cell}0",
                     cell.replace([',', '.'], "")
                 ),
@@ -55,8 +55,8 @@ impl DecimalMarks {
     }
 }
 
-impl Mark {
-    fn observe(&mut self, table: &Table, cell: &str, at: usize) {
+impl Separator {
+    fn observe(&mut self, table: &Sheet, cell: &str, at: usize) {
         if self.is_decimal {
             return;
         }

@@ -1,21 +1,22 @@
 //! An edge list: a row for each edge, split by commas, spaces or the like.
 
-use super::attributes::{Attributes, Role};
+use super::attributes::{Attributes, Purpose};
 use super::contents::Contents;
 use super::decimal_mark::DecimalMarks;
 use super::edge_table::EdgeTable;
-use super::formula::unguard;
-use super::network::Network;
+use super::named_edges::NamedEdges;
 use super::options::Imported;
 use super::python_dict::{self, before_dict};
-use super::source::Source;
-use super::table::{Row, Table, split};
+use super::source::Reading;
 use crate::Result;
+use crate::files::formula::unguard;
+use crate::files::sheet::{Row, Sheet, split};
+use crate::message::Message;
 use crate::text::quoted;
 
 /// Rows that look like comments or headers are passed over at first. The other rows' nodes then
 /// show whether any of them is an edge after all, and if so the file is read again.
-pub(super) fn read(source: &Source) -> Result<Imported> {
+pub(super) fn read(source: &Reading) -> Result<Imported> {
     let list = EdgeTable::find(source)?;
     let (mut network, last_passed_over) = read_rows(&list, &[], source)?;
     let judge = Judge { list: &list, network: &network, source };
@@ -26,7 +27,7 @@ pub(super) fn read(source: &Source) -> Result<Imported> {
         drop(network);
         (network, _) = read_rows(&list, &edges_after_all, source)?;
     }
-    Contents::new(network).into_graph(source, |_, _| Ok(()))
+    Contents { network, ..Default::default() }.into_graph(source, |_, _| Ok(()))
 }
 
 /// Reads the rows of data and those at the positions `also`, and gives the position of the last
@@ -34,15 +35,17 @@ pub(super) fn read(source: &Source) -> Result<Imported> {
 fn read_rows(
     list: &EdgeTable,
     also: &[usize],
-    source: &Source,
-) -> Result<(Network, Option<usize>)> {
-    let (mut table, mut network) = (list.table.rewound(), Network::new(source));
-    let field =
-        |&(n, role): &(usize, Role)| (n, network.attributes.add_field(&table.headings()[n], role));
+    source: &Reading,
+) -> Result<(NamedEdges, Option<usize>)> {
+    let (mut table, mut network) = (list.table.rewound(), NamedEdges::new(source));
+    let field = |&(n, role): &(usize, Purpose)| {
+        (n, network.attributes.add_field(&table.headings()[n], role))
+    };
     let fields: Vec<_> = list.others.iter().map(field).collect();
     let (mut marks, mut last_passed_over) = (DecimalMarks::new(&table), None);
     while let Some(row) = table.next_row()? {
         if row != Row::Data && also.binary_search(&table.position()).is_err() {
+            source.pacer.tick(1)?;
             last_passed_over = Some(table.position());
             continue;
         }
@@ -50,7 +53,7 @@ fn read_rows(
         if let Some(end) = ends.iter().position(|end| end.is_empty()) {
             let noun = ["source", "target"][end];
             return Err(
-                table.error(&format!("this row has no {noun}; fill it in or delete the row"))
+                table.error(format!("this row has no {noun}; fill it in or delete the row"))
             );
         }
         match list.has_dicts.then(|| before_dict(table.raw())).flatten() {
@@ -59,22 +62,22 @@ fn read_rows(
         }
         for &(column, field) in &fields {
             match (network.attributes.role(field), table.cell(column)) {
-                (Role::Other, dict) if dict.starts_with("{'") => {
+                (Purpose::Other, dict) if dict.starts_with("{'") => {
                     set_dict(dict, &mut network.attributes, &table)?
                 }
                 (_, cell) => network.attributes.set(field, unguard(cell)),
             }
         }
-        let added = network.add_edge(ends, |cost| marks.read(cost, &table), source.limits);
-        added.map_err(|error| error.located(|problem| table.error(problem)))?;
+        let added = network.add_edge(ends, |cost| marks.read(cost, &table), source.pacer);
+        added.map_err(|error| table.locate(error))?;
     }
     marks.finish(&table)?;
-    network.flush(source.limits)?;
+    network.flush(source.pacer)?;
     Ok((network, last_passed_over))
 }
 
-fn set_dict(dict: &str, attributes: &mut Attributes, table: &Table) -> Result<()> {
-    let problem = || table.error(&format!("{} is not a Python dict", quoted(dict)));
+fn set_dict(dict: &str, attributes: &mut Attributes, table: &Sheet) -> Result<()> {
+    let problem = || table.error(format!("{} is not a Python dict", quoted(dict)));
     for (name, value) in python_dict::entries(dict).ok_or_else(problem)? {
         attributes.set_named(&name, &value);
     }
@@ -84,13 +87,14 @@ fn set_dict(dict: &str, attributes: &mut Attributes, table: &Table) -> Result<()
 /// Tells edges from titles, comments and headers, by the nodes that they would join.
 struct Judge<'a> {
     list: &'a EdgeTable<'a>,
-    network: &'a Network,
-    source: &'a Source<'a>,
+    network: &'a NamedEdges,
+    source: &'a Reading<'a>,
 }
 
 impl Judge<'_> {
     fn is_node(&self, name: &str) -> bool {
-        self.network.find(name).is_some() || self.source.asked_nodes().any(|asked| asked == name)
+        self.network.names.find(name).is_some()
+            || self.source.asked_nodes().any(|asked| asked == name)
     }
 
     fn check_titles(&self) -> Result<()> {
@@ -100,11 +104,9 @@ impl Judge<'_> {
             let ends = ends.map(|end| cells.get(end).map_or("", String::as_str));
             let is_full = cells.len() == table.headings().len() && !ends.contains(&"");
             if is_full && ends.iter().any(|end| self.is_node(end)) {
-                return Err(table.error_at(
-                    position,
-                    "this looks like an edge, but stands above the header; move it down, put `# ` \
-                     before it, or give --no-header",
-                ));
+                let problem = "this looks like an edge, but stands above the header";
+                let advice = "; move it down, put `# ` before it, or give {no_header}";
+                return Err(table.error_at(position, Message::new(problem, advice, &[])));
             }
         }
         Ok(())
@@ -112,11 +114,12 @@ impl Judge<'_> {
 
     /// The positions of the rows up to `last` that were passed over, but are edges.
     fn edges_up_to(&self, last: usize) -> Result<Vec<usize>> {
-        let mut names = self.network.names().iter().chain(self.source.asked_nodes());
+        let mut names = self.network.names.texts.iter().chain(self.source.asked_nodes());
         let has_hashed_names =
-            self.network.names().len() == 0 || names.any(|name| name.starts_with('#'));
+            self.network.names.texts.len() == 0 || names.any(|name| name.starts_with('#'));
         let (mut table, mut edges) = (self.list.table.rewound(), Vec::new());
         while let Some(row) = table.next_row()?.filter(|_| table.position() <= last) {
+            self.source.pacer.tick(1)?;
             let ends = self.list.ends.map(|end| table.cell(end));
             let is_edge = match row {
                 Row::Data => false,
@@ -131,7 +134,7 @@ impl Judge<'_> {
 
     fn is_hashed_edge(
         &self,
-        table: &Table,
+        table: &Sheet,
         ends: [&str; 2],
         has_hashed_names: bool,
     ) -> Result<bool> {
@@ -147,18 +150,18 @@ impl Judge<'_> {
         }
         let is_struck_out = opens_with_an_end && self.is_node(&first[1..]);
         // No edge leads to it, so where edges go one way it is out of the start's reach anyhow.
-        let has_types = self.list.others.iter().any(|&(_, role)| role == Role::Type);
+        let has_types = self.list.others.iter().any(|&(_, role)| role == Purpose::Type);
         let is_harmless = self.list.ends[0] == 0 && !self.source.options.undirected && !has_types;
         if is_struck_out || is_harmless || !ends.iter().any(|end| self.is_node(end)) {
             return Ok(false);
         }
-        Err(table.error(&format!(
+        Err(table.error(format!(
             "this could be a comment or an edge; put a space after the `#`, or quotes round {}",
             quoted(first)
         )))
     }
 
-    fn is_edge_like_header(&self, table: &Table, ends: [&str; 2]) -> Result<bool> {
+    fn is_edge_like_header(&self, table: &Sheet, ends: [&str; 2]) -> Result<bool> {
         let is_header = self.list.others.iter().any(|&(n, _)| !table.headings()[n].is_empty());
         match ends.map(|end| !is_header && self.is_node(end)) {
             [true, true] => Ok(true),

@@ -1,30 +1,30 @@
 //! Finds an edge list's table, with a header or without, and what each column holds.
 
-use super::attributes::Role;
+use super::attributes::Purpose;
 use super::format::Foreign;
-use super::sample::{END_HEADINGS, Sample};
-use super::source::Source;
-use super::table::{DELIMITERS, Row, SPACES, Table, split};
+use super::sample::{END_HEADINGS, FirstRows};
+use super::source::Reading;
 use crate::Result;
+use crate::files::sheet::{DELIMITERS, Row, SPACES, Sheet, split};
 use crate::text::{fold, quoted};
 
 pub(super) struct EdgeTable<'a> {
-    pub table: Table<'a>,
+    pub table: Sheet<'a>,
     /// The columns of the source and the target.
     pub ends: [usize; 2],
     /// Each other column, and what it holds.
-    pub others: Vec<(usize, Role)>,
+    pub others: Vec<(usize, Purpose)>,
     /// Whether each row ends in a Python dict, and not in columns.
     pub has_dicts: bool,
 }
 
 impl<'a> EdgeTable<'a> {
-    pub fn find(source: &'a Source) -> Result<Self> {
+    pub fn find(source: &'a Reading) -> Result<Self> {
         let headed = if source.columns.no_header { None } else { Self::with_header(source)? };
         headed.map_or_else(|| Self::without_header(source), Ok)
     }
 
-    fn with_header(source: &'a Source) -> Result<Option<Self>> {
+    fn with_header(source: &'a Reading) -> Result<Option<Self>> {
         let given = [&source.columns.source, &source.columns.target].map(Option::as_deref);
         let pairs =
             END_HEADINGS.map(|pair| [0, 1].map(|end| fold(given[end].unwrap_or(pair[end]))));
@@ -36,7 +36,7 @@ impl<'a> EdgeTable<'a> {
             let is_header = |headings: &[String]| {
                 pair_in(headings).is_some_and(|pair| !are_positions(pair, headings))
             };
-            Table::find(source.text, &source.origin, delimiters, is_header)
+            Sheet::find(source.text, &source.origin, delimiters, is_header)
         };
         // Split at spaces, a remark such as `edges from a to b` looks like a header too.
         let found = (find(&DELIMITERS).filter(|table| first_row_fits(table, 2..=usize::MAX)))
@@ -48,18 +48,18 @@ impl<'a> EdgeTable<'a> {
         for (end, name) in ends.iter_mut().zip(pair_in(table.headings()).into_iter().flatten()) {
             *end = table.column(name)?.unwrap_or_default();
         }
-        let roles = table.headings().iter().map(|heading| Role::of(heading)).enumerate();
+        let roles = table.headings().iter().map(|heading| Purpose::of(heading)).enumerate();
         let others: Vec<_> = roles.filter(|(column, _)| !ends.contains(column)).collect();
-        let read = others.iter().filter(|(_, role)| !matches!(role, Role::Id | Role::Other));
+        let read = others.iter().filter(|(_, role)| !matches!(role, Purpose::Id | Purpose::Other));
         let read = read.map(|&(column, _)| &table.headings()[column]).chain(&source.columns.cost);
         read.into_iter().try_for_each(|name| table.column(name).map(drop))?;
         Ok(Some(Self { table, ends, others, has_dicts: false }))
     }
 
-    fn without_header(source: &'a Source) -> Result<Self> {
-        let sample = Sample::of(source)?;
+    fn without_header(source: &'a Reading) -> Result<Self> {
+        let sample = FirstRows::of(source)?;
         let (first, columns) = (&sample.rows[0], source.columns);
-        let table = Table::without_header(
+        let table = Sheet::without_header(
             source.text,
             &source.origin,
             sample.top,
@@ -80,15 +80,15 @@ impl<'a> EdgeTable<'a> {
             let name = given.as_deref().unwrap_or(usual);
             let problem =
                 || format!("the columns are 1 to {}, and {} is none", first.len(), quoted(name));
-            table.column(name)?.ok_or_else(|| source.error(&problem()))
+            table.column(name)?.ok_or_else(|| source.error(problem()))
         };
         let ends = [end(&columns.source, "1")?, end(&columns.target, "2")?];
         let mut others: Vec<_> =
-            (0..first.len()).filter(|n| !ends.contains(n)).map(|n| (n, Role::Other)).collect();
+            (0..first.len()).filter(|n| !ends.contains(n)).map(|n| (n, Purpose::Other)).collect();
         if !names_ends {
             sample.check_that_ends_come_first(source)?;
             if let [(third, role)] = &mut others[..] {
-                *role = if sample.has_numbers(*third) { Role::Weight } else { Role::Move };
+                *role = if sample.has_numbers(*third) { Purpose::Weight } else { Purpose::Move };
             }
         }
         Ok(Self { table, ends, others, has_dicts: sample.has_dicts })
@@ -102,12 +102,12 @@ fn are_positions(ends: &[String; 2], headings: &[String]) -> bool {
     ends.iter().all(is_position) && !matches!(&*headings[0], "" | "0")
 }
 
-fn full_width(table: &Table) -> std::ops::RangeInclusive<usize> {
+fn full_width(table: &Sheet) -> std::ops::RangeInclusive<usize> {
     table.headings().len()..=table.headings().len()
 }
 
 /// Whether the first row that is no comment has so many cells, or there is none.
-fn first_row_fits(table: &Table, cells: std::ops::RangeInclusive<usize>) -> bool {
+fn first_row_fits(table: &Sheet, cells: std::ops::RangeInclusive<usize>) -> bool {
     let mut table = table.rewound();
     while let Ok(Some(row)) = table.next_row() {
         if row == Row::Data {

@@ -2,17 +2,19 @@
 
 use std::path::Path;
 
-use super::format::Format;
+use super::format::Syntax;
 use super::options::{EdgeColumns, GraphFile, Imported};
-use super::source::Source;
+use super::source::Reading;
 use super::{edge_list, graphml, node_link};
-use crate::text::{decode, read_file};
+use crate::files::read::{decode, read_file};
+use crate::limits::Pacer;
+use crate::message::Message;
 use crate::{Error, Limits, Result};
 
 impl GraphFile {
     /// Whether `path` ends as a graph file does, as in `.csv`, `.json` or `.graphml`.
     pub fn recognises(path: &Path) -> bool {
-        Format::of_name(path).is_some()
+        Syntax::of_name(path).is_some()
     }
 
     /// Whether a file that begins with `head` holds a graph rather than a puzzle.
@@ -20,7 +22,7 @@ impl GraphFile {
         let (text, ..) = encoding_rs::UTF_8.decode(head);
         let sets_a_key = |line: &str| !line.trim_start().starts_with('#') && line.contains('=');
         let is_a_list = !text.contains('\0') && !text.lines().any(sets_a_key);
-        Format::of_text(&text).is_some() || is_a_list
+        Syntax::of_text(&text).is_some() || is_a_list
     }
 
     /// Reads the file at `path`, in the format that its contents or else its name show.
@@ -40,7 +42,8 @@ impl GraphFile {
         path: impl AsRef<Path>,
         limits: &Limits,
     ) -> Result<Imported> {
-        self.read_with(columns, &read_file(path.as_ref(), limits)?, path, limits)
+        let pacer = &Pacer::new(limits);
+        self.read_with(columns, &read_file(path.as_ref(), pacer)?, path, pacer)
     }
 
     /// Like [`read`](Self::read), for a file whose `columns` need naming.
@@ -51,24 +54,26 @@ impl GraphFile {
         path: impl AsRef<Path>,
         limits: &Limits,
     ) -> Result<Imported> {
+        let pacer = &Pacer::new(limits);
         let path = path.as_ref();
-        let (origin, by_name) = (path.display().to_string(), Format::of_name(path));
+        let (origin, by_name) = (path.display().to_string(), Syntax::of_name(path));
         let text = match (decode(bytes, path), by_name) {
-            (Err(_), Some(Format::Foreign(foreign))) => return Err(foreign.refusal(&origin)),
+            (Err(_), Some(Syntax::Foreign(foreign))) => return Err(foreign.refusal(&origin)),
             (text, _) => text?,
         };
-        let source = Source { text: &text, origin, path, options: self, columns, limits };
+        let source = Reading { text: &text, origin, path, options: self, columns, pacer };
         let names_ends = columns.source.is_some() || columns.target.is_some() || columns.no_header;
-        match Format::of_text(&text).or(by_name).unwrap_or(Format::EdgeList) {
-            _ if text.trim().is_empty() => Err(Error::Input(format!("{} is empty", source.origin))),
-            Format::Foreign(foreign) => Err(foreign.refusal(&source.origin)),
-            Format::EdgeList => edge_list::read(&source),
-            _ if names_ends => Err(Error::Input(format!(
-                "{} is not an edge list, so it takes no --source, --target or --no-header",
-                source.origin
-            ))),
-            Format::Json => node_link::read(&source),
-            Format::GraphMl => graphml::read(&source),
+        match Syntax::of_text(&text).or(by_name).unwrap_or(Syntax::EdgeList) {
+            _ if text.trim().is_empty() => Err(Error::input(format!("{} is empty", source.origin))),
+            Syntax::Foreign(foreign) => Err(foreign.refusal(&source.origin)),
+            Syntax::EdgeList => edge_list::read(&source),
+            _ if names_ends => {
+                let advice =
+                    " is not an edge list, so it takes no {source}, {target} or {no_header}";
+                Err(Error::input(Message::new(&source.origin, advice, &[])))
+            }
+            Syntax::Json => node_link::read(&source),
+            Syntax::GraphMl => graphml::read(&source),
         }
     }
 }

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use crate::Error;
+use crate::message::Message;
 
 #[derive(Clone, Copy)]
-pub(super) enum Format {
+pub(super) enum Syntax {
     EdgeList,
     Json,
     GraphMl,
@@ -29,21 +30,22 @@ impl Foreign {
     const ADJACENCY_LIST: Self =
         Self("an adjacency list", "networkx converts it, with read_adjlist");
     pub const ADJACENCY_MATRIX: Self =
-        Self("an adjacency matrix", "if its rows are edges after all, give --no-header");
+        Self("an adjacency matrix", "if its rows are edges after all, give {no_header}");
     pub const CYTOSCAPE_JSON: Self = Self("Cytoscape's JSON", "Cytoscape exports GraphML too");
     pub const ADJACENCY_JSON: Self =
         Self("adjacency JSON", "in networkx, use node_link_data in place of adjacency_data");
 
     pub fn refusal(self, origin: &str) -> Error {
         let Self(what, how) = self;
-        Error::Input(format!(
+        let lead = format!(
             "{origin} is {what}, which stategraph does not read\n\
-             Save the graph as GraphML, node-link JSON or a CSV edge list; {how}."
-        ))
+             Save the graph as GraphML, node-link JSON or a CSV edge list; "
+        );
+        Error::input(Message::new(Message::new(lead, how, &[]), ".", &[]))
     }
 }
 
-impl Format {
+impl Syntax {
     pub fn of_name(path: &Path) -> Option<Self> {
         Some(match path.extension()?.to_ascii_lowercase().to_str()? {
             "csv" | "tsv" | "edgelist" | "edges" | "ncol" => Self::EdgeList,

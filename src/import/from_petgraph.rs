@@ -6,11 +6,13 @@ use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, NodeIndexable};
 
 use super::Mapped;
 use super::edges::Edges;
-use super::stored::StoredStates;
+use super::stored::{StoredStates, Texts};
+use crate::error::Limit;
 use crate::graph::{About, Cost};
+use crate::limits::Pacer;
 use crate::{Error, Limits, Result, StateGraph};
 
-type Describe<'a, Part, As> = Option<Box<dyn Fn(Part) -> As + 'a>>;
+type Describer<'a, Part, As> = Option<Box<dyn Fn(Part) -> As + 'a>>;
 
 /// Brings in a petgraph graph with its labels, move names and costs.
 ///
@@ -40,9 +42,9 @@ type Describe<'a, Part, As> = Option<Box<dyn Fn(Part) -> As + 'a>>;
 pub struct FromPetgraph<'a, G: IntoEdgeReferences> {
     graph: G,
     name: String,
-    label: Describe<'a, G::NodeId, String>,
-    move_name: Describe<'a, G::EdgeRef, String>,
-    cost: Describe<'a, G::EdgeRef, u64>,
+    label: Describer<'a, G::NodeId, String>,
+    move_name: Describer<'a, G::EdgeRef, String>,
+    cost: Describer<'a, G::EdgeRef, u64>,
 }
 
 impl<'a, G: IntoEdgeReferences + NodeIndexable + GraphProp> FromPetgraph<'a, G> {
@@ -80,14 +82,15 @@ impl<'a, G: IntoEdgeReferences + NodeIndexable + GraphProp> FromPetgraph<'a, G> 
         goals: &[G::NodeId],
         limits: &Limits,
     ) -> Result<Mapped<G::NodeId>> {
+        let pacer = &Pacer::new(limits);
         let graph = self.graph;
         let bound = graph.node_bound();
         let mut given = goals.iter().chain([&start]).map(|&node| graph.to_index(node));
         if let Some(index) = given.find(|&index| index >= bound) {
-            return Err(Error::Input(format!("the graph has no node {index}")));
+            return Err(Error::input(format!("the graph has no node {index}")));
         }
         if bound >= u32::MAX as usize {
-            return Err(Error::Limit("a graph holds at most 4,294,967,294 states".into()));
+            return Err(Limit::Size(u32::MAX as usize - 1, "states").into());
         }
         let number = |node| graph.to_index(node) as u32;
 
@@ -95,22 +98,20 @@ impl<'a, G: IntoEdgeReferences + NodeIndexable + GraphProp> FromPetgraph<'a, G> 
         for edge in graph.edge_references() {
             let name = self.move_name.as_ref().map_or_else(String::new, |name| name(edge));
             let cost = self.cost.as_ref().map_or(Cost::ONE, |cost| Cost::Whole(cost(edge)));
-            let carried = edges.move_id(&name, cost);
-            let ends = (number(edge.source()), number(edge.target()));
-            edges.add(ends, carried, None, limits)?;
+            let carried = edges.table.id(&name, cost);
+            edges.add([edge.source(), edge.target()].map(number), carried, None, pacer)?;
         }
-        let reached = edges.reach(bound, number(start), !graph.is_directed(), limits)?;
-
         let goals =
-            (!goals.is_empty()).then(|| reached.states_of(goals.iter().copied().map(number)));
-        let nodes: Vec<_> = reached.nodes.iter().map(|&n| graph.from_index(n as usize)).collect();
+            (!goals.is_empty()).then(|| goals.iter().map(|&it| graph.to_index(it)).collect());
+        let (found, nodes) =
+            edges.reach(bound, number(start), goals, !graph.is_directed(), pacer)?;
+        let nodes: Vec<_> = nodes.into_iter().map(|node| graph.from_index(node as usize)).collect();
         let labels = nodes.iter().map(|&node| match &self.label {
             Some(label) => label(node),
             None => format!("node {}", number(node)),
         });
-        let states = StoredStates { labels: labels.collect(), ..Default::default() };
-        let about = About { name: self.name, ..Default::default() };
-        let graph = reached.builder.finish(goals, Box::new(states), about);
+        let states = StoredStates { labels: Texts::of(labels, pacer)?, ..Default::default() };
+        let graph = found.into_graph(states, About { name: self.name, ..Default::default() });
         Ok(Mapped { graph, originals: Arc::new(nodes) })
     }
 }

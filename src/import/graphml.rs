@@ -7,48 +7,49 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::contents::{Contents, Node, Own};
-use super::network::Network;
+use super::contents::{Contents, Listed, Own};
+use super::named_edges::NamedEdges;
 use super::options::Imported;
-use super::source::Source;
-use super::state_columns::Entry;
+use super::source::Reading;
+use super::state_columns::StateCell;
 use super::stored::Texts;
+use crate::files::read::line_at;
 use crate::graph::{About, STATE_FIELDS};
-use crate::text::{error_at, quoted};
+use crate::text::quoted;
 use crate::{Error, Result};
 
-pub(super) fn read(source: &Source) -> Result<Imported> {
-    let mut parser = Parser::new(source);
-    parser.parse().map_err(|error| {
-        let position = source.text.floor_char_boundary(parser.reader.buffer_position() as usize);
-        error.located(|problem| error_at(&source.origin, source.text, position, problem))
-    })?;
-    let Parser { mut contents, keys, puzzle, start, statuses, columns, .. } = parser;
+pub(super) fn read(source: &Reading) -> Result<Imported> {
+    let mut parser = GraphMlReader::new(source);
+    let line =
+        |parser: &GraphMlReader| line_at(source.text, parser.reader.buffer_position() as usize);
+    parser.parse().map_err(|error| error.at(&source.origin, Some(line(&parser))))?;
+    let GraphMlReader {
+        mut contents,
+        keys,
+        own: OwnData { puzzle, start, has_goal, has_live, owners, values },
+        ..
+    } = parser;
     contents.own = puzzle.zip(start).map(|(name, start)| {
         // With no goal every state that has a move is live, and with one out of reach none is.
-        let has_goal = statuses.has_goal || !statuses.has_live;
+        let has_goal = has_goal || !has_live;
         Own { about: About { name, ..About::default() }, start, has_goal, ..Own::default() }
     });
     let mut entries = Vec::new();
     contents.into_graph(source, |node, state_columns| {
-        let first = columns.owners.partition_point(|&(owner, _)| (owner as usize) < node);
-        let own = (first..).zip(&columns.owners[first..]);
+        let first = owners.partition_point(|&(owner, _)| (owner as usize) < node);
+        let own = (first..).zip(&owners[first..]);
         entries.clear();
         entries.extend(own.take_while(|(_, it)| it.0 as usize == node).map(|(at, &(_, key))| {
-            let Key { name, is_text, .. } = &keys[key as usize];
+            let Declaration { name, is_text, .. } = &keys[key as usize];
             let renamed = name.strip_suffix('_').filter(|name| STATE_FIELDS.contains(name));
-            Entry {
-                name: renamed.unwrap_or(name),
-                value: columns.values.get(at),
-                is_text: *is_text,
-            }
+            StateCell { name: renamed.unwrap_or(name), value: values.get(at), is_text: *is_text }
         }));
-        state_columns.add(&entries, source.limits)
+        state_columns.add(&entries, source.pacer)
     })
 }
 
 /// The declaration of an attribute.
-struct Key {
+struct Declaration {
     name: String,
     is_text: bool,
     /// What an edge that lacks it has.
@@ -66,36 +67,32 @@ enum Owner {
     Other,
 }
 
-/// What may be the state columns of our own file, node by node.
+/// What may be the data of our own file.
 #[derive(Default)]
-struct Columns {
-    /// The node and the key of each value.
+struct OwnData {
+    puzzle: Option<String>,
+    start: Option<String>,
+    /// Whether some node has that status.
+    has_goal: bool,
+    has_live: bool,
+    /// The node and the key of each value of a state column.
     owners: Vec<(u32, u32)>,
     values: Texts,
 }
 
-#[derive(Default)]
-struct Statuses {
-    has_goal: bool,
-    has_live: bool,
-}
-
-struct Parser<'a> {
-    source: &'a Source<'a>,
+struct GraphMlReader<'a> {
+    source: &'a Reading<'a>,
     reader: Reader<&'a [u8]>,
     contents: Contents<'a>,
-    keys: Vec<Key>,
+    keys: Vec<Declaration>,
     key_of_id: HashMap<String, usize>,
     open: Vec<Owner>,
     has_graph: bool,
-    puzzle: Option<String>,
-    start: Option<String>,
-    statuses: Statuses,
-    columns: Columns,
+    own: OwnData,
 }
 
 fn malformed(why: impl std::fmt::Display) -> Error {
-    Error::Input(format!("this is not valid GraphML: {why}"))
+    Error::input(format!("this is not valid GraphML: {why}"))
 }
 
 fn attribute<'a>(tag: &'a BytesStart, name: &str) -> Result<Option<Cow<'a, str>>> {
@@ -107,26 +104,13 @@ fn required<'a>(tag: &'a BytesStart, name: &str) -> Result<Cow<'a, str>> {
     attribute(tag, name)?.ok_or_else(|| malformed(format!("<{}> has no `{name}`", tag.name().0)))
 }
 
-impl<'a> Parser<'a> {
-    fn new(source: &'a Source) -> Self {
+impl<'a> GraphMlReader<'a> {
+    fn new(source: &'a Reading) -> Self {
         let mut reader = Reader::from_str(source.text);
         reader.config_mut().expand_empty_elements = true;
-        let contents = Contents::new(Network::new(source));
-        let (keys, key_of_id, open, has_graph, puzzle, start, statuses, columns) =
-            Default::default();
-        Self {
-            source,
-            reader,
-            contents,
-            keys,
-            key_of_id,
-            open,
-            has_graph,
-            puzzle,
-            start,
-            statuses,
-            columns,
-        }
+        let contents = Contents { network: NamedEdges::new(source), ..Default::default() };
+        let (keys, key_of_id, open, has_graph, own) = Default::default();
+        Self { source, reader, contents, keys, key_of_id, open, has_graph, own }
     }
 
     fn parse(&mut self) -> Result<()> {
@@ -135,11 +119,8 @@ impl<'a> Parser<'a> {
                 Event::Start(tag) => self.enter(&tag)?,
                 Event::End(_) => {
                     if let Some(Owner::Edge([from, to])) = self.open.pop() {
-                        self.contents.network.add_edge(
-                            [&from, &to],
-                            str::parse,
-                            self.source.limits,
-                        )?;
+                        let (network, pacer) = (&mut self.contents.network, self.source.pacer);
+                        network.add_edge([&from, &to], str::parse, pacer)?;
                     }
                 }
                 Event::Eof if !self.open.is_empty() => return Err(malformed("it is cut short")),
@@ -163,11 +144,11 @@ impl<'a> Parser<'a> {
             "graph" => self.enter_graph(tag)?,
             "node" => {
                 let id = Some(required(tag, "id")?.into_owned().into());
-                self.contents.list(Node { id, ..Node::default() }, self.source)?;
+                self.contents.list(Listed { id, ..Listed::default() }, self.source)?;
                 Owner::Node(self.contents.nodes.len() - 1)
             }
             "edge" => self.enter_edge(tag)?,
-            "hyperedge" => return Err(Error::Input("a <hyperedge> is not a move".into())),
+            "hyperedge" => return Err(Error::input("a <hyperedge> is not a move")),
             _ => Owner::Other,
         };
         self.open.push(owner);
@@ -178,7 +159,7 @@ impl<'a> Parser<'a> {
         let id = required(tag, "id")?;
         let is_for_edges = attribute(tag, "for")?.is_none_or(|it| it == "edge" || it == "all");
         self.key_of_id.insert(id.to_string(), self.keys.len());
-        self.keys.push(Key {
+        self.keys.push(Declaration {
             name: attribute(tag, "attr.name")?.unwrap_or(id).into(),
             is_text: attribute(tag, "attr.type")?.is_none_or(|kind| kind == "string"),
             edge_default: is_for_edges.then(String::new),
@@ -193,9 +174,7 @@ impl<'a> Parser<'a> {
         match self.open.last() {
             Some(Owner::Node(_)) => {}
             _ if self.has_graph => {
-                return Err(Error::Input(
-                    "a second <graph> begins here; keep one in a file".into(),
-                ));
+                return Err(Error::input("a second <graph> begins here; keep one in a file"));
             }
             _ => (self.has_graph, self.contents.is_directed) = (true, is_directed),
         }
@@ -242,22 +221,23 @@ impl<'a> Parser<'a> {
             Some(Owner::Edge(_)) => self.contents.network.attributes.set_named(name, &text),
             Some(&Owner::Node(position)) => {
                 let node = &mut self.contents.nodes[position];
-                let column = key.filter(|_| self.puzzle.is_some() && !STATE_FIELDS.contains(&name));
+                let column =
+                    key.filter(|_| self.own.puzzle.is_some() && !STATE_FIELDS.contains(&name));
                 if let Some(key) = column {
-                    self.columns.owners.push((position as u32, key as u32));
-                    self.columns.values.push(&text);
+                    self.own.owners.push((position as u32, key as u32));
+                    self.own.values.push(&text);
                 } else if name == "status" {
                     node.is_goal = text == "goal";
-                    self.statuses.has_goal |= node.is_goal;
-                    self.statuses.has_live |= text == "live";
-                } else if is("label") && (self.puzzle.is_some() || !text.is_empty()) {
+                    self.own.has_goal |= node.is_goal;
+                    self.own.has_live |= text == "live";
+                } else if is("label") && (self.own.puzzle.is_some() || !text.is_empty()) {
                     node.label = Some(text);
                 } else if is("name") && !text.is_empty() {
                     node.name = Some(text);
                 }
             }
-            Some(Owner::Graph { .. }) if name == "puzzle" => self.puzzle = Some(text.into()),
-            Some(Owner::Graph { .. }) if name == "start" => self.start = Some(text.into()),
+            Some(Owner::Graph { .. }) if name == "puzzle" => self.own.puzzle = Some(text.into()),
+            Some(Owner::Graph { .. }) if name == "start" => self.own.start = Some(text.into()),
             Some(Owner::Graph { .. }) if is("name") => self.contents.name = Some(text.into()),
             _ => {}
         }

@@ -10,16 +10,16 @@ mod edge_table;
 mod edges;
 mod file;
 mod format;
-pub(crate) mod formula;
+
 mod from_petgraph;
 mod graphml;
-mod index;
+
 mod json_values;
 mod mapped;
 mod model;
-mod move_table;
+
+mod named_edges;
 mod names;
-mod network;
 mod node_link;
 mod node_link_syntax;
 mod options;
@@ -28,7 +28,6 @@ mod sample;
 mod source;
 mod state_columns;
 mod stored;
-pub(crate) mod table;
 
 pub use from_petgraph::FromPetgraph;
 pub use mapped::Mapped;

@@ -1,19 +1,18 @@
 //! A state graph from a start and a successor closure.
 
 use std::fmt::{Debug, Write};
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
+use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::quality::RandomState;
 use petgraph::graph::NodeIndex;
 
 use super::Mapped;
 use super::edges::BATCH;
-use super::index::{Index, LOOKAHEAD};
-use super::move_table::MoveTable;
-use crate::graph::{About, Column, Cost, GraphBuilder, MoveId, Moves, States};
-use crate::machine::{prefer_huge_pages, prefetch};
-use crate::text::grouped;
+use crate::explore::{Space, search};
+use crate::graph::{About, Column, Cost, Index, Keys, MoveId, MoveTable, Moves, Round, States};
+use crate::limits::Pacer;
+use crate::machine::prefetch;
 use crate::{Limits, Result};
 
 /// The graph calls these later, from any thread.
@@ -57,7 +56,8 @@ pub struct Model<'a, S, F> {
 
 /// Collects the moves from one state, for the closure of a [`Model`].
 pub struct Successors<S> {
-    found: Vec<(S, MoveId)>,
+    /// A state is taken out if it proves to be new.
+    found: Vec<(Option<S>, MoveId)>,
     table: MoveTable,
 }
 
@@ -71,13 +71,13 @@ impl<S> Successors<S> {
     /// Adds a move to `state`, with a cost of 1.
     #[inline]
     pub fn add_named(&mut self, state: S, name: &str) {
-        self.found.push((state, self.table.id(name, Cost::ONE)));
+        self.found.push((Some(state), self.table.id(name, Cost::ONE)));
     }
 
     /// Adds a move to `state`. The name may be empty.
     #[inline]
     pub fn add_with_cost(&mut self, state: S, name: &str, cost: u64) {
-        self.found.push((state, self.table.id(name, Cost::Whole(cost))));
+        self.found.push((Some(state), self.table.id(name, Cost::Whole(cost))));
     }
 }
 
@@ -127,73 +127,98 @@ where
     }
 
     /// Finds every state that the start reaches, in time linear in the number of moves.
-    pub fn explore(mut self, limits: &Limits) -> Result<Mapped<S>> {
-        let mut states = vec![self.start];
-        let builder = search(&mut states, &mut self.successors, limits).map_err(|error| {
-            error.with_progress(|| format!("after {} states", grouped(states.len())))
-        })?;
-        let goals = self.is_goal.map(|is_goal| {
-            (0..states.len()).filter(|&id| is_goal(&states[id])).map(NodeIndex::new).collect()
-        });
-        let originals = Arc::new(states);
-        self.states.states = Arc::clone(&originals);
-        let about = About { name: self.name, ..Default::default() };
-        Ok(Mapped { graph: builder.finish(goals, Box::new(self.states), about), originals })
+    pub fn explore(self, limits: &Limits) -> Result<Mapped<S>> {
+        let (Self { start, successors, is_goal, name, mut states }, pacer) =
+            (self, &Pacer::new(limits));
+        let (mut known, mut index) = (Vec::new(), Index::default());
+        index.add(
+            (&mut known, &mut [(Some(start), MoveId(0))][..]),
+            &mut [()],
+            |(), _| (),
+            pacer,
+        )?;
+        let next = Successors { found: Vec::new(), table: MoveTable::default() };
+        let mut space = Closures { successors, is_goal, known, index, next };
+        let found = search(&mut space, pacer)?;
+        let originals = Arc::new(space.known);
+        states.states = Arc::clone(&originals);
+        Ok(Mapped {
+            graph: found.into_graph(states, About { name, ..Default::default() }),
+            originals,
+        })
     }
 }
 
-/// Breadth-first search from the one state in `states`, which is also the queue.
-fn search<S: Eq + Hash>(
-    states: &mut Vec<S>,
-    successors: &mut impl FnMut(&S, &mut Successors<S>),
-    limits: &Limits,
-) -> Result<GraphBuilder> {
-    let hasher = RandomState::default();
-    let mut index = Index::new();
-    index.find_or_add(hasher.hash_one(&states[0]), |_| false);
-    let mut builder = GraphBuilder::new(Moves::default());
-    let mut next = Successors { found: Vec::new(), table: MoveTable::default() };
-    let (mut ends, mut hashes, mut moves) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut done, mut next_check) = (0, 0);
-    while done < states.len() {
-        ends.clear();
-        while done < states.len() && next.found.len() < BATCH && ends.len() < BATCH {
-            successors(&states[done], &mut next);
-            ends.push(next.found.len() as u32);
-            done += 1;
-        }
-        index.reserve(next.found.len(), limits)?;
-        if states.len() + next.found.len() > states.capacity() {
-            let more = next.found.len() + states.len() / 4;
-            limits.check_memory(more * size_of::<S>())?;
-            states.reserve_exact(more);
-            prefer_huge_pages(states, states.capacity());
-        }
-        hashes.clear();
-        hashes.extend(next.found.iter().map(|(state, _)| hasher.hash_one(state)));
-        moves.clear();
-        for (position, (state, carried)) in next.found.drain(..).enumerate() {
-            if let Some(&ahead) = hashes.get(position + LOOKAHEAD) {
-                index.prefetch(ahead);
-                prefetch(states, index.likely(hashes[position + LOOKAHEAD / 2]) as usize);
-            }
-            let id = index.find_or_add(hashes[position], |id| states[id as usize] == state);
-            if id as usize == states.len() {
-                states.push(state);
-            }
-            moves.push((id, carried));
-        }
-        std::mem::swap(&mut builder.moves, next.table.moves());
-        builder.add_states(&ends, &moves, limits)?;
-        std::mem::swap(&mut builder.moves, next.table.moves());
-        if done >= next_check {
-            next_check = done + BATCH;
-            limits.check_time()?;
-            limits.report(|| format!("exploring: {} states", grouped(states.len())));
-        }
+/// A model as a space to search.
+struct Closures<'a, S, F> {
+    successors: F,
+    is_goal: Option<IsGoal<'a, S>>,
+    known: Vec<S>,
+    index: Index,
+    next: Successors<S>,
+}
+
+/// A closure may be slow, so each call counts for this many ticks.
+const TICKS_A_CALL: usize = 256;
+
+impl<S: Eq + Hash, F: FnMut(&S, &mut Successors<S>)> Space for Closures<'_, S, F> {
+    fn found(&self) -> usize {
+        self.known.len()
     }
-    builder.moves = std::mem::take(next.table.moves());
-    Ok(builder)
+
+    fn moves(&mut self) -> &mut Moves {
+        &mut self.next.table.moves
+    }
+
+    fn expand(&mut self, states: Range<usize>, round: &mut Round, pacer: &Pacer) -> Result<()> {
+        let (first, Self { successors, known, index, next, .. }) = (round.moves.len(), self);
+        next.found.clear();
+        for state in known[states].iter().take(BATCH) {
+            pacer.tick(TICKS_A_CALL)?;
+            successors(state, next);
+            round.ends.push((first + next.found.len()) as u32);
+            if next.found.len() >= BATCH {
+                break;
+            }
+        }
+        pacer.make_room(known, next.found.len())?;
+        round.moves.extend(next.found.iter().map(|&(_, carried)| (0, carried)));
+        index.add(
+            (known, &mut next.found[..]),
+            &mut round.moves[first..],
+            |edge, id| edge.0 = id,
+            pacer,
+        )
+    }
+
+    fn goals(&mut self, states: Range<usize>, pacer: &Pacer) -> Result<Option<Vec<NodeIndex>>> {
+        let Some(is_goal) = &self.is_goal else { return Ok(None) };
+        let test = |id| {
+            pacer.tick(TICKS_A_CALL).map(|()| is_goal(&self.known[id]).then(|| NodeIndex::new(id)))
+        };
+        states.filter_map(|id| test(id).transpose()).collect::<Result<_>>().map(Some)
+    }
+}
+
+/// The states that are known, and the successors that arrive.
+impl<S: Eq + Hash> Keys for (&mut Vec<S>, &mut [(Option<S>, MoveId)]) {
+    type Key = S;
+
+    fn known(&self, id: usize) -> &S {
+        &self.0[id]
+    }
+
+    fn arrival(&self, position: usize) -> &S {
+        self.1[position].0.as_ref().expect("a state is not looked at once it is kept")
+    }
+
+    fn keep(&mut self, position: usize, _: usize) {
+        self.0.extend(self.1[position].0.take());
+    }
+
+    fn prefetch(&self, likely: impl Fn(usize) -> usize) {
+        prefetch(self.0, likely(8));
+    }
 }
 
 struct ModelStates<S> {

@@ -7,10 +7,10 @@ use serde_json::value::RawValue;
 
 use super::contents::Own;
 use super::json_values::{Members, text_of};
-use super::node_link_syntax::Document;
+use super::node_link_syntax::NodeLink;
 use super::options::Imported;
-use super::source::Source;
-use super::state_columns::Entry;
+use super::source::Reading;
+use super::state_columns::StateCell;
 use crate::graph::About;
 use crate::{Error, Result};
 
@@ -19,7 +19,7 @@ pub(crate) const FORMAT_VERSION: u64 = 1;
 
 /// What any program may have put under `graph`.
 #[derive(Default, Deserialize)]
-struct Attributes<'a> {
+struct AnyHeader<'a> {
     name: Option<String>,
     format_version: Option<u64>,
     #[serde(borrow)]
@@ -28,7 +28,7 @@ struct Attributes<'a> {
 
 /// What our own file has under `graph`.
 #[derive(Deserialize)]
-struct Metadata {
+struct OwnHeader {
     puzzle: String,
     #[serde(default)]
     description: String,
@@ -41,42 +41,42 @@ struct Metadata {
     unread_numbers: Vec<String>,
 }
 
-pub(super) fn read(source: &Source) -> Result<Imported> {
-    let Document { mut contents, graph, states, .. } = Document::parse(source)?;
+pub(super) fn read(source: &Reading) -> Result<Imported> {
+    let NodeLink { mut contents, graph, states, .. } = NodeLink::parse(source)?;
     let graph = graph.map_or("{}", RawValue::get);
-    let attributes: Attributes = serde_json::from_str(graph).unwrap_or_default();
+    let attributes: AnyHeader = serde_json::from_str(graph).unwrap_or_default();
     contents.own = own(source, &attributes, graph)?;
     contents.name = attributes.name;
 
     let (mut members, mut entries) = (Members::default(), Vec::new());
     contents.into_graph(source, |node, columns| {
         let state = members.of(states[node].map_or("{}", RawValue::get));
-        let state = state.ok_or_else(|| Error::Input("is not an object".into()))?;
+        let state = state.ok_or_else(|| Error::input("is not an object"))?;
         entries.clear();
-        entries.extend(state.map(|(name, value)| Entry {
+        entries.extend(state.map(|(name, value)| StateCell {
             name,
             value: text_of(value),
             is_text: value.get().starts_with('"'),
         }));
-        columns.add(&entries, source.limits)
+        columns.add(&entries, source.pacer)
     })
 }
 
 /// `None` for another program's file.
-fn own(source: &Source, attributes: &Attributes, graph: &str) -> Result<Option<Own>> {
+fn own(source: &Reading, attributes: &AnyHeader, graph: &str) -> Result<Option<Own>> {
     let origin = &source.origin;
     let (Some(version), Some(start)) = (attributes.format_version, attributes.start) else {
         return Ok(None);
     };
     if version > FORMAT_VERSION {
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "{origin} has format_version {version}, and this release reads up to {FORMAT_VERSION}; \
              install a newer stategraph"
         )));
     }
-    let Metadata { puzzle, description, has_goal, params, twin_moves, unread_numbers } =
+    let OwnHeader { puzzle, description, has_goal, params, twin_moves, unread_numbers } =
         serde_json::from_str(graph)
-            .map_err(|error| Error::Input(format!("{origin} is damaged: {error} of `graph`")))?;
+            .map_err(|error| Error::input(format!("{origin} is damaged: {error} of `graph`")))?;
     let (about, start) = (About { name: puzzle, description, params }, text_of(start).into());
     Ok(Some(Own { about, start, has_goal, twin_names: twin_moves, unread_numbers }))
 }

@@ -6,36 +6,30 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::contents::{Contents, Node};
+use super::contents::{Contents, Listed};
 use super::format::Foreign;
 use super::json_values::{Member, Members, text_of};
-use super::network::Network;
-use super::source::Source;
+use super::named_edges::NamedEdges;
+use super::source::Reading;
 use crate::{Error, Result};
 
-pub(super) struct Document<'a> {
+pub(super) struct NodeLink<'a> {
     pub contents: Contents<'a>,
     pub graph: Option<&'a RawValue>,
     /// Each listed node's `state`. It stays raw, since another program's may hold anything.
     pub states: Vec<Option<&'a RawValue>>,
-    source: &'a Source<'a>,
+    source: &'a Reading<'a>,
     /// Whether some id is not text, or some end is.
     may_refer_by_id: bool,
     /// An error that needs no place in the file, which serde's errors cannot carry.
     stopped: Option<Error>,
 }
 
-impl<'a> Document<'a> {
-    pub fn parse(source: &'a Source) -> Result<Self> {
-        let contents = Contents::new(Network::new(source));
-        let mut document = Self {
-            contents,
-            graph: None,
-            states: Vec::new(),
-            source,
-            may_refer_by_id: false,
-            stopped: None,
-        };
+impl<'a> NodeLink<'a> {
+    pub fn parse(source: &'a Reading) -> Result<Self> {
+        let contents = Contents { network: NamedEdges::new(source), ..Default::default() };
+        let (graph, states, may_refer_by_id, stopped) = Default::default();
+        let mut document = Self { contents, graph, states, source, may_refer_by_id, stopped };
         let mut json = serde_json::Deserializer::from_str(source.text);
         match json.deserialize_map(&mut document).and_then(|()| json.end()) {
             Ok(()) => {
@@ -47,7 +41,7 @@ impl<'a> Document<'a> {
     }
 
     fn add_node(&mut self, members: &mut Members<'a>) -> Result<()> {
-        let (mut node, mut key, mut state) = (Node::default(), None, None);
+        let (mut node, mut key, mut state) = (Listed::default(), None, None);
         let mut take = |(name, value): Member<'a>, is_nested: bool| match &*name {
             _ if value.get() == "null" => {}
             "label" => node.label = Some(text_of(value)),
@@ -92,11 +86,11 @@ impl<'a> Document<'a> {
         }
         match &ends {
             [Some(source), Some(target)] => {
-                network.add_edge([source, target], str::parse, self.source.limits)
+                network.add_edge([source, target], str::parse, self.source.pacer)
             }
             [None, None] if has_data => Err(self.refuse(Foreign::CYTOSCAPE_JSON)),
-            [None, _] => Err(Error::Input("missing field `source`".into())),
-            [_, None] => Err(Error::Input("missing field `target`".into())),
+            [None, _] => Err(Error::input("missing field `source`")),
+            [_, None] => Err(Error::input("missing field `target`")),
         }
     }
 
@@ -108,7 +102,7 @@ impl<'a> Document<'a> {
     /// Hands an error to serde, which adds its place in the file.
     fn located<E: de::Error>(&mut self, error: Error) -> E {
         let located = E::custom(&error);
-        if matches!(error, Error::Limit(_)) {
+        if !matches!(error, Error::Input(_)) {
             self.stopped = Some(error);
         }
         located
@@ -132,7 +126,7 @@ fn end_of(value: &RawValue) -> Cow<'_, str> {
     id.flatten().unwrap_or_else(|| text_of(value))
 }
 
-fn explain(source: &Source, error: &serde_json::Error) -> Error {
+fn explain(source: &Reading, error: &serde_json::Error) -> Error {
     let kind = if error.is_data() { "a node-link graph" } else { "valid JSON" };
     let line = source.text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
     let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
@@ -144,12 +138,12 @@ fn explain(source: &Source, error: &serde_json::Error) -> Error {
     } else {
         ""
     };
-    Error::Input(format!("{} is not {kind}: {error}{hint}", source.origin))
+    Error::input(format!("{} is not {kind}: {error}{hint}", source.origin))
 }
 
 const NO_EDGES: &str = "no `edges` or `links` by the end";
 
-impl<'a> Visitor<'a> for &mut Document<'a> {
+impl<'a> Visitor<'a> for &mut NodeLink<'a> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -174,12 +168,12 @@ impl<'a> Visitor<'a> for &mut Document<'a> {
                 "graph" => self.graph = map.next_value()?,
                 "nodes" => {
                     let members = Members::new(NODE, &["id", "attributes"]);
-                    map.next_value_seed(Each(self, members, Document::add_node))?;
+                    map.next_value_seed(Each(self, members, NodeLink::add_node))?;
                 }
                 "edges" | "links" => {
                     has_edges = true;
                     let members = Members::new(EDGE, &["source", "target", "weight", "move"]);
-                    map.next_value_seed(Each(self, members, Document::add_edge))?;
+                    map.next_value_seed(Each(self, members, NodeLink::add_edge))?;
                 }
                 other => {
                     map.next_value::<IgnoredAny>()?;
@@ -199,10 +193,10 @@ impl<'a> Visitor<'a> for &mut Document<'a> {
     }
 }
 
-type Add<'a> = fn(&mut Document<'a>, &mut Members<'a>) -> Result<()>;
+type Add<'a> = fn(&mut NodeLink<'a>, &mut Members<'a>) -> Result<()>;
 
 /// Gives each item of a list to the document, and keeps none.
-struct Each<'d, 'a>(&'d mut Document<'a>, Members<'a>, Add<'a>);
+struct Each<'d, 'a>(&'d mut NodeLink<'a>, Members<'a>, Add<'a>);
 
 impl<'a> DeserializeSeed<'a> for Each<'_, 'a> {
     type Value = ();

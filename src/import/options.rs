@@ -1,6 +1,7 @@
 //! What a caller says about a graph file, and what comes back.
 
 use crate::StateGraph;
+use crate::message::Message;
 
 /// How to read a graph from an edge list, node-link JSON such as `graph.json`, or GraphML.
 ///
@@ -16,7 +17,7 @@ use crate::StateGraph;
 /// assert_eq!(imported.notes, ["left out 1 of 4 nodes, which the start does not reach: `Deal`"]);
 /// # Ok::<(), stategraph::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GraphFile {
     /// The start node, by name or else by label. Our own exports have one, which this replaces.
     pub from: Option<String>,
@@ -59,5 +60,5 @@ pub struct Imported {
     /// unless the file gives another; our own exports bring their labels and columns.
     pub graph: StateGraph,
     /// What the person who gave the file should be told, such as which nodes were left out.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }

@@ -1,11 +1,12 @@
 //! The shape of an edge list in which no header was recognised, going by its first rows.
 
-use super::attributes::Role;
+use super::attributes::Purpose;
 use super::python_dict::before_dict;
-use super::source::Source;
-use super::table::{DELIMITERS, SPACES, Table, lines, split};
+use super::source::Reading;
+use crate::files::sheet::{DELIMITERS, SPACES, Sheet, lines, split};
 use crate::graph::Cost;
-use crate::text::{a_few, flag, fold, quoted};
+use crate::message::Message;
+use crate::text::{a_few, fold, quoted};
 use crate::{Error, Result};
 
 /// The headings of an edge's two ends. A pair that belongs together comes before a mixed one.
@@ -14,7 +15,7 @@ pub(super) const END_HEADINGS: [[&str; 2]; 4] =
 /// How many lines show the shape of a list with no header.
 const SAMPLED_LINES: usize = 100;
 
-pub(super) struct Sample {
+pub(super) struct FirstRows {
     /// Where the table starts, and where the first of `rows` does.
     pub top: usize,
     first_row: usize,
@@ -24,8 +25,8 @@ pub(super) struct Sample {
     pub rows: Vec<Vec<String>>,
 }
 
-impl Sample {
-    pub fn of(source: &Source) -> Result<Self> {
+impl FirstRows {
+    pub fn of(source: &Reading) -> Result<Self> {
         let all = || lines(source.text).skip_while(|(_, line)| line.starts_with('%'));
         let unhashed = all().filter(|(_, line)| !line.starts_with('#'));
         let mut sampled: Vec<_> = unhashed.take(SAMPLED_LINES).collect();
@@ -74,7 +75,7 @@ impl Sample {
     }
 
     /// Whether the first row has numbers, or names a node that is known from elsewhere.
-    pub fn opens_with_an_edge(&self, table: &Table, source: &Source) -> Result<bool> {
+    pub fn opens_with_an_edge(&self, table: &Sheet, source: &Reading) -> Result<bool> {
         let (ends, others) = self.rows[0].split_at(2);
         // pandas numbers the columns that have no names.
         let counts_up = (0..).zip(&self.rows[0]).all(|(number, cell)| cell.parse() == Ok(number));
@@ -88,6 +89,7 @@ impl Sample {
         }
         let mut table = table.rewound();
         while table.next_row()?.is_some() {
+            source.pacer.tick(1)?;
             if (0..2).any(|end| is_an_end(table.cell(end))) && table.position() > self.first_row {
                 return Ok(true);
             }
@@ -105,7 +107,7 @@ impl Sample {
     }
 
     /// A node's name in a later column shows an index, a relation or a name with spaces before it.
-    pub fn check_that_ends_come_first(&self, source: &Source) -> Result<()> {
+    pub fn check_that_ends_come_first(&self, source: &Reading) -> Result<()> {
         let ends = || self.cells(0).chain(self.cells(1)).chain(source.asked_nodes());
         // Numbers are weights, except in `1 -> 2` and the like.
         let may_be_weights = self.has_numbers(1) || !self.cells(0).all(is_number);
@@ -114,45 +116,39 @@ impl Sample {
                 !(may_be_weights && is_number(cell)) && ends().any(|end| end == *cell)
             };
             if let Some(name) = self.cells(column).find(is_a_node) {
-                return Err(source.error(&format!(
-                    "there is no header, and the node {} is in column {}; say which columns hold \
-                     the ends, as in --no-header --source 1 --target 2",
-                    quoted(name),
-                    column + 1
-                )));
+                let (name, column) = (quoted(name), column + 1);
+                let problem =
+                    format!("there is no header, and the node {name} is in column {column}");
+                let advice =
+                    "; say which columns hold the ends, as in {no_header} {source=1} {target=2}";
+                return Err(source.error(Message::new(problem, advice, &[])));
             }
         }
         Ok(())
     }
 
-    /// The options that name the first two headings as the ends.
-    fn naming_the_ends(&self) -> String {
-        let mut named = self.rows[0].iter().filter(|cell| Role::of(cell) != Role::Id);
-        let mut next = |name| flag(name, named.next().map_or("COLUMN", String::as_str));
-        format!("{} {}", next("--source"), next("--target"))
+    /// `problem`, and `advice` that takes the first row, and then its first two headings as the ends.
+    fn advising(&self, problem: String, advice: &'static str) -> Message {
+        let mut named = self.rows[0].iter().filter(|cell| Purpose::of(cell) != Purpose::Id);
+        let mut next = || named.next().map_or("COLUMN", String::as_str);
+        Message::new(problem, advice, &[&a_few(&self.rows[0]), next(), next()])
     }
 
-    pub fn unknown_headings(&self, source: &Source) -> Error {
+    pub fn unknown_headings(&self, source: &Reading) -> Error {
         let [from, to] = [(&source.columns.source, "source"), (&source.columns.target, "target")]
             .map(|(given, usual)| quoted(given.as_deref().unwrap_or(usual)));
-        Error::Input(format!(
-            "{} has no header with {from} and {to} columns; its first row has {}\n\
-             Name the two ends, as in {}. If that row is an edge, give --no-header.",
-            source.origin,
-            a_few(self.rows[0].iter().map(String::as_str)),
-            self.naming_the_ends(),
-        ))
+        Error::input(self.advising(
+format!("{} has no header with {from} and {to} columns", source.origin),
+"; its first row has {}\n\
+             Name the two ends, as in {source=} {target=}. If that row is an edge, give {no_header}.",
+))
     }
 
-    pub fn header_or_edge(&self, table: &Table) -> Error {
-        let problem = format!(
-            "the first row, with {}, could be a header or an edge\n\
-             For a header, name the two ends: {}. For an edge, give --no-header. For a title, put \
-             `# ` before it.",
-            a_few(self.rows[0].iter().map(String::as_str)),
-            self.naming_the_ends(),
-        );
-        table.error_at(self.first_row, &problem)
+    pub fn header_or_edge(&self, table: &Sheet) -> Error {
+        let problem = "the first row, with {}, could be a header or an edge\n\
+                       For a header, name the two ends: {source=} {target=}. For an edge, give \
+                       {no_header}. For a title, put `# ` before it.";
+        table.error_at(self.first_row, self.advising(String::new(), problem))
     }
 }
 

@@ -4,28 +4,30 @@ use std::path::Path;
 
 use super::options::{EdgeColumns, GraphFile};
 use super::stored::Texts;
+use crate::limits::Pacer;
+use crate::message::Message;
 use crate::text::{a_few, nearest, quoted};
-use crate::{Error, Limits, Result};
+use crate::{Error, Result};
 
-pub(super) struct Source<'a> {
+pub(super) struct Reading<'a> {
     pub text: &'a str,
     /// What messages call the file.
     pub origin: String,
     pub path: &'a Path,
     pub options: &'a GraphFile,
     pub columns: &'a EdgeColumns,
-    pub limits: &'a Limits,
+    pub pacer: &'a Pacer,
 }
 
-impl Source<'_> {
+impl Reading<'_> {
     /// The start and the goals that were asked for.
     pub fn asked_nodes(&self) -> impl Iterator<Item = &str> {
         self.options.from.iter().chain(&self.options.to).map(String::as_str)
     }
 
     /// An error about the file as a whole.
-    pub fn error(&self, problem: &str) -> Error {
-        Error::Input(format!("{}: {problem}", self.origin))
+    pub fn error(&self, problem: impl Into<Message>) -> Error {
+        Error::input(problem).at(&self.origin, None)
     }
 
     /// The node called `wanted`, or else the only one with that label.
@@ -36,7 +38,7 @@ impl Source<'_> {
         }
         let labelled: Vec<_> = (0..).zip(labels.iter()).filter(|(_, it)| *it == wanted).collect();
         let (origin, shown) = (&self.origin, quoted(wanted));
-        Err(Error::Input(match labelled[..] {
+        Err(Error::input(match labelled[..] {
             [(node, _)] => return Ok(node),
             [] if names.len() == 0 => format!("{origin} has no edges, so no node {shown}"),
             [] => match nearest(wanted, names.iter().chain(labels.iter()).take(MOST_COMPARED)) {
@@ -53,14 +55,12 @@ impl Source<'_> {
     }
 
     pub fn needs_start(&self, labels: &Texts) -> Error {
-        let origin = &self.origin;
-        Error::Input(match labels.len() {
-            0 => format!("{origin} has no edges"),
-            _ => format!(
-                "{origin} does not say where to start; give --from NODE, and --to NODE for each goal\n\
-                 Its nodes are {}.",
-                a_few(labels.iter())
-            ),
-        })
+        let problem = match labels.len() {
+            0 => " has no edges",
+            _ => {
+                " does not say where to start; give {from=NODE}, and {to=NODE} for each goal\nIts nodes are {}."
+            }
+        };
+        Error::input(Message::new(&self.origin, problem, &[&a_few(labels.iter())]))
     }
 }

@@ -2,14 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::edges::BATCH;
 use super::stored::{StoredStates, Texts};
 use crate::graph::Column;
+use crate::limits::Pacer;
 use crate::text::quoted;
-use crate::{Error, Limits, Result};
+use crate::{Error, Result};
 
 /// One column of one state, as a file has it.
-pub(super) struct Entry<Text> {
+pub(super) struct StateCell<Text> {
     pub name: Text,
     pub value: Text,
     pub is_text: bool,
@@ -17,16 +17,16 @@ pub(super) struct Entry<Text> {
 
 /// The first state decides which columns there are, and which of them hold text.
 #[derive(Default)]
-pub(super) struct StateColumns {
+pub(super) struct ColumnReader {
     columns: Vec<Column>,
     text_codes: Vec<HashMap<String, i64>>,
     codes: Vec<i64>,
     rows: usize,
 }
 
-impl StateColumns {
+impl ColumnReader {
     /// Adds the next state. The text of an input error follows the words "the state".
-    pub fn add(&mut self, entries: &[Entry<impl AsRef<str>>], limits: &Limits) -> Result<()> {
+    pub fn add(&mut self, entries: &[StateCell<impl AsRef<str>>], pacer: &Pacer) -> Result<()> {
         if self.rows == 0 {
             let columns = entries.iter().map(|entry| Column {
                 name: entry.name.as_ref().into(),
@@ -35,17 +35,11 @@ impl StateColumns {
             self.columns = columns.collect();
             self.text_codes.resize_with(entries.len(), HashMap::default);
         }
-        if self.rows.is_multiple_of(BATCH) {
-            limits.check_time()?;
-        }
-        if self.codes.len() + self.columns.len() > self.codes.capacity() {
-            let more = self.columns.len() + self.codes.len() / 2;
-            limits.check_memory(more * size_of::<i64>())?;
-            self.codes.reserve_exact(more);
-        }
+        pacer.tick(1)?;
+        pacer.make_room(&mut self.codes, self.columns.len())?;
         self.rows += 1;
         for (position, column) in self.columns.iter_mut().enumerate() {
-            let problem = |what| Error::Input(format!("has no {what} {}", quoted(&column.name)));
+            let problem = |what| Error::input(format!("has no {what} {}", quoted(&column.name)));
             let mut candidates = entries.get(position).into_iter().chain(entries);
             let entry = candidates.find(|entry| entry.name.as_ref() == column.name);
             let value = entry.ok_or_else(|| problem("field"))?.value.as_ref();

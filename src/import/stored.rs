@@ -2,14 +2,15 @@
 
 use petgraph::graph::NodeIndex;
 
-use super::index::LOOKAHEAD;
+use super::edges::LOOKAHEAD;
+use crate::Result;
 use crate::graph::{Column, States};
+use crate::limits::Pacer;
 use crate::machine::{prefer_huge_pages, prefetch};
-use crate::{Limits, Result};
 
 /// Many short texts in one allocation.
 #[derive(Default)]
-pub(crate) struct Texts {
+pub(super) struct Texts {
     joined: String,
     ends: Vec<usize>,
 }
@@ -41,11 +42,11 @@ impl Texts {
     }
 
     /// Makes room for all of `others`.
-    pub fn reserve_like(&mut self, others: &Self, limits: &Limits) -> Result<()> {
+    pub fn reserve_like(&mut self, others: &Self, pacer: &Pacer) -> Result<()> {
         if self.joined.len() + others.joined.len() > self.joined.capacity()
             || self.len() + others.len() > self.ends.capacity()
         {
-            limits.check_memory(self.bytes() + others.bytes())?;
+            pacer.reserve(self.bytes() + others.bytes())?;
             self.joined.reserve(others.joined.len());
             self.ends.reserve(others.len());
             prefer_huge_pages(self.joined.as_bytes(), self.joined.capacity());
@@ -67,37 +68,38 @@ impl Texts {
     }
 
     /// The texts at `positions`, in that order.
-    pub fn select(&self, positions: &[u32], limits: &Limits) -> Result<Self> {
-        limits.check_memory(self.bytes())?;
-        let texts = positions.iter().enumerate().map(|(n, &position)| {
+    pub fn select(&self, positions: &[u32], pacer: &Pacer) -> Result<Self> {
+        let text = |(n, &position): (usize, &u32)| {
             if let Some(&later) = positions.get(n + 2 * LOOKAHEAD) {
                 self.prefetch(later, positions[n + LOOKAHEAD]);
             }
             self.get(position as usize)
-        });
-        Ok(texts.collect())
+        };
+        pacer.reserve(self.bytes())?;
+        Self::of(positions.iter().enumerate().map(text), pacer)
+    }
+
+    pub fn of(items: impl Iterator<Item = impl AsRef<str>>, pacer: &Pacer) -> Result<Self> {
+        let mut texts = Self::default();
+        for text in items {
+            pacer.tick(1)?;
+            texts.push(text.as_ref());
+        }
+        Ok(texts)
     }
 
     /// These texts, each replaced by what `other` gives for its position, if anything.
     pub fn replaced<'a>(
         &'a self,
         other: impl Fn(usize) -> Option<&'a str>,
-        limits: &Limits,
+        pacer: &Pacer,
     ) -> Result<Self> {
-        limits.check_memory(2 * self.bytes())?;
-        Ok((0..self.len()).map(|position| other(position).unwrap_or(self.get(position))).collect())
+        pacer.reserve(2 * self.bytes())?;
+        Self::of((0..self.len()).map(|at| other(at).unwrap_or(self.get(at))), pacer)
     }
 
     fn bytes(&self) -> usize {
         self.joined.len() + size_of_val(&*self.ends)
-    }
-}
-
-impl<T: AsRef<str>> FromIterator<T> for Texts {
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut texts = Self::default();
-        items.into_iter().for_each(|text| texts.push(text.as_ref()));
-        texts
     }
 }
 
@@ -111,12 +113,12 @@ pub(super) struct StoredStates {
 
 impl StoredStates {
     /// The states of `nodes`, each with its node's name in the column `name`.
-    pub fn named(nodes: &[u32], names: &Texts, labels: &Texts, limits: &Limits) -> Result<Self> {
+    pub fn named(nodes: &[u32], names: &Texts, labels: &Texts, pacer: &Pacer) -> Result<Self> {
         const BYTES_A_NAME: usize = 64;
-        limits.check_memory(names.bytes() + nodes.len() * BYTES_A_NAME)?;
-        let texts = names.select(nodes, limits)?.iter().map(String::from).collect();
+        pacer.reserve(names.bytes() + nodes.len() * BYTES_A_NAME)?;
+        let texts = names.select(nodes, pacer)?.iter().map(String::from).collect();
         Ok(Self {
-            labels: labels.select(nodes, limits)?,
+            labels: labels.select(nodes, pacer)?,
             columns: vec![Column { name: "name".into(), texts: Some(texts) }],
             codes: (0..nodes.len() as i64).collect(),
         })

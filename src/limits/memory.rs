@@ -1,11 +1,18 @@
 //! How much more memory the process can have.
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::container;
-use crate::Error;
+use crate::error::Limit;
 use crate::machine::release_freed_memory;
-use crate::text::grouped;
+use crate::{Error, Result};
+
+/// How many bytes the process may hold, beyond some that do not count.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    pub bytes: u64,
+    pub held_before: u64,
+}
 
 /// The tightest of the bounds on memory, and what is left under it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,21 +34,21 @@ struct Readings {
 }
 
 impl Room {
-    pub fn measure(max_memory: Option<u64>) -> Self {
-        Self::least(&Readings::take(), max_memory)
+    pub fn measure(allowance: Option<Allowance>) -> Self {
+        Self::least(&Readings::take(), allowance)
     }
 
     /// Fails unless the room `is_enough`, if need be once freed memory has been given back.
-    pub fn check(max_memory: Option<u64>, is_enough: impl Fn(Self) -> bool) -> crate::Result<()> {
-        if is_enough(Self::measure(max_memory)) {
-            return Ok(());
-        }
-        release_freed_memory();
-        let room = Self::measure(max_memory);
-        if is_enough(room) { Ok(()) } else { Err(room.exhausted()) }
+    pub fn check(allowance: Option<Allowance>, is_enough: impl Fn(Self) -> bool) -> Result<Self> {
+        let room =
+            Some(Self::measure(allowance)).filter(|&room| is_enough(room)).unwrap_or_else(|| {
+                release_freed_memory();
+                Self::measure(allowance)
+            });
+        if is_enough(room) { Ok(room) } else { Err(room.exhausted()) }
     }
 
-    fn least(readings: &Readings, max_memory: Option<u64>) -> Self {
+    fn least(readings: &Readings, allowance: Option<Allowance>) -> Self {
         let under = |bound: u64, used: u64, bound_name| Self {
             bytes: bound.saturating_sub(used),
             bound,
@@ -51,7 +58,8 @@ impl Room {
         let shared = |bound: u64, used: u64, name| under(bound, used + bound / 25, name);
         let &Readings { resident, mapped, available, container, mapping_limit } = readings;
         let rooms = [
-            max_memory.map(|most| under(most, resident, "the limit")),
+            allowance
+                .map(|it| under(it.bytes, resident.saturating_sub(it.held_before), "the limit")),
             mapping_limit.map(|most| under(most, mapped, "the ulimit")),
             container.map(|(most, used)| shared(most, used, "the container's limit")),
             available.map(|free| shared(free + resident, resident, "this machine's free memory")),
@@ -66,8 +74,7 @@ impl Room {
     }
 
     fn exhausted(self) -> Error {
-        let (name, megabytes) = (self.bound_name, grouped(self.bound.div_ceil(1_000_000)));
-        Error::Limit(format!("memory would run out ({name} is {megabytes} MB)"))
+        Limit::Memory(self.bound_name, self.bound).into()
     }
 }
 
@@ -75,21 +82,27 @@ impl Readings {
     fn take() -> Self {
         let (mapping_limit, container) = (mapping_limit(), container::tightest());
         let mut readings = Self { mapping_limit, container, ..Self::default() };
-        let (Ok(mut system), Ok(pid)) = (System::new(), sysinfo::get_current_pid()) else {
-            return readings;
-        };
+        let Ok(mut system) = System::new() else { return readings };
         system.refresh_memory();
         // On macOS, what sysinfo calls available includes the pages that programs are using.
         let unused = system.total_memory().saturating_sub(system.used_memory());
         readings.available =
             (system.total_memory() > 0).then(|| system.available_memory().min(unused));
-        let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
-        if let Some(process) = system.process(pid) {
-            (readings.resident, readings.mapped) = (process.memory(), process.virtual_memory());
-        }
+        (readings.resident, readings.mapped) = held_by(std::process::id(), &mut system);
         readings
     }
+}
+
+/// The resident and the mapped bytes of a process, or zeros if the system will not say.
+fn held_by(process: u32, system: &mut System) -> (u64, u64) {
+    let (id, memory) =
+        (Pid::from_u32(process), ProcessRefreshKind::nothing().without_tasks().with_memory());
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, memory);
+    system.process(id).map_or((0, 0), |process| (process.memory(), process.virtual_memory()))
+}
+
+pub(crate) fn resident_bytes(process: u32) -> u64 {
+    System::new().map_or(0, |mut system| held_by(process, &mut system).0)
 }
 
 /// The lower of `ulimit -v` and `ulimit -d`, which only Linux enforces.
@@ -130,14 +143,15 @@ mod tests {
             (&in_container, Some(8_000 * MB), 330, "the container's limit is 500 MB"),
             (&under_ulimit, None, 100, "the ulimit is 400 MB"),
         ] {
-            let room = Room::least(readings, most);
+            let room = Room::least(readings, most.map(|bytes| Allowance { bytes, held_before: 0 }));
             assert_eq!(room.bytes, left * MB);
             assert_eq!(room.exhausted().to_string(), format!("memory would run out ({words})"));
         }
     }
 
     #[test]
-    fn a_process_holds_more_than_one_byte() {
-        assert_eq!(Room::measure(Some(1)).bytes, 0);
+    fn what_a_process_held_before_counts_unless_it_is_set_aside() {
+        let room = |held_before| Room::measure(Some(Allowance { bytes: 1, held_before })).bytes;
+        assert_eq!((room(0), room(u64::MAX)), (0, 1));
     }
 }

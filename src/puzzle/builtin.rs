@@ -21,3 +21,32 @@ pub const BUILT_IN: &[(&str, &str)] = files![
     "triangle-solitaire",
     "grid-walk",
 ];
+
+/// What a built-in puzzle is, and what can be set in it.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Synopsis {
+    /// Its name in [`BUILT_IN`].
+    pub name: &'static str,
+    /// The puzzle in a sentence.
+    pub description: String,
+    /// The parameters and their values, but for those that follow from the others.
+    pub params: toml::Table,
+}
+
+/// One for each built-in puzzle.
+pub fn synopses() -> impl Iterator<Item = Synopsis> {
+    BUILT_IN.iter().map(|&(name, text)| {
+        let file: toml::Table = text.parse().expect("the built-in puzzles are TOML");
+        let description =
+            file.get("description").and_then(toml::Value::as_str).unwrap_or_default().into();
+        let mut params =
+            file.get("params").and_then(toml::Value::as_table).cloned().unwrap_or_default();
+        params.retain(|_, value| is_plain(value));
+        Synopsis { name, description, params }
+    })
+}
+
+/// Whether `value` is a number or a list of numbers.
+pub(super) fn is_plain(value: &toml::Value) -> bool {
+    value.as_array().map_or(value.is_integer(), |items| items.iter().all(toml::Value::is_integer))
+}

@@ -1,19 +1,25 @@
 //! A puzzle file, and the settings that replace its parameters.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::lowering::{Lowering, Setting};
-use super::source::Source;
+use toml::de::DeTable;
+
+use super::builtin::is_plain;
+use super::excerpts::Excerpts;
+use super::lowering::{Form, Lowering, Override};
 use super::table::{Document, Table};
 use super::{BUILT_IN, Puzzle, Rules, general, river};
+use crate::error::Context;
 use crate::expr::{Mistake, Text};
+use crate::files::read::{decode, open, read_to_end};
 use crate::graph::About;
-use crate::text::{decode, nearest};
-use crate::{Error, Result};
+use crate::limits::Pacer;
+use crate::progress::Progress;
+use crate::text::nearest;
+use crate::{Error, Limits, Result};
 
 /// The text of a puzzle, whose parameters can still be [set](Self::set).
 ///
@@ -43,16 +49,19 @@ impl PuzzleFile {
         let names = || BUILT_IN.iter().map(|(known, _)| *known);
         let likely = nearest(name, names()).or_else(|| names().find(|known| known.contains(name)));
         let help = likely.map_or(String::new(), |likely| format!("; did you mean `{likely}`?"));
-        Err(Error::Input(format!("there is no built-in puzzle called `{name}`{help}")))
+        Err(Error::input(format!("there is no built-in puzzle called `{name}`{help}")))
     }
 
     /// Reads a file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(Self::MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| Error::Input(format!("cannot read {}: {error}", path.display())))?;
+        read_to_end(
+            open(path)?.take(Self::MOST_BYTES as u64 + 1),
+            path,
+            &mut bytes,
+            &Pacer::default(),
+        )?;
         Self::read(&bytes, path)
     }
 
@@ -75,6 +84,11 @@ impl PuzzleFile {
         self
     }
 
+    /// [Sets](Self::set) each of some parameters, given by name and value.
+    pub fn set_all(self, settings: &[(String, String)]) -> Self {
+        settings.iter().fold(self, |file, (name, value)| file.set(name, value))
+    }
+
     /// Checks what no choice of values can mend: that the text is TOML, and that each setting
     /// names a parameter.
     pub fn check_settings(&self) -> Result<()> {
@@ -83,18 +97,20 @@ impl PuzzleFile {
 
     /// Checks the whole file and compiles its rules.
     pub fn build(&self) -> Result<Puzzle> {
-        self.with_table(|table, settings, source| {
-            table.allow(&[
-                "name",
-                "description",
-                "params",
-                "river",
-                "goal",
-                "state",
-                "forbid",
-                "move",
-            ])?;
+        self.build_within(&Limits::default())
+    }
+
+    /// Like [`build`](Self::build), but it can be cancelled or run out of time.
+    pub fn build_within(&self, limits: &Limits) -> Result<Puzzle> {
+        const KEYS: [&str; 8] =
+            ["name", "description", "params", "river", "goal", "state", "forbid", "move"];
+        let (pacer, progress) =
+            (Pacer::new(limits), Progress::Opening { what: "the puzzle".into() });
+        pacer.checkpoint(progress.clone())?;
+        let built = self.with_table(|table, settings, source| {
+            table.allow(&KEYS)?;
             let mut lowering = Lowering::default();
+            lowering.unroller.pacer = Pacer::new(&pacer);
             let stem = Path::new(&self.origin).file_stem().unwrap_or_default().to_string_lossy();
             let text = |key| table.get(key).map_or(Ok(""), |entry| entry.string().map(str::trim));
             let about = About {
@@ -106,32 +122,47 @@ impl PuzzleFile {
                 Some(entry) => river::lower(&mut lowering, table, entry)?,
                 None => general::lower(&mut lowering, table)?,
             };
+            let (Form { start, goal, forbidden, look }, source) = (form, source.clone());
+            let (program, moves) = (lowering.unroller.program, lowering.moves);
             Ok(Puzzle(Arc::new(Rules {
                 about,
-                program: lowering.unroller.program,
-                start: form.start,
-                goal: form.goal,
-                forbidden: form.forbidden,
-                moves: lowering.moves,
-                look: form.look,
-                source: source.clone(),
+                program,
+                start,
+                goal,
+                forbidden,
+                moves,
+                look,
+                source,
             })))
+        });
+        pacer.poll().during(|| progress).and(built)
+    }
+
+    /// The text, with each setting written in.
+    pub fn text(&self) -> String {
+        self.settings.iter().fold(self.text.to_string(), |mut text, (name, value)| {
+            let find = |file: &DeTable| Some(file.get("params")?.get_ref().get(&**name)?.span());
+            if let Some(span) = DeTable::parse(&text).ok().and_then(|file| find(file.get_ref())) {
+                let plain = value.parse().ok().filter(is_plain);
+                text.replace_range(span, &plain.unwrap_or(value.clone().into()).to_string());
+            }
+            text
         })
     }
 
     fn with_table<T>(
         &self,
-        read: impl FnOnce(Table, &[Setting], &Source) -> Result<T, Mistake>,
+        read: impl FnOnce(Table, &[Override], &Excerpts) -> Result<T, Mistake>,
     ) -> Result<T> {
         check_size(&self.origin, self.text.len())?;
-        let mut source = Source::default();
+        let mut source = Excerpts::default();
         source.push(&self.origin, &self.text);
         let mut settings = Vec::new();
         for (name, value) in &self.settings {
             let written = format!("{name}={value}");
             check_size(format!("the value of `{name}`"), written.len())?;
             let text = Text::at(source.push("setting", &written), &written);
-            settings.push(Setting {
+            settings.push(Override {
                 name: text.slice(0..name.len()),
                 value: text.slice(name.len() + 1..written.len()),
             });
@@ -144,10 +175,22 @@ impl PuzzleFile {
 
 fn check_size(origin: impl Display, bytes: usize) -> Result<()> {
     if bytes > PuzzleFile::MOST_BYTES {
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "{origin} passes the limit of {} MiB for a puzzle",
             PuzzleFile::MOST_BYTES >> 20
         )));
     }
     Ok(())
+}
+
+impl Puzzle {
+    /// The puzzle of this name in [`BUILT_IN`].
+    pub fn builtin(name: &str) -> Result<Self> {
+        PuzzleFile::builtin(name)?.build()
+    }
+
+    /// Reads a puzzle file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        PuzzleFile::open(path)?.build()
+    }
 }

@@ -1,13 +1,14 @@
 //! How a puzzle's states appear in tables, labels and pictures.
 
-use hashbrown::HashSet;
+use foldhash::HashSet;
 
 use super::River;
 use super::general::Variable;
 use crate::graph::{Column, Scene};
+use crate::text::free_name;
 
 /// Every method takes a state as the value of each of the program's inputs.
-pub(crate) struct Look {
+pub(crate) struct Notation {
     kind: Kind,
     columns: Vec<Column>,
 }
@@ -17,7 +18,7 @@ enum Kind {
     River(River),
 }
 
-impl Look {
+impl Notation {
     pub(super) fn of_variables(variables: Vec<Variable>) -> Self {
         let columns = variables.iter().flat_map(Variable::columns).collect();
         Self::new(Kind::Variables(variables), columns)
@@ -29,12 +30,10 @@ impl Look {
     }
 
     fn new(kind: Kind, mut columns: Vec<Column>) -> Self {
-        let mut taken = HashSet::new();
-        for column in &mut columns {
-            while !taken.insert(column.name.clone()) {
-                column.name.push('_');
-            }
-        }
+        let mut taken = HashSet::default();
+        columns
+            .iter_mut()
+            .for_each(|column| column.name = free_name(column.name.clone(), &mut taken));
         Self { kind, columns }
     }
 

@@ -1,10 +1,11 @@
 //! What rivers and general puzzles share on their way to the general form.
 
+use super::rules::Prohibitions;
 use super::table::{Entry, Read, Table};
-use super::{Forbidden, Look, Move};
+use super::{Move, Notation};
 use crate::expr::{
-    Checked, Expr, Interval, Mistake, Names, Problem, Role, Span, Stop, Term, Text, Unroller,
-    Value, normal_name, parse_expr,
+    Abort, Expr, Fallible, Interval, Mistake, Names, Operand, Problem, Role, Span, Term, Text,
+    Unroller, normal_name, parse_expr,
 };
 
 const MOST_MOVES: usize = 200_000;
@@ -14,7 +15,7 @@ const MOST_NUMBERS_IN_PARAMS: usize = 1_000_000;
 const STEPS_PER_WRITE: usize = 4;
 
 /// A replacement for one parameter.
-pub(super) struct Setting {
+pub(super) struct Override {
     pub name: Text,
     pub value: Text,
 }
@@ -22,13 +23,13 @@ pub(super) struct Setting {
 /// What each kind of puzzle works out for itself.
 pub(super) struct Form {
     pub start: Vec<i64>,
-    pub goal: Option<Checked<Term>>,
-    pub forbidden: Forbidden,
-    pub look: Look,
+    pub goal: Option<Fallible<Term>>,
+    pub forbidden: Prohibitions,
+    pub look: Notation,
 }
 
 /// One entry of a `forbid` table.
-pub(super) struct Rule {
+pub(super) struct Prohibition {
     pub why: String,
     pub when: Expr,
 }
@@ -44,8 +45,8 @@ impl Lowering {
     /// Each parameter, with its setting if it has one.
     pub fn match_settings<'a>(
         file: Table<'a>,
-        settings: &'a [Setting],
-    ) -> Read<Vec<(Entry<'a>, Option<&'a Setting>)>> {
+        settings: &'a [Override],
+    ) -> Read<Vec<(Entry<'a>, Option<&'a Override>)>> {
         let mut params: Vec<_> =
             file.named("params")?.into_iter().map(|entry| (entry, None)).collect();
         for setting in settings {
@@ -66,7 +67,7 @@ impl Lowering {
     pub fn params(
         &mut self,
         file: Table,
-        settings: &[Setting],
+        settings: &[Override],
     ) -> Read<serde_json::Map<String, serde_json::Value>> {
         let (mut params, mut weight) = (serde_json::Map::new(), 0);
         for (entry, setting) in Self::match_settings(file, settings)? {
@@ -98,7 +99,7 @@ impl Lowering {
     }
 
     /// The value of an expression over the parameters.
-    pub fn constant(&mut self, entry: Entry) -> Read<Value> {
+    pub fn constant(&mut self, entry: Entry) -> Read<Operand> {
         let expr = self.expr(entry)?;
         self.unroller.constant(|unroller| unroller.value(&expr))
     }
@@ -133,7 +134,7 @@ impl Lowering {
 }
 
 /// A move's cost, which is 1 if there is no expression for it.
-pub(super) fn cost(unroller: &mut Unroller, expr: Option<&Expr>) -> Result<Term, Stop> {
+pub(super) fn cost(unroller: &mut Unroller, expr: Option<&Expr>) -> Result<Term, Abort> {
     let Some(expr) = expr else { return Ok(Term::Known(1)) };
     let cost = unroller.number(expr)?;
     let range = Interval::new(0, i64::MAX);
@@ -155,13 +156,13 @@ impl RuleBook {
     /// Runs `try_rules`, which calls [`try_rule`](Self::try_rule), over the state as it is now defined.
     pub fn fill(
         unroller: &mut Unroller,
-        try_rules: impl FnOnce(&mut Unroller, &mut Self) -> Result<(), Stop>,
-    ) -> Read<Forbidden> {
+        try_rules: impl FnOnce(&mut Unroller, &mut Self) -> Result<(), Abort>,
+    ) -> Read<Prohibitions> {
         let mut book = Self { broken: Term::FALSE, rules: Vec::new() };
         let any = unroller.checked(Term::FALSE, |unroller| {
             try_rules(unroller, &mut book).map(|()| book.broken)
         })?;
-        Ok(Forbidden {
+        Ok(Prohibitions {
             any,
             rules: book.rules.into_iter().map(|(why, flag, _)| (why, flag)).collect(),
         })
@@ -170,7 +171,7 @@ impl RuleBook {
     /// Runs `try_rules` over the start, which must break none.
     pub fn check_start(
         unroller: &mut Unroller,
-        try_rules: impl FnOnce(&mut Unroller, &mut Self) -> Result<(), Stop>,
+        try_rules: impl FnOnce(&mut Unroller, &mut Self) -> Result<(), Abort>,
     ) -> Read<()> {
         let mut book = Self { broken: Term::FALSE, rules: Vec::new() };
         unroller
@@ -184,7 +185,7 @@ impl RuleBook {
         }
     }
 
-    pub fn try_rule(&mut self, unroller: &mut Unroller, rule: &Rule) -> Result<(), Stop> {
+    pub fn try_rule(&mut self, unroller: &mut Unroller, rule: &Prohibition) -> Result<(), Abort> {
         let allowed = unroller.program.not(self.broken);
         let broken = unroller.provided(allowed, |unroller| unroller.condition(&rule.when))?;
         if let Some(broken) = broken.filter(|&broken| broken != Term::FALSE) {

@@ -1,52 +1,24 @@
 //! The report on a whole puzzle.
 
-use std::fmt::{self, Formatter};
+use std::fmt::{self, Formatter, Write};
 
 use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 use petgraph::graph::NodeIndex;
 
-use super::one_line;
 use super::state_table::{self, MOST_STEPS, move_noun};
-use super::table::{Align, Table};
+use super::table::{Align, Grid};
 use crate::analysis::{Analysis, Size, Solution, Status, common_cost, why_no_cheapest};
-use crate::text::{counted, grouped};
-use crate::{Limits, Result, StateGraph, count};
+use crate::count::AllSolutions;
+use crate::limits::Pacer;
+use crate::message::Message;
+use crate::text::{counted, grouped, one_line};
+use crate::{Limits, Result, StateGraph};
 
 /// A list of states stops after this many.
 const MOST_LISTED: usize = 12;
 /// A parameter that is a longer list than this, in bytes, is only named.
 const LONGEST_VALUE: usize = 40;
-
-/// What a report says of the number of all solutions.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum AllSolutions {
-    /// There are exactly this many.
-    Counted(BigUint),
-    /// A quick count did not finish.
-    TooHard,
-    /// A quick count reached the limit that this names.
-    Stopped(String),
-    /// Nobody tried to count them.
-    Skipped,
-}
-
-impl AllSolutions {
-    /// Tries a [quick count](count::quick). The figure is optional, so a limit is no error.
-    pub fn count(graph: &StateGraph, limits: &Limits) -> Self {
-        match count::quick(graph, &limits.with_time_to_spare()) {
-            Ok(Some(count)) => Self::Counted(count),
-            Ok(None) if graph.goals().is_none() => Self::Skipped,
-            Ok(None) => Self::TooHard,
-            Err(limit) => Self::Stopped(limit.to_string()),
-        }
-    }
-
-    /// The number, if it was counted.
-    pub fn number(&self) -> Option<&BigUint> {
-        if let Self::Counted(count) = self { Some(count) } else { None }
-    }
-}
 
 /// An [`Analysis`] as plain text, ready for a handout. Print it with `{}`.
 pub struct Report<'a> {
@@ -67,11 +39,12 @@ impl<'a> Report<'a> {
         all_solutions: AllSolutions,
         limits: &Limits,
     ) -> Result<Self> {
+        let pacer = &Pacer::new(limits);
         let (graph, shortest) = (analysis.graph(), analysis.shortest());
         let cost = shortest.as_ref().map(|way| way.total_cost(graph));
         let is_cheapest = cost == analysis.summary().cheapest_cost;
-        let cheapest = if is_cheapest { None } else { analysis.cheapest(limits)? };
-        let beyond_goals = analysis.beyond_goals(limits)?;
+        let cheapest = if is_cheapest { None } else { analysis.cheapest(pacer)? };
+        let beyond_goals = analysis.beyond_goals(pacer)?;
         Ok(Self { analysis, graph, all_solutions, shortest, cheapest, beyond_goals })
     }
 
@@ -80,7 +53,7 @@ impl<'a> Report<'a> {
         Self { all_solutions, ..self }
     }
 
-    fn write_title(&self, f: &mut Formatter) -> fmt::Result {
+    fn write_title(&self, f: &mut Message) -> fmt::Result {
         let about = self.graph.about();
         let params: Vec<_> = (about.params.iter())
             .map(|(name, value)| match value.to_string() {
@@ -88,7 +61,7 @@ impl<'a> Report<'a> {
                 value => format!("{name} = {value}"),
             })
             .collect();
-        let symbols: Vec<_> = (self.graph.states().symbols().iter())
+        let symbols: Vec<_> = (self.graph.states.symbols().iter())
             .map(|(symbol, meaning)| format!("{symbol} = {meaning}"))
             .collect();
         let lists = [("Parameters", params), ("Key", symbols)].into_iter();
@@ -98,7 +71,7 @@ impl<'a> Report<'a> {
             .try_for_each(|line| writeln!(f, "{}", one_line(&line)))
     }
 
-    fn write_way(&self, f: &mut Formatter, lead: &str, way: &Solution) -> fmt::Result {
+    fn write_way(&self, f: &mut Message, lead: &str, way: &Solution) -> fmt::Result {
         write!(f, "\n{lead} {}", counted(way.moves.len(), move_noun(self.graph)))?;
         if common_cost(self.graph) != Some(1) {
             write!(f, ", and costs {}", grouped(way.total_cost(self.graph)))?;
@@ -106,34 +79,37 @@ impl<'a> Report<'a> {
         write!(f, ":\n\n{}", state_table::steps(self.graph, way))
     }
 
-    fn write_solutions(&self, f: &mut Formatter, shortest: &Solution) -> fmt::Result {
+    fn write_solutions(&self, f: &mut Message, shortest: &Solution) -> fmt::Result {
         self.write_way(f, "A shortest solution has", shortest)?;
         if let Some(cheapest) = &self.cheapest {
             self.write_way(f, "A cheapest solution has", cheapest)?;
         }
         if self.cheapest.as_ref().unwrap_or(shortest).moves.len() > MOST_STEPS {
-            writeln!(f, "\n`stategraph solve` prints every {}.", move_noun(self.graph))?;
+            f.advise("\n{solve()} prints every {}.\n", &[move_noun(self.graph)]);
         }
         writeln!(f)?;
         if let Some(count) = &self.analysis.summary().shortest_solutions {
-            writeln!(f, "Shortest solutions: {}", long_number(count))?;
+            write_long_number(f, "Shortest solutions: ", count)?;
         }
-        let all = match &self.all_solutions {
-            AllSolutions::Counted(count) => &long_number(count),
-            AllSolutions::TooHard => "not counted, as that is slow here; try `stategraph count`",
-            AllSolutions::Stopped(limit) => &format!("not counted, as {limit}"),
-            AllSolutions::Skipped => "not counted",
-        };
-        writeln!(f, "Solutions in all:   {all}")?;
-        if let Some(why) = why_no_cheapest(self.graph) {
-            writeln!(f, "Cheapest solution:  none given, as {why}")?;
+        let lead = "Solutions in all:   ";
+        match &self.all_solutions {
+            AllSolutions::Counted(count) => write_long_number(f, lead, count)?,
+            AllSolutions::TooHard => {
+                f.advise("{}not counted, as that is slow here; try {count()}\n", &[lead])
+            }
+            AllSolutions::Stopped(limit) => writeln!(f, "{lead}not counted, as {limit}")?,
+            AllSolutions::Skipped | AllSolutions::NoGoal => writeln!(f, "{lead}not counted")?,
+        }
+        if let Some(why) = why_no_cheapest(self.graph, "Cheapest solution:  none given, as ") {
+            f.append(why);
+            writeln!(f)?;
         } else if self.cheapest.is_none() && common_cost(self.graph).is_none() {
             writeln!(f, "Cheapest solution:  the one above")?;
         }
         Ok(())
     }
 
-    fn write_farthest(&self, f: &mut Formatter) -> fmt::Result {
+    fn write_farthest(&self, f: &mut Message) -> fmt::Result {
         match self.graph.goals() {
             Some(_) => writeln!(f, "\nThere is no solution: no state within reach is a goal.")?,
             None => writeln!(f, "\nNo goal is set, so there are no solutions to look for.")?,
@@ -147,10 +123,10 @@ impl<'a> Report<'a> {
         }
     }
 
-    fn write_statuses(&self, f: &mut Formatter) -> fmt::Result {
+    fn write_statuses(&self, f: &mut Message) -> fmt::Result {
         let count = |status| self.analysis.summary().status.get(status);
         let present = || Status::ALL.into_iter().filter(|&status| count(status) > 0);
-        let mut table = Table::new(&[Align::Right]);
+        let mut table = Grid::new(&[Align::Right]);
         for status in present() {
             let (noun, meaning) = self.words(status);
             let ending = if count(status) == 1 { "" } else { "s" };
@@ -176,7 +152,7 @@ impl<'a> Report<'a> {
 
     fn write_states(
         &self,
-        f: &mut Formatter,
+        f: &mut Message,
         count: usize,
         noun: &str,
         place: &str,
@@ -201,13 +177,18 @@ impl<'a> Report<'a> {
             Status::Stuck => ("stuck state", "no move is possible"),
         }
     }
-}
 
-impl fmt::Display for Report<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    /// The report's text, which mentions other jobs to try.
+    pub fn message(&self) -> Message {
+        let mut message = Message::default();
+        self.write(&mut message).expect("a String takes any text");
+        message
+    }
+
+    fn write(&self, f: &mut Message) -> fmt::Result {
         self.write_title(f)?;
         writeln!(f, "\n{}", self.analysis.summary().size)?;
-        if let Some(dropped) = self.graph.omitted().moves_in_words() {
+        if let Some(dropped) = self.graph.omitted.moves_in_words() {
             writeln!(f, "Of the file's edges: {dropped}.")?;
         }
         match &self.shortest {
@@ -215,6 +196,12 @@ impl fmt::Display for Report<'_> {
             None => self.write_farthest(f)?,
         }
         self.write_statuses(f)
+    }
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message())
     }
 }
 
@@ -227,12 +214,15 @@ impl fmt::Display for Size {
 }
 
 /// A count in full, unless it would fill the page.
-fn long_number(number: &BigUint) -> String {
+fn write_long_number(f: &mut Message, lead: &str, number: &BigUint) -> fmt::Result {
     let digits = number.to_string();
     let length = grouped(digits.len());
     match digits.len() {
-        ..=30 => grouped(digits),
-        31..=1000 => format!("{digits} ({length} digits)"),
-        _ => format!("{}... ({length} digits; --json gives them all)", &digits[..30]),
+        ..=30 => write!(f, "{lead}{}", grouped(digits))?,
+        31..=1000 => write!(f, "{lead}{digits} ({length} digits)")?,
+        _ => {
+            f.advise("{}{}... ({} digits; {json} gives them all)", &[lead, &digits[..30], &length])
+        }
     }
+    writeln!(f)
 }

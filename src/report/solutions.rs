@@ -5,14 +5,11 @@ use std::io::Write;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use unicode_width::UnicodeWidthStr;
 
-use super::one_line;
 use super::steps::Steps;
 use crate::analysis::{Solution, common_cost};
-use crate::export::columns::StateColumns;
-use crate::export::csv::CsvCells;
-use crate::export::json::{members, push_string};
-use crate::export::pieces::push_number;
-use crate::export::{CsvOptions, free_names};
+use crate::export::{CsvOptions, Escape, Frame, RowWriter, Series, members, push_string, put};
+use crate::limits::Pacer;
+use crate::text::one_line;
 use crate::{Result, StateGraph};
 
 /// How solutions are written. [`verify`](crate::verify) reads each of these back.
@@ -32,7 +29,7 @@ const CSV_FIELDS: [&str; 6] = ["solution", "step", "move", "cost", "id", "label"
 pub struct SolutionWriter<'a, W> {
     graph: &'a StateGraph,
     out: W,
-    style: Style<'a>,
+    style: Dialect<'a>,
     common_cost: Option<u64>,
     written: usize,
     /// The start, as it is in every solution.
@@ -43,140 +40,95 @@ pub struct SolutionWriter<'a, W> {
     line: Vec<u8>,
 }
 
-enum Style<'a> {
+enum Dialect<'a> {
     Text { name_width: usize },
-    Json(StateColumns<'a>),
-    Csv(StateColumns<'a>, Box<CsvCells>),
+    Json(RowWriter<'a>),
+    Csv(RowWriter<'a>, Escape),
 }
 
 impl<'a, W: Write> SolutionWriter<'a, W> {
     /// Writes the header, if the format has one.
     pub fn new(graph: &'a StateGraph, format: SolutionFormat, mut out: W) -> Result<Self> {
         const WIDEST_ALIGNED: usize = 48;
-        let names = graph.columns().iter().map(|column| &*column.name);
-        let mut style = match format {
+        let (frame, pacer) = (Frame::of_contents(graph), &Pacer::default());
+        let style = match format {
             SolutionFormat::Text => {
                 let widths = graph.moves().ids().map(|id| graph.moves().name(id).width());
-                Style::Text {
+                Dialect::Text {
                     name_width: widths.fold("start".len(), usize::max).min(WIDEST_ALIGNED),
                 }
             }
-            SolutionFormat::Json => Style::Json(members(graph)),
+            SolutionFormat::Json => Dialect::Json(members(frame, "", "", pacer)?),
             SolutionFormat::Csv(options) => {
-                let names = free_names(&CSV_FIELDS, names);
-                options.write_header(
-                    CSV_FIELDS.into_iter().chain(names.iter().map(|n| &**n)),
-                    &mut out,
-                )?;
-                let mut cells = CsvCells::new(&options);
-                let text = |text: &str, field: &mut Vec<u8>| cells.push(field, text);
-                let columns = StateColumns::new(graph, |_, field| field.push(b','), text, "");
-                Style::Csv(columns, Box::new(cells))
+                let own = CSV_FIELDS.map(String::from).into_iter();
+                options.write_header(own.chain(frame.headings(&CSV_FIELDS)), &mut out)?;
+                let around = |_, _: &Series| [",", "", ","].map(String::from);
+                Dialect::Csv(
+                    RowWriter::new(frame, options.escape(), around, pacer)?,
+                    options.escape(),
+                )
             }
         };
-        let mut start = Vec::new();
-        style.push_step(graph, None, graph.start(), &mut start);
+        let (mut start, common_cost) = (Vec::new(), common_cost(graph));
+        style.push_step(graph, 0, None, graph.start(), &mut start);
         let (written, steps, names, line) = Default::default();
-        Ok(Self {
-            graph,
-            out,
-            style,
-            common_cost: common_cost(graph),
-            written,
-            start,
-            steps,
-            names,
-            line,
-        })
+        Ok(Self { graph, out, style, common_cost, written, start, steps, names, line })
     }
 
     /// Writes one solution. As text it stands under `title`, or else under its number.
     pub fn write(&mut self, solution: &Solution, title: Option<&str>) -> Result<()> {
-        let (graph, style, length) = (self.graph, &mut self.style, solution.moves.len());
+        let Self { graph, out, style, start, steps, names, line, .. } = self;
+        let length = solution.moves.len();
         self.written += 1;
-        self.steps.follow(solution, |number, edge, step| {
-            style.push_number(number, step);
-            style.push_step(graph, Some(edge), solution.states[number], step);
+        steps.follow(solution, |number, edge, step| {
+            style.push_step(graph, number, Some(edge), solution.states[number], step)
         });
         let push_cost = |line: &mut Vec<u8>| match self.common_cost {
-            Some(cost) => line.write_all(
-                itoa::Buffer::new().format(u128::from(cost) * length as u128).as_bytes(),
-            ),
-            None => write!(line, "{}", solution.total_cost(graph)),
+            Some(cost) => put!(line, itoa::Buffer::new().format(u128::from(cost) * length as u128)),
+            None => put!(line, &*solution.total_cost(graph).to_string()),
         };
-        let line = &mut self.line;
+        let mut write = |parts: &[&[u8]]| parts.iter().try_for_each(|part| out.write_all(part));
         line.clear();
         match style {
-            Style::Text { .. } => {
-                line.extend(if self.written > 1 { &b"\n# "[..] } else { b"# " });
-                line.extend(title.unwrap_or("Solution ").as_bytes());
-                if title.is_none() {
-                    push_number(line, self.written);
+            Dialect::Text { .. } => {
+                put!(line, if self.written > 1 { "\n# " } else { "# " });
+                match title {
+                    Some(title) => put!(line, title),
+                    None => put!(line, "Solution ", self.written),
                 }
-                line.extend(b": ");
-                push_number(line, length);
-                line.extend(if length == 1 { &b" move"[..] } else { b" moves" });
+                put!(line, ": ", length, if length == 1 { " move" } else { " moves" });
                 if self.common_cost != Some(1) {
-                    line.extend(b", cost ");
-                    push_cost(line)?;
+                    put!(line, ", cost ");
+                    push_cost(line);
                 }
-                line.extend(b"\n#    ");
-                line.extend(&self.start);
-                self.out.write_all(line)?;
-                self.out.write_all(&self.steps.bytes)?;
+                write(&[line, b"\n", start, &steps.texts.items])?;
             }
-            Style::Json(_) => {
-                self.names.follow(solution, |_, edge, name| {
-                    name.push(b',');
-                    push_string(graph.move_name(edge), name);
+            Dialect::Json(_) => {
+                names.follow(solution, |number, edge, name| {
+                    put!(name, if number > 1 { "," } else { "" });
+                    push_string(name, graph.move_name(edge));
                 });
-                line.extend(b"{\"length\":");
-                push_number(line, length);
-                line.extend(b",\"cost\":");
-                push_cost(line)?;
-                line.extend(b",\"states\":[");
-                line.extend(&self.start);
-                let names = self.names.bytes.get(1..).unwrap_or_default();
-                for part in [line, &self.steps.bytes[..], b"],\"moves\":[", names, b"]}\n"] {
-                    self.out.write_all(part)?;
-                }
+                put!(line, "{\"length\":", length, ",\"cost\":");
+                push_cost(line);
+                write(&[line, b",\"states\":[", start, &steps.texts.items])?;
+                write(&[b"],\"moves\":[", &names.texts.items, b"]}\n"])?;
             }
-            Style::Csv(..) => {
-                push_number(line, self.written);
-                for part in [line, &b",0"[..], &self.start] {
-                    self.out.write_all(part)?;
-                }
-                for step in self.steps.each() {
-                    self.out.write_all(line)?;
-                    self.out.write_all(step)?;
-                }
+            Dialect::Csv(..) => {
+                put!(line, self.written);
+                write(&[line, start])?;
+                (0..length).try_for_each(|step| write(&[line, steps.texts.of(step)]))?;
             }
         }
         Ok(())
     }
 }
 
-impl Style<'_> {
-    /// Appends what goes before the step that has this number.
-    fn push_number(&self, number: usize, step: &mut Vec<u8>) {
-        match self {
-            Self::Text { .. } => {
-                step.extend(&b"  "[(number.ilog10() as usize).min(2)..]);
-                push_number(step, number);
-                step.extend(b". ");
-            }
-            Self::Json(_) => step.push(b','),
-            Self::Csv(..) => {
-                step.push(b',');
-                push_number(step, number);
-            }
-        }
-    }
-
-    /// Appends `state`, and the move that led to it unless it is the start.
+impl Dialect<'_> {
+    /// Appends the step with this number: `state`, and the move that led to it unless it is the start.
     fn push_step(
-        &mut self,
+        &self,
         graph: &StateGraph,
+        number: usize,
         edge: Option<EdgeIndex>,
         state: NodeIndex,
         step: &mut Vec<u8>,
@@ -184,33 +136,31 @@ impl Style<'_> {
         let name = edge.map(|edge| graph.move_name(edge));
         match self {
             Self::Text { name_width } => {
+                match number.checked_ilog10() {
+                    Some(digits) => put!(step, &"  "[(digits as usize).min(2)..], number, ". "),
+                    None => put!(step, "#    "),
+                }
                 let name = one_line(name.unwrap_or("start"));
-                step.extend(name.as_bytes());
-                step.resize(step.len() + name_width.saturating_sub(name.width()), b' ');
-                step.extend(b"  => ");
-                step.extend(one_line(&graph.label(state)).as_bytes());
-                step.push(b'\n');
+                let padding = " ".repeat(name_width.saturating_sub(name.width()));
+                put!(step, &*name, &*padding, "  => ", &*one_line(&graph.label(state)), "\n");
             }
             Self::Json(columns) => {
-                step.push(b'{');
+                put!(step, if number > 0 { ",{" } else { "{" });
                 if graph.columns().is_empty() {
-                    step.extend(b"\"label\":");
-                    push_string(&graph.label(state), step);
+                    put!(step, "\"label\":");
+                    push_string(step, &graph.label(state));
                 }
-                columns.push(step, state, &mut Vec::new());
-                step.push(b'}');
+                columns.push(step, &graph.codes(state), &mut String::new());
+                put!(step, "}");
             }
-            Self::Csv(columns, cells) => {
-                step.push(b',');
-                cells.push(step, name.unwrap_or_default());
-                step.push(b',');
-                step.extend(edge.map_or(String::new(), |e| graph.move_cost(e).to_string()).bytes());
-                step.push(b',');
-                push_number(step, state.index());
-                step.push(b',');
-                cells.push(step, &graph.label(state));
-                columns.push(step, state, &mut Vec::new());
-                step.push(b'\n');
+            Self::Csv(columns, escape) => {
+                put!(step, ",", number, ",");
+                escape(step, name.unwrap_or_default());
+                let cost = edge.map_or(String::new(), |edge| graph.move_cost(edge).to_string());
+                put!(step, ",", &*cost, ",", state.index(), ",");
+                escape(step, &graph.label(state));
+                columns.push(step, &graph.codes(state), &mut String::new());
+                put!(step, "\n");
             }
         }
     }

@@ -2,11 +2,11 @@
 
 use petgraph::graph::NodeIndex;
 
-use super::table::{Align, Table};
+use super::table::{Align, Grid};
 use crate::StateGraph;
 use crate::analysis::{Solution, common_cost};
 use crate::graph::Scene;
-use crate::text::grouped;
+use crate::text::{grouped, grouped_members};
 
 /// A longer way is shown by its two ends.
 pub(super) const MOST_STEPS: usize = 130;
@@ -14,17 +14,17 @@ const STEPS_AT_EACH_END: usize = 12;
 
 /// What a move is called in this puzzle.
 pub(super) fn move_noun(graph: &StateGraph) -> &'static str {
-    match graph.states().scene(graph.start()) {
+    match graph.states.scene(graph.start()) {
         Scene::River { .. } => "crossing",
         _ => "move",
     }
 }
 
 /// Each move of `way`, and the state after it.
-pub(super) fn steps(graph: &StateGraph, way: &Solution) -> Table {
+pub(super) fn steps(graph: &StateGraph, way: &Solution) -> Grid {
     let has_costs = common_cost(graph) != Some(1);
     let if_costs = |text: String| if has_costs { text } else { String::new() };
-    let mut table = Table::new(&[Align::Right, Align::Left, Align::Right]);
+    let mut table = Grid::new(&[Align::Right, Align::Left, Align::Right]);
     let mut push =
         |first: [String; 3], rest: Vec<String>| table.push(first.into_iter().chain(rest));
     push(["".into(), move_noun(graph).into(), if_costs("cost".into())], headings(graph));
@@ -48,8 +48,8 @@ pub(super) fn steps(graph: &StateGraph, way: &Solution) -> Table {
 }
 
 /// Each of `states`, with its id in the exports and its depth.
-pub(super) fn states(graph: &StateGraph, states: impl Iterator<Item = NodeIndex>) -> Table {
-    let mut table = Table::new(&[Align::Right, Align::Right]);
+pub(super) fn states(graph: &StateGraph, states: impl Iterator<Item = NodeIndex>) -> Grid {
+    let mut table = Grid::new(&[Align::Right, Align::Right]);
     table.push(["id".into(), "depth".into()].into_iter().chain(headings(graph)));
     for state in states {
         let numbers = [state.index(), graph.depth(state)].map(|number| number.to_string());
@@ -59,7 +59,7 @@ pub(super) fn states(graph: &StateGraph, states: impl Iterator<Item = NodeIndex>
 }
 
 fn headings(graph: &StateGraph) -> Vec<String> {
-    match graph.states().scene(graph.start()) {
+    match graph.states.scene(graph.start()) {
         Scene::River { places, .. } => {
             places.into_iter().map(|(name, _)| name).chain(["boat".into()]).collect()
         }
@@ -68,7 +68,7 @@ fn headings(graph: &StateGraph) -> Vec<String> {
 }
 
 fn cells(graph: &StateGraph, state: NodeIndex) -> Vec<String> {
-    let Scene::River { places, boat } = graph.states().scene(state) else {
+    let Scene::River { places, boat } = graph.states.scene(state) else {
         return vec![graph.label(state)];
     };
     places.iter().map(|(_, there)| group(there)).chain([places[boat].0.clone()]).collect()
@@ -76,15 +76,5 @@ fn cells(graph: &StateGraph, state: NodeIndex) -> Vec<String> {
 
 /// Who is at a place. Numbered namesakes share their name, as in `wife_0,2`, to fit a page.
 fn group(travellers: &[String]) -> String {
-    let is_number = |text: &str| text.parse::<usize>().is_ok();
-    let (mut text, mut last_name) = (String::new(), None);
-    for traveller in travellers.iter().flat_map(|kind| kind.split(' ')) {
-        let numbered = traveller.rsplit_once('_').filter(|(_, number)| is_number(number));
-        match numbered {
-            Some((name, number)) if last_name == Some(name) => text.extend([",", number]),
-            _ => text.extend([" ", traveller]),
-        }
-        last_name = numbered.map(|(name, _)| name);
-    }
-    text.get(1..).unwrap_or("-").into()
+    if travellers.is_empty() { "-".into() } else { grouped_members(&travellers.join(" ")) }
 }

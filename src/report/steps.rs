@@ -3,14 +3,14 @@
 use petgraph::graph::EdgeIndex;
 
 use crate::analysis::Solution;
+use crate::graph::Lists;
 
 /// Solutions in a listing mostly begin alike and reuse the same steps, so little is rendered twice.
 #[derive(Default)]
 pub(super) struct Steps {
     /// Every step of the latest solution.
-    pub bytes: Vec<u8>,
+    pub texts: Lists<u8, usize>,
     moves: Vec<EdgeIndex>,
-    ends: Vec<usize>,
     /// Recent steps, each in the slot that its key hashes to. A lone solution does without.
     cache: Vec<(u64, Vec<u8>)>,
 }
@@ -30,8 +30,7 @@ impl Steps {
         }
         let shared = self.moves.iter().zip(&solution.moves).take_while(|(a, b)| a == b).count();
         self.moves.truncate(shared);
-        self.ends.truncate(shared);
-        self.bytes.truncate(self.ends.last().copied().unwrap_or(0));
+        self.texts.truncate(shared);
         for (number, &edge) in (shared + 1..).zip(&solution.moves[shared..]) {
             let key = (number as u64) << 32 | edge.index() as u64;
             let slot = key.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SLOT_BITS);
@@ -41,18 +40,12 @@ impl Steps {
                         text.clear();
                         render(number, edge, text);
                     }
-                    self.bytes.extend_from_slice(text);
+                    self.texts.items.extend_from_slice(text);
                 }
-                None => render(number, edge, &mut self.bytes),
+                None => render(number, edge, &mut self.texts.items),
             }
             self.moves.push(edge);
-            self.ends.push(self.bytes.len());
+            self.texts.end_list([]);
         }
-    }
-
-    pub fn each(&self) -> impl Iterator<Item = &[u8]> {
-        self.ends
-            .iter()
-            .scan(0, |start, &end| Some(&self.bytes[std::mem::replace(start, end)..end]))
     }
 }

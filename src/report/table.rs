@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::one_line;
+use crate::text::one_line;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Align {
@@ -12,12 +12,12 @@ pub(super) enum Align {
     Right,
 }
 
-pub(super) struct Table {
+pub(super) struct Grid {
     aligns: Vec<Align>,
     rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl Grid {
     /// Columns past the last of `aligns` are aligned left.
     pub fn new(aligns: &[Align]) -> Self {
         Self { aligns: aligns.into(), rows: Vec::new() }
@@ -28,7 +28,7 @@ impl Table {
     }
 }
 
-impl fmt::Display for Table {
+impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
         let widest = |column| {
@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn wide_characters_take_two_cells_and_empty_columns_take_none() {
-        let mut table = Table::new(&[Align::Right]);
+        let mut table = Grid::new(&[Align::Right]);
         table.push(["9", "", "和尚", "x"]);
         table.push(["10", "", "a\nb", "y"]);
         assert_eq!(table.to_string(), "   9  和尚  x\n  10  a b   y\n");

@@ -2,10 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::rules::Rules;
-use super::step::is_written;
-use super::walk::{Outcome, Stop};
-use super::words::words;
+use super::rules::Referee;
+use super::verdict::{Halt, Outcome};
+use super::words::{is_written, words};
 use crate::graph::{Column, Cost, Value};
 use crate::text::{a_few, fold, quoted};
 
@@ -22,16 +21,16 @@ enum Given<'a> {
 }
 
 impl<'a> Cell<'a> {
-    pub fn read(text: &'a str, column: usize, rules: &dyn Rules) -> Outcome<Self> {
+    pub fn read(text: &'a str, column: usize, rules: &dyn Referee) -> Outcome<Self> {
         let Column { name, texts } = &rules.columns()[column];
-        let unclear = |what: &str| Stop::Unclear(format!("{name} is {}, not {what}", quoted(text)));
+        let unclear = |what: &str| Halt::Unclear(format!("{name} is {}, not {what}", quoted(text)));
         let given = match texts {
             Some(_) if rules.is_graph() => Given::Text(text),
             Some(texts) => {
                 let exact = texts.iter().position(|known| is_written(text, known));
                 let code =
                     exact.or_else(|| texts.iter().position(|known| fold(known) == fold(text)));
-                let known = || format!("one of {}", a_few(texts.iter().map(String::as_str)));
+                let known = || format!("one of {}", a_few(texts));
                 Given::Code(code.ok_or_else(|| unclear(&known()))? as i64)
             }
             None => Given::Code(whole_number(text).ok_or_else(|| unclear("a whole number"))?),

@@ -2,10 +2,11 @@
 
 use super::cells::{Cell, ColumnNames, whole_number};
 use super::from_text::holds_a_move;
-use super::rules::Rules;
+use super::rules::Referee;
 use super::step::{Here, Step};
-use super::walk::{Outcome, Stop, Walk};
-use crate::import::table::{DELIMITERS, Row, Table};
+use super::verdict::{Halt, Outcome};
+use super::walk::Walk;
+use crate::files::sheet::{DELIMITERS, Row, Sheet};
 use crate::text::{a_few, fold, nearest, quoted};
 use crate::{Error, Result};
 
@@ -19,12 +20,12 @@ const IDLE: [&str; 9] =
 pub(super) fn find<'a>(
     text: &'a str,
     origin: &'a str,
-    rules: &dyn Rules,
+    rules: &dyn Referee,
     is_csv: bool,
-) -> Result<Option<Table<'a>>> {
+) -> Result<Option<Sheet<'a>>> {
     let names = ColumnNames::new(rules.columns());
     let with_at_least = |least: usize| {
-        Table::find(text, origin, &DELIMITERS, |headings| {
+        Sheet::find(text, origin, &DELIMITERS, |headings| {
             let columns = names.assign(headings);
             let tells =
                 |n: &usize| columns[*n].is_some() || TELLING.contains(&&*fold(&headings[*n]));
@@ -39,15 +40,15 @@ pub(super) fn find<'a>(
     match with_at_least(2) {
         None => with_at_least(1).map(Some).ok_or_else(|| {
             let names = rules.columns().iter().map(|column| &*column.name).chain(TELLING);
-            Error::Input(format!("{origin} has no header with a column such as {}", a_few(names)))
+            Error::input(format!("{origin} has no header with a column such as {}", a_few(names)))
         }),
         found => Ok(found),
     }
 }
 
-fn opens_with_a_state(mut table: Table, names: &ColumnNames, rules: &dyn Rules) -> bool {
+fn opens_with_a_state(mut table: Sheet, names: &ColumnNames, rules: &dyn Referee) -> bool {
     let columns = names.assign(table.headings());
-    let holds = |table: &Table, (position, column): (usize, Option<usize>)| {
+    let holds = |table: &Sheet, (position, column): (usize, Option<usize>)| {
         column.is_none_or(|column| Cell::read(table.cell(position), column, rules).is_ok())
     };
     next_step(&mut table, rules).unwrap_or(false)
@@ -55,7 +56,7 @@ fn opens_with_a_state(mut table: Table, names: &ColumnNames, rules: &dyn Rules) 
 }
 
 /// Moves to the next row, past comments and repeats of the header, unless those name something.
-fn next_step(table: &mut Table, rules: &dyn Rules) -> Result<bool> {
+fn next_step(table: &mut Sheet, rules: &dyn Referee) -> Result<bool> {
     while let Some(row) = table.next_row()? {
         let may_be_a_step = row == Row::Hashed || table.headings().len() == 1;
         if row == Row::Data || (may_be_a_step && rules.has_name(table.cell(0))) {
@@ -65,8 +66,8 @@ fn next_step(table: &mut Table, rules: &dyn Rules) -> Result<bool> {
     Ok(false)
 }
 
-pub(super) fn read(mut table: Table, walk: &mut Walk) -> Outcome {
-    let layout = Layout::new(&table, walk).map_err(|stop| stop.locate(|p| table.error(p)))?;
+pub(super) fn read(mut table: Sheet, walk: &mut Walk) -> Outcome {
+    let layout = Headings::new(&table, walk).map_err(|stop| stop.locate(|p| table.error(p)))?;
     let (mut has_begun, mut current) = (false, None);
     for (position, line) in table.titles() {
         if walk.here(|here| holds_a_move(line, here))? {
@@ -80,7 +81,7 @@ pub(super) fn read(mut table: Table, walk: &mut Walk) -> Outcome {
         let mut is_first = !std::mem::replace(&mut has_begun, true);
         if let Some(cell) = layout.solution.map(|n| table.cell(n)).filter(|cell| !cell.is_empty()) {
             let problem = || format!("solution is {}, not a whole number", quoted(cell));
-            let number = whole_number(cell).ok_or_else(|| table.error(&problem()))?;
+            let number = whole_number(cell).ok_or_else(|| table.error(problem()))?;
             if current.replace(number).is_some_and(|last| last != number) {
                 walk.end_solution()?;
                 is_first = true;
@@ -88,11 +89,11 @@ pub(super) fn read(mut table: Table, walk: &mut Walk) -> Outcome {
         }
         layout.follow(&table, is_first, walk).map_err(|stop| stop.locate(|p| table.error(p)))?;
     }
-    if has_begun { Ok(()) } else { Err(Stop::Unclear("there are no rows below the header".into())) }
+    if has_begun { Ok(()) } else { Err(Halt::Unclear("there are no rows below the header".into())) }
 }
 
 /// Which column of the table holds what.
-struct Layout {
+struct Headings {
     /// Pairs of a table's column and a state column.
     cells: Vec<(usize, usize)>,
     solution: Option<usize>,
@@ -100,8 +101,8 @@ struct Layout {
     label: Option<usize>,
 }
 
-impl Layout {
-    fn new(table: &Table, walk: &mut Walk) -> Outcome<Self> {
+impl Headings {
+    fn new(table: &Sheet, walk: &mut Walk) -> Outcome<Self> {
         let columns = walk.rules.columns();
         let names = ColumnNames::new(columns);
         let matched = names.assign(table.headings());
@@ -122,12 +123,12 @@ impl Layout {
         // A misspelt column would go unchecked, and a wrong solution might pass.
         for heading in &ignored {
             if names.find(heading).is_some() {
-                return Err(Stop::Unclear(format!("there are two {} columns", quoted(heading))));
+                return Err(Halt::Unclear(format!("there are two {} columns", quoted(heading))));
             }
 
             if let Some(near) = nearest(heading, missing.iter().flatten().copied()) {
                 let heading = quoted(heading);
-                return Err(Stop::Unclear(format!(
+                return Err(Halt::Unclear(format!(
                     "{heading} is not a state column; did you mean `{near}`?"
                 )));
             }
@@ -138,7 +139,7 @@ impl Layout {
         Ok(layout)
     }
 
-    fn follow(&self, table: &Table, is_first: bool, walk: &mut Walk) -> Outcome {
+    fn follow(&self, table: &Sheet, is_first: bool, walk: &mut Walk) -> Outcome {
         let given = |column: usize| Some(table.cell(column)).filter(|cell| !cell.is_empty());
         let cells = self.cells.iter().filter_map(|&(position, column)| {
             Some(Cell::read(given(position)?, column, walk.rules))

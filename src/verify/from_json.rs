@@ -7,13 +7,14 @@ use serde_json::{Map, Value};
 
 use super::cells::{Cell, ColumnNames};
 use super::step::Step;
-use super::walk::{Outcome, Stop, Walk};
+use super::verdict::{Halt, Outcome};
+use super::walk::Walk;
 use crate::Error;
 use crate::text::quoted;
 
 #[derive(Deserialize)]
-#[serde(expecting = "an object with `states` or `moves`, as `solve --json` writes")]
-struct Solution {
+#[serde(expecting = "an object with `states` or `moves`, as `solve` writes in JSON")]
+struct JsonSolution {
     states: Option<Vec<Map<String, Value>>>,
     moves: Option<Vec<String>>,
 }
@@ -26,16 +27,18 @@ pub(super) fn is_json(text: &str) -> bool {
 
 /// Takes solutions one after another or in a list, or a bare list of moves.
 pub(super) fn read(text: &str, origin: &str, walk: &mut Walk) -> Outcome {
-    let unreadable = |error| Error::Input(format!("{origin} is not a solution in JSON: {error}"));
-    let solutions: Box<dyn Iterator<Item = serde_json::Result<Solution>>> =
+    let unreadable = |error| Error::input(format!("{origin} is not a solution in JSON: {error}"));
+    let solutions: Box<dyn Iterator<Item = serde_json::Result<JsonSolution>>> =
         match serde_json::from_str(text) {
-            Ok(moves) => Box::new([Ok(Solution { states: None, moves: Some(moves) })].into_iter()),
+            Ok(moves) => {
+                Box::new([Ok(JsonSolution { states: None, moves: Some(moves) })].into_iter())
+            }
             _ if text.trim_start().starts_with('[') => Box::new(
                 serde_json::from_str::<Vec<_>>(text).map_err(unreadable)?.into_iter().map(Ok),
             ),
             _ => Box::new(serde_json::Deserializer::from_str(text).into_iter()),
         };
-    let mut keys = Keys::default();
+    let mut keys = LastKeys::default();
     for (number, solution) in (1..).zip(solutions) {
         if number > 1 {
             walk.end_solution()?;
@@ -46,22 +49,22 @@ pub(super) fn read(text: &str, origin: &str, walk: &mut Walk) -> Outcome {
     Ok(())
 }
 
-impl Solution {
-    fn follow(&self, keys: &mut Keys, place: &str, walk: &mut Walk) -> Outcome {
+impl JsonSolution {
+    fn follow(&self, keys: &mut LastKeys, place: &str, walk: &mut Walk) -> Outcome {
         let length = match (&self.states, &self.moves) {
             (Some(states), Some(moves)) if states.len() == moves.len() + 1 => moves.len(),
             (Some(states), None) if !states.is_empty() => states.len() - 1,
             (None, Some(moves)) => moves.len(),
             _ => {
                 let problem = "a solution has `moves`, or `states` from the start on, or both";
-                return Err(Stop::Unclear(format!("{problem}, with one state more than moves")));
+                return Err(Halt::Unclear(format!("{problem}, with one state more than moves")));
             }
         };
         for step in 0..=length {
             let state = self.states.as_ref().map(|states| &states[step]);
             let name = self.moves.as_ref().zip(step.checked_sub(1)).map(|(all, n)| &*all[n]);
             keys.follow(state, name.unwrap_or_default(), step == 0, walk).map_err(|stop| {
-                stop.locate(|problem| Error::Input(format!("{place}, step {step}: {problem}")))
+                stop.locate(|problem| Error::input(format!("{place}, step {step}: {problem}")))
             })?;
         }
         Ok(())
@@ -70,12 +73,12 @@ impl Solution {
 
 /// The keys of the last state, which are nearly always those of the next, and their columns.
 #[derive(Default)]
-struct Keys {
+struct LastKeys {
     keys: Vec<String>,
     columns: Vec<Option<usize>>,
 }
 
-impl Keys {
+impl LastKeys {
     fn follow(
         &mut self,
         state: Option<&Map<String, Value>>,
@@ -97,7 +100,7 @@ impl Keys {
                 Some(column) => step.cells.push(Cell::read(text, *column, walk.rules)?),
                 None if key == "label" => step.label = Some(text),
                 None => {
-                    return Err(Stop::Unclear(format!("{} is not a state column", quoted(key))));
+                    return Err(Halt::Unclear(format!("{} is not a state column", quoted(key))));
                 }
             }
         }

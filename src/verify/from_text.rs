@@ -1,8 +1,9 @@
 //! A solution as text, a move a line: a student's, or what `solve` prints.
 
-use super::step::{Here, Step, is_written};
-use super::walk::{Outcome, Walk};
-use super::words::looks_like_a_remark;
+use super::step::{Here, Step};
+use super::verdict::Outcome;
+use super::walk::Walk;
+use super::words::{is_written, looks_like_a_remark};
 use crate::Error;
 use crate::text::{fold, quoted};
 
@@ -15,7 +16,7 @@ pub(super) fn read(text: &str, origin: &str, walk: &mut Walk) -> Outcome {
     let lines = || text.split(line_end).map(|line| line.trim_matches(is_unseen));
     let rules = walk.rules;
     let is_remark = |line: &str| looks_like_a_remark(line) && !rules.has_name(line);
-    let numbering = Numbering::of(lines().filter(|line| !is_remark(line)));
+    let numbering = LineNumbers::of(lines().filter(|line| !is_remark(line)));
     let (mut has_begun, mut titles) = (false, numbering.titles);
     for (number, line) in (1..).zip(lines()) {
         let outcome = if let Some(label) = start_comment(line) {
@@ -34,7 +35,7 @@ pub(super) fn read(text: &str, origin: &str, walk: &mut Walk) -> Outcome {
             }
             follow(line, &numbering, !std::mem::replace(&mut has_begun, true), walk)
         };
-        let located = |problem: &str| Error::Input(format!("{origin}, line {number}: {problem}"));
+        let located = |problem| Error::input(problem).at(origin, Some(number));
         outcome.map_err(|stop| stop.locate(located))?;
     }
     Ok(())
@@ -61,7 +62,7 @@ fn start_comment(line: &str) -> Option<&str> {
     Some(rest.trim_start().strip_prefix(LEADS_TO)?.trim_start())
 }
 
-fn follow(line: &str, numbering: &Numbering, is_first: bool, walk: &mut Walk) -> Outcome {
+fn follow(line: &str, numbering: &LineNumbers, is_first: bool, walk: &mut Walk) -> Outcome {
     // A move's own name may look like a numbered line, as `step 1 up` does.
     let (rules, opening) = (walk.rules, line.split(LEADS_TO).next().unwrap_or(line).trim_end());
     let is_a_step = opening.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("step"));
@@ -113,14 +114,14 @@ fn with_label<'a>(line: &'a str, here: &Here) -> Option<Step<'a>> {
 }
 
 /// How a file numbers its lines.
-struct Numbering {
+struct LineNumbers {
     /// Whether a bare number opens each line. Otherwise that is a count, as in `2 monks`.
     is_bare: bool,
     /// How many lines come before one numbered 1.
     titles: usize,
 }
 
-impl Numbering {
+impl LineNumbers {
     fn of<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Self {
         /// Fewer lines than this might count up by chance.
         const FEWEST_BARE: usize = 4;

@@ -1,45 +1,47 @@
 //! What lies ahead of a solution that is legal so far, but ends at no goal.
 
-use super::rules::Rules;
+use super::rules::{PuzzleReferee, Referee};
+use super::verdict::{Fault, Outlook};
 use crate::analysis::{NO_WAY, distances_to_goal};
-use crate::{Limits, Result, StateGraph};
+use crate::limits::Pacer;
+use crate::puzzle::Puzzle;
+use crate::{Error, Limits, Result, StateGraph};
 
-/// What lies ahead of an unfinished solution.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outlook {
-    /// A goal is still in reach.
-    Open {
-        /// The fewest moves that are left to make.
-        moves_left: usize,
-        /// The first of them: its name, or else the label of the state that it reaches.
-        next_move: String,
-    },
-    /// No goal is in reach.
-    Lost {
-        /// The move after which none was, from 1. It is 0 if the puzzle has no solution.
-        step: usize,
-        /// The label of the state that this move reached.
-        state: String,
-    },
+impl Fault {
+    /// Finds the [`outlook`](Self::outlook) in the graph of `puzzle`, which must be the one that
+    /// the claim was checked against. It is only a hint, so it gives up past five million states.
+    pub fn look_ahead(&mut self, puzzle: &Puzzle, limits: &Limits) -> Result<()> {
+        const MOST_STATES: usize = 5_000_000;
+        if let Some(choices) = &self.legal_moves {
+            let most = limits.max_states.map_or(MOST_STATES, |most| most.min(MOST_STATES));
+            let pacer = &Pacer::new(&limits.clone().max_states(most));
+            let (graph, rules) = (puzzle.explore(pacer)?, PuzzleReferee::new(puzzle, pacer)?);
+            self.outlook = Some(Outlook::after(choices, &rules, &graph, pacer)?);
+        }
+        Ok(())
+    }
 }
 
 impl Outlook {
-    /// `choices` has the position of each move among the [attempts](Rules::attempts) before it.
+    /// `choices` has the position of each move among the [attempts](Referee::attempts) before it.
     pub(super) fn after(
         choices: &[u32],
-        rules: &dyn Rules,
+        rules: &dyn Referee,
         graph: &StateGraph,
-        limits: &Limits,
+        pacer: &Pacer,
     ) -> Result<Self> {
-        let to_goal = distances_to_goal(graph, limits)?;
-        let (mut state, mut id, mut pace) = (rules.start(), graph.start(), limits.quiet_pace());
+        let to_goal = distances_to_goal(graph, pacer)?;
+        let (mut state, mut id) = (rules.start(), graph.start());
         for step in 0..=choices.len() {
-            pace.advance(1)?;
+            pacer.poll()?;
             if to_goal[id.index()] == NO_WAY {
                 return Ok(Self::Lost { step, state: graph.label(id) });
             } else if let Some(&choice) = choices.get(step) {
-                state = rules.attempts(&state)?.swap_remove(choice as usize).next;
-                id = rules.id_after(graph, id, &state);
+                let made =
+                    rules.attempts(&state)?.into_iter().nth(choice as usize).map(|it| it.next);
+                let found = made.and_then(|next| Some((rules.id_after(graph, id, &next)?, next)));
+                (id, state) =
+                    found.ok_or_else(|| Error::input("this is another puzzle's solution"))?;
             }
         }
         let nearest = graph.moves_from(id).min_by_key(|(_, target)| to_goal[target.index()]);

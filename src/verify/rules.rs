@@ -7,24 +7,16 @@ use foldhash::HashSet;
 use petgraph::graph::NodeIndex;
 
 use super::words::{looks_like_a_remark, loose};
-use crate::explore::Stepper;
-use crate::graph::{Column, Cost, Value};
+use crate::explore::{Attempt, Stepper};
+use crate::graph::{Column, Value};
+use crate::limits::Pacer;
 use crate::puzzle::{Puzzle, River};
 use crate::{Result, StateGraph};
 
 /// A puzzle's variables, or a graph's one id.
 pub(super) type State = Vec<i64>;
 
-/// A move that can be tried from some state.
-pub(super) struct Attempt {
-    pub name: String,
-    pub cost: Cost,
-    pub next: State,
-    /// The rule that forbids `next`, if one does.
-    pub broken: Option<String>,
-}
-
-pub(super) trait Rules {
+pub(super) trait Referee {
     fn start(&self) -> State;
     fn attempts(&self, state: &[i64]) -> Result<Vec<Attempt>>;
     fn has_goal(&self) -> bool;
@@ -35,7 +27,7 @@ pub(super) trait Rules {
     fn codes(&self, state: &[i64]) -> Vec<i64>;
     fn title(&self) -> &str;
     /// The id in `graph` of `state`, which is one move on from `before`.
-    fn id_after(&self, graph: &StateGraph, before: NodeIndex, state: &[i64]) -> NodeIndex;
+    fn id_after(&self, graph: &StateGraph, before: NodeIndex, state: &[i64]) -> Option<NodeIndex>;
 
     /// Whether `text` is just the name of some move or node, so that it is no slip for another.
     fn has_name(&self, text: &str) -> bool;
@@ -64,15 +56,15 @@ pub(super) trait Rules {
     }
 }
 
-pub(super) struct PuzzleRules<'a> {
+pub(super) struct PuzzleReferee<'a> {
     puzzle: &'a Puzzle,
     stepper: RefCell<Stepper<'a>>,
     names: OnceCell<HashSet<&'a str>>,
 }
 
-impl<'a> PuzzleRules<'a> {
-    pub fn new(puzzle: &'a Puzzle) -> Self {
-        Self { puzzle, stepper: RefCell::new(Stepper::new(puzzle)), names: OnceCell::new() }
+impl<'a> PuzzleReferee<'a> {
+    pub fn new(puzzle: &'a Puzzle, pacer: &'a Pacer) -> Result<Self> {
+        Ok(Self { puzzle, stepper: Stepper::new(puzzle, pacer)?.into(), names: OnceCell::new() })
     }
 
     /// Every move's name, less any numbers that depend on the state.
@@ -82,20 +74,13 @@ impl<'a> PuzzleRules<'a> {
     }
 }
 
-impl Rules for PuzzleRules<'_> {
+impl Referee for PuzzleReferee<'_> {
     fn start(&self) -> State {
-        self.stepper.borrow().start()
+        self.puzzle.0.start.clone()
     }
 
     fn attempts(&self, state: &[i64]) -> Result<Vec<Attempt>> {
-        let attempts = self.stepper.borrow_mut().attempts(state)?.into_iter();
-        let attempts = attempts.map(|attempt| Attempt {
-            name: attempt.name,
-            cost: Cost::Whole(attempt.cost),
-            next: attempt.next,
-            broken: attempt.broken_rule,
-        });
-        Ok(attempts.collect())
+        self.stepper.borrow_mut().attempts(state)
     }
 
     fn has_goal(&self) -> bool {
@@ -124,10 +109,10 @@ impl Rules for PuzzleRules<'_> {
         &self.puzzle.about().name
     }
 
-    fn id_after(&self, graph: &StateGraph, before: NodeIndex, state: &[i64]) -> NodeIndex {
+    fn id_after(&self, graph: &StateGraph, before: NodeIndex, state: &[i64]) -> Option<NodeIndex> {
         let codes = self.codes(state);
         let mut targets = graph.moves_from(before).map(|(_, target)| target);
-        targets.find(|&target| graph.codes(target) == codes).expect("the graph is the puzzle's")
+        targets.find(|&target| graph.codes(target) == codes)
     }
 
     fn has_name(&self, text: &str) -> bool {
@@ -150,7 +135,7 @@ fn node(state: &[i64]) -> NodeIndex {
     NodeIndex::new(state[0] as usize)
 }
 
-pub(super) struct GraphRules<'a> {
+pub(super) struct GraphReferee<'a> {
     graph: &'a StateGraph,
     names: OnceCell<HashSet<String>>,
     loose_names: OnceCell<HashSet<String>>,
@@ -158,7 +143,7 @@ pub(super) struct GraphRules<'a> {
     names_like_remarks: OnceCell<HashSet<String>>,
 }
 
-impl<'a> GraphRules<'a> {
+impl<'a> GraphReferee<'a> {
     pub fn new(graph: &'a StateGraph) -> Self {
         let (names, loose_names, names_like_remarks) = Default::default();
         Self { graph, names, loose_names, names_like_remarks }
@@ -173,14 +158,14 @@ impl<'a> GraphRules<'a> {
         let (graph, moves) = (self.graph, self.graph.moves());
         let states = || graph.petgraph().node_indices();
         let aliases = states().filter_map(|state| self.alias(&[state.index() as i64]));
-        let left_out = graph.omitted().nodes.iter().map(String::as_str);
+        let left_out = graph.omitted.nodes.iter().map(String::as_str);
         let others = aliases.chain(left_out).chain(moves.ids().map(|id| moves.name(id)));
         let all = states().map(|state| Cow::from(graph.label(state))).chain(others.map(Cow::from));
         all.filter(|name| !name.is_empty() && is_wanted(name)).map(Cow::into_owned).collect()
     }
 }
 
-impl Rules for GraphRules<'_> {
+impl Referee for GraphReferee<'_> {
     fn start(&self) -> State {
         vec![0]
     }
@@ -188,12 +173,13 @@ impl Rules for GraphRules<'_> {
     fn attempts(&self, state: &[i64]) -> Result<Vec<Attempt>> {
         let (graph, moves) = (self.graph, self.graph.moves());
         let kept = graph.moves_from(node(state)).map(|(edge, to)| (to, graph.petgraph()[edge]));
-        let all = kept.chain(graph.omitted().moves_from(node(state)));
+        let all = kept.chain(graph.omitted.moves_from(node(state)));
         let attempts = all.map(|(target, carried)| Attempt {
             name: moves.name(carried).into(),
             cost: moves.cost(carried),
             next: vec![target.index() as i64],
-            broken: None,
+            short_name: None,
+            broken_rule: None,
         });
         Ok(attempts.collect())
     }
@@ -222,8 +208,8 @@ impl Rules for GraphRules<'_> {
         &self.graph.about().name
     }
 
-    fn id_after(&self, _: &StateGraph, _: NodeIndex, state: &[i64]) -> NodeIndex {
-        node(state)
+    fn id_after(&self, _: &StateGraph, _: NodeIndex, state: &[i64]) -> Option<NodeIndex> {
+        Some(node(state))
     }
 
     fn has_name(&self, text: &str) -> bool {
@@ -242,7 +228,7 @@ impl Rules for GraphRules<'_> {
 
     fn may_name_a_twin(&self, text: &str) -> bool {
         let wanted = loose(text);
-        self.graph.omitted().twin_names.iter().any(|name| loose(name) == wanted)
+        self.graph.omitted.twin_names.iter().any(|name| loose(name) == wanted)
     }
 
     fn alias(&self, state: &[i64]) -> Option<&str> {

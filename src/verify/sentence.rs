@@ -1,13 +1,13 @@
 //! Reads a crossing from a sentence such as `1 monk and 1 monster` or `farmer takes the fox back`.
 
 use super::crossing::Crossing;
+use super::verdict::{Halt, Outcome};
 use super::vocabulary::{Meaning, Vocabulary};
-use super::walk::{Outcome, Stop};
 use crate::puzzle::{River, Share};
 use crate::text::a_few;
 
 /// A traveller that a sentence mentions, with the number beside them.
-struct Mention {
+struct Passenger {
     who: Meaning,
     count: Option<i64>,
 }
@@ -52,14 +52,14 @@ fn route(meanings: &[Meaning], river: &River, boat: usize) -> Outcome<(usize, us
         (Some(to), _) | (None, &[to]) => to,
         (None, places) => {
             let places = a_few(places.iter().map(|&place| &*river.places[place]));
-            return Err(Stop::Unclear(format!("say where the boat goes to: one of {places}")));
+            return Err(Halt::Unclear(format!("say where the boat goes to: one of {places}")));
         }
     };
     Ok((from.unwrap_or(boat), to))
 }
 
 /// Gives each number to a traveller: `2 monks`, `monk ×2`, `monks: 2, monsters: 0`, `wives 0 and 1`.
-fn mentions(meanings: &[Meaning], river: &River) -> Outcome<Vec<Mention>> {
+fn mentions(meanings: &[Meaning], river: &River) -> Outcome<Vec<Passenger>> {
     use Meaning::{Kind, Member, Number, Times};
     let said: Vec<Meaning> = meanings
         .iter()
@@ -67,7 +67,7 @@ fn mentions(meanings: &[Meaning], river: &River) -> Outcome<Vec<Mention>> {
         .filter(|meaning| matches!(meaning, Kind(..) | Member(..) | Number(_) | Times))
         .collect();
     let numbers_follow = said.chunks(2).all(|pair| matches!(pair, [Kind(..), Number(_)]));
-    let (mut mentions, mut rest) = (Vec::<Mention>::new(), &said[..]);
+    let (mut mentions, mut rest) = (Vec::<Passenger>::new(), &said[..]);
     while !rest.is_empty() {
         let (who, count, length) = match (rest, mentions.last().map(|mention| mention.who)) {
             (&[who @ Kind(..), Number(count), ..], _) if numbers_follow => (who, Some(count), 2),
@@ -81,19 +81,19 @@ fn mentions(meanings: &[Meaning], river: &River) -> Outcome<Vec<Mention>> {
                 (Member(kind, member as usize), None, 1)
             }
             (&[Number(count), ..], _) => {
-                return Err(Stop::Unclear(format!(
+                return Err(Halt::Unclear(format!(
                     "{count} of whom? Write one crossing a line, naming who is aboard"
                 )));
             }
             _ => (rest[0], None, 1),
         };
-        mentions.extend((who != Times).then_some(Mention { who, count }));
+        mentions.extend((who != Times).then_some(Passenger { who, count }));
         rest = &rest[length..];
     }
     Ok(mentions)
 }
 
-fn board(mention: Mention, load: &mut Vec<Share>, river: &River, state: &[i64]) -> Outcome {
+fn board(mention: Passenger, load: &mut Vec<Share>, river: &River, state: &[i64]) -> Outcome {
     let (traveller, is_plural) = match mention.who {
         Meaning::Kind(traveller, is_plural) => (traveller, is_plural),
         Meaning::Member(traveller, member) => {
@@ -115,13 +115,13 @@ fn board(mention: Mention, load: &mut Vec<Share>, river: &River, state: &[i64]) 
         Some(count) => count,
         None if !is_plural || kind.count == 1 => 1,
         None if present <= 2 => 2,
-        None => return Err(Stop::Unclear(format!("say how many of `{}` cross", kind.name))),
+        None => return Err(Halt::Unclear(format!("say how many of `{}` cross", kind.name))),
     };
     match &kind.members {
         None => load.push(Share { traveller, member: 0, count }),
         Some(_) if count == 0 => {}
         Some(_) if count > present => {
-            return Err(Stop::Fault(Crossing::too_few(
+            return Err(Halt::Fault(Crossing::too_few(
                 &kind.name,
                 count,
                 present,
@@ -133,7 +133,7 @@ fn board(mention: Mention, load: &mut Vec<Share>, river: &River, state: &[i64]) 
         }
         Some(members) => {
             let choices = a_few(waiting.iter().map(|&member| &*members[member]));
-            return Err(Stop::Unclear(format!("say which {} crosses: {choices}", kind.name)));
+            return Err(Halt::Unclear(format!("say which {} crosses: {choices}", kind.name)));
         }
     }
     Ok(())

@@ -2,11 +2,11 @@
 
 use super::cells::Cell;
 use super::crossing::Crossing;
-use super::rules::{Attempt, Rules};
+use super::rules::Referee;
+use super::verdict::{Halt, Outcome};
 use super::vocabulary::{Meaning, Vocabulary};
-use super::walk::{Outcome, Stop};
-use super::words::{loose, same_line};
-use crate::import::formula::unguard;
+use super::words::{is_written, loose};
+use crate::explore::Attempt;
 use crate::text::{a_few, fold, nearest, quoted};
 
 /// What a file says of one move. Any part may be missing.
@@ -28,7 +28,7 @@ impl Step<'_> {
 
 /// One state, and the moves that can be tried from it.
 pub(super) struct Here<'a> {
-    pub rules: &'a dyn Rules,
+    pub rules: &'a dyn Referee,
     pub vocabulary: Option<&'a Vocabulary>,
     pub state: &'a [i64],
     pub attempts: &'a [Attempt],
@@ -48,8 +48,8 @@ impl Here<'_> {
         let named = match self.named(step.text) {
             Ok(named) if !step.text.is_empty() => Some(named),
             // Beside a state, the text may be a remark or a number.
-            Ok(_) | Err(Stop::Unclear(_)) if step.gives_a_state() => None,
-            Ok(_) => return Err(Stop::Unclear("this gives neither a move nor a state".into())),
+            Ok(_) | Err(Halt::Unclear(_)) if step.gives_a_state() => None,
+            Ok(_) => return Err(Halt::Unclear("this gives neither a move nor a state".into())),
             Err(stop) => return Err(stop),
         };
         let mut meant = named.clone().unwrap_or_else(|| (0..self.attempts.len()).collect());
@@ -58,7 +58,7 @@ impl Here<'_> {
 
         let mut legal = meant.iter().copied().filter(|&n| self.is_legal(&self.attempts[n]));
         let Some(mut best) = legal.next() else {
-            return Err(Stop::Fault(match (meant.first(), named) {
+            return Err(Halt::Fault(match (meant.first(), named) {
                 (Some(&n), _) => self.why_illegal(&self.attempts[n]),
                 (None, Some(named)) => {
                     let Attempt { name, next, .. } = &self.attempts[named[0]];
@@ -71,7 +71,7 @@ impl Here<'_> {
         for other in legal {
             let (a, b) = (&self.attempts[best], &self.attempts[other]);
             if a.next != b.next {
-                return Err(Stop::Unclear(self.how_to_tell_apart(step, a, b)));
+                return Err(Halt::Unclear(self.how_to_tell_apart(step, a, b)));
             }
             best = if b.cost < a.cost { other } else { best };
         }
@@ -79,7 +79,7 @@ impl Here<'_> {
     }
 
     fn is_legal(&self, attempt: &Attempt) -> bool {
-        attempt.broken.is_none() && (attempt.next != self.state || self.rules.is_graph())
+        attempt.broken_rule.is_none() && (attempt.next != self.state || self.rules.is_graph())
     }
 
     /// Whether `text` names a move or a state, from here or from anywhere, and so is no title.
@@ -141,7 +141,7 @@ impl Here<'_> {
         }
         if let (Some(river), Some(vocabulary)) = (self.rules.river(), self.vocabulary) {
             let crossing = Crossing::from_sentence(text, vocabulary, river, self.state)?;
-            let name = crossing.name(river, self.state).map_err(Stop::Fault)?;
+            let name = crossing.name(river, self.state).map_err(Halt::Fault)?;
             named = self.all_that(|attempt| attempt.name == name);
         } else if !self.rules.has_name(text) {
             named = self.loosely_named(text);
@@ -169,13 +169,13 @@ impl Here<'_> {
 
     fn why_illegal(&self, attempt: &Attempt) -> String {
         let name = quoted(&attempt.name);
-        match &attempt.broken {
+        match &attempt.broken_rule {
             Some(rule) => format!("{rule}: {name} leads to {}", self.quoted_label(&attempt.next)),
             None => format!("{name} changes nothing, so it is not a move"),
         }
     }
 
-    fn why_unnamed(&self, text: &str) -> Stop {
+    fn why_unnamed(&self, text: &str) -> Halt {
         let (shown, here) = (quoted(text), self.quoted_label(self.state));
         let legal = self.attempts.iter().filter(|attempt| self.is_legal(attempt));
         let name = |a: &Attempt| {
@@ -184,17 +184,17 @@ impl Here<'_> {
         let names: Vec<String> = legal.map(name).collect();
         let choices = match names.len() {
             0 => "no move leaves it".into(),
-            _ => format!("from there: {}", a_few(names.iter().map(String::as_str))),
+            _ => format!("from there: {}", a_few(&names)),
         };
         if self.rules.may_name_a_twin(text) {
-            return Stop::Unclear(format!(
+            return Halt::Unclear(format!(
                 "{shown} is not understood at {here} ({choices}); of moves that lead to one state \
                  this graph has only one, so check against the puzzle or file that it came from"
             ));
         } else if self.rules.may_name_a_move(text) {
-            return Stop::Fault(format!("{shown} is not possible from {here} ({choices})"));
+            return Halt::Fault(format!("{shown} is not possible from {here} ({choices})"));
         }
-        Stop::Unclear(match nearest(text, names.iter().map(String::as_str)) {
+        Halt::Unclear(match nearest(text, names.iter().map(String::as_str)) {
             Some(near) => format!("{shown} is not a move; did you mean {}?", quoted(near)),
             None if self.rules.is_graph() => {
                 format!(
@@ -231,9 +231,4 @@ impl Here<'_> {
             _ => format!("{problem}; give the state too, as in `move => state`"),
         }
     }
-}
-
-/// Whether `text` is `name` as a line of text or a guarded cell would have it.
-pub(super) fn is_written(text: &str, name: &str) -> bool {
-    same_line(text, name) || same_line(unguard(text), name)
 }

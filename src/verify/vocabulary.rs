@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::walk::{Outcome, Stop};
+use super::verdict::{Halt, Outcome};
 use super::words::{is_punctuation, words};
 use crate::puzzle::River;
 use crate::text::{a_few, nearest, quoted};
@@ -188,9 +188,8 @@ impl Vocabulary {
                 && is_number(at)
                 && !is_noun(at + 1)
             {
-                let (number, all) =
-                    (&lower[at], a_few(self.members[kind].iter().map(String::as_str)));
-                return Err(Stop::Unclear(format!(
+                let (number, all) = (&lower[at], a_few(&self.members[kind]));
+                return Err(Halt::Unclear(format!(
                     "there is no `{word} {number}`; there are {all}"
                 )));
             }
@@ -212,7 +211,7 @@ impl Vocabulary {
         });
         kinds.collect::<Option<_>>().ok_or_else(|| {
             let (shown, names) = (quoted(word), self.names.iter().map(String::as_str));
-            Stop::Unclear(match nearest(word, names.clone()) {
+            Halt::Unclear(match nearest(word, names.clone()) {
                 Some(near) => {
                     format!("{shown} is not a traveller or a place; did you mean `{near}`?")
                 }

@@ -4,44 +4,22 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::rules::{Attempt, Rules, State};
+use super::rules::{Referee, State};
 use super::step::{Choice, Here, Step};
+use super::verdict::{Halt, Outcome};
 use super::vocabulary::Vocabulary;
 use super::{Checked, Fault};
+use crate::Result;
+use crate::error::Context;
+use crate::explore::Attempt;
 use crate::graph::Total;
-use crate::text::{grouped, quoted};
-use crate::{Error, Limits};
-
-/// Why checking ended early.
-pub(super) enum Stop {
-    /// The solution is wrong.
-    Fault(String),
-    /// The file does not say which move it means. Its reader adds the line.
-    Unclear(String),
-    Error(Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Error(error)
-    }
-}
-
-impl Stop {
-    /// Gives an unclear step its place in the file.
-    pub fn locate(self, error: impl FnOnce(&str) -> Error) -> Self {
-        match self {
-            Self::Unclear(problem) => Self::Error(error(&problem)),
-            other => other,
-        }
-    }
-}
-
-pub(super) type Outcome<T = ()> = Result<T, Stop>;
+use crate::limits::Pacer;
+use crate::progress::Progress;
+use crate::text::quoted;
 
 pub(super) struct Walk<'a> {
-    pub rules: &'a dyn Rules,
-    limits: &'a Limits,
+    pub rules: &'a dyn Referee,
+    pacer: &'a Pacer,
     vocabulary: Option<Vocabulary>,
     /// The solutions in one file mostly pass through the same few states.
     known: HashMap<State, Rc<Known>>,
@@ -67,10 +45,10 @@ struct Known {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(rules: &'a dyn Rules, limits: &'a Limits) -> Self {
+    pub fn new(rules: &'a dyn Referee, pacer: &'a Pacer) -> Self {
         Self {
             rules,
-            limits,
+            pacer,
             vocabulary: rules.river().map(Vocabulary::new),
             known: HashMap::default(),
             known_attempts: 0,
@@ -118,11 +96,11 @@ impl<'a> Walk<'a> {
             return Ok(());
         }
         let start = quoted(&self.rules.label(&self.state));
-        Err(Stop::Fault(format!("the first state is not the start, which is {start}")))
+        Err(Halt::Fault(format!("the first state is not the start, which is {start}")))
     }
 
     pub fn advance(&mut self, step: &Step) -> Outcome {
-        self.check_limits()?;
+        self.check_limits().during(|| Progress::Checking { moves: self.step })?;
         let known = self.known()?;
         if known.is_goal {
             self.first_goal.get_or_insert(self.step);
@@ -150,15 +128,9 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn check_limits(&self) -> Outcome {
-        let progress = || format!("after checking {} moves", grouped(self.step));
-        self.limits.check_time().map_err(|error| error.with_progress(progress))?;
-        if self.visited.len() == self.visited.capacity() {
-            let entry = size_of::<(State, usize)>() * 2 + size_of_val(&*self.state);
-            let room = self.limits.check_memory(self.visited.len() * entry);
-            room.map_err(|error| error.with_progress(progress))?;
-        }
-        Ok(())
+    fn check_limits(&self) -> Result<()> {
+        self.pacer.poll()?;
+        self.pacer.reserve(size_of::<(State, usize)>() * 4 + size_of_val(&*self.state))
     }
 
     /// Checks that the walk is at a goal, and goes back to the start for another solution.
@@ -170,7 +142,7 @@ impl<'a> Walk<'a> {
                 reason += &format!(", though {} was one", state_after(step));
             }
             self.is_unfinished = true;
-            return Err(Stop::Fault(reason));
+            return Err(Halt::Fault(reason));
         }
         if let Some(step) = self.first_goal.take().filter(|_| !self.has_passed_a_goal) {
             self.has_passed_a_goal = true;

@@ -3,6 +3,8 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthChar;
 
+use crate::files::formula::unguard;
+
 /// Runs of letters, runs of digits, and every other character by itself, with letter case kept.
 ///
 /// Chinese has no spaces, so each of its characters is a word. Typed arrows become `→` and `←`.
@@ -41,7 +43,7 @@ pub(super) fn loose(name: &str) -> String {
 }
 
 /// Whether two texts are the same but for space and control characters, which a line cannot keep.
-pub(super) fn same_line(a: &str, b: &str) -> bool {
+fn same_line(a: &str, b: &str) -> bool {
     fn parts(text: &str) -> impl Iterator<Item = &str> {
         text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|part| !part.is_empty())
     }
@@ -53,4 +55,9 @@ pub(super) fn same_line(a: &str, b: &str) -> bool {
 
 pub(super) fn looks_like_a_remark(line: &str) -> bool {
     line.is_empty() || ["#", "//", "```"].iter().any(|opening| line.starts_with(opening))
+}
+
+/// Whether `text` is `name` as a line of text or a guarded cell would have it.
+pub(super) fn is_written(text: &str, name: &str) -> bool {
+    same_line(text, name) || same_line(unguard(text), name)
 }

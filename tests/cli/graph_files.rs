@@ -148,3 +148,15 @@ fn merged_moves_and_loops_are_reported_and_can_still_be_played() {
     assert_says(&verify("shut\nopen\ngone").ok(), &["Right: 2 moves."]);
     assert_eq!([verify("rattle").status, verify("attic").status, verify("fly").status], [1, 1, 2]);
 }
+
+#[test]
+fn advice_names_the_options_as_they_are_typed_and_is_safe_to_paste_into_a_shell() {
+    for (options, text, advice) in [
+        ("--from a", "$(x),it's,km\na,b,1\n", r#"--source '$(x)' --target "it's""#),
+        ("--from a", "from,to,cost,weight\na,b,1,2\nb,c,,3\n", "--cost cost or --cost weight"),
+        ("--from a --to b --cheapest", "from,to,{cost}\na,b,3\n", "as in --cost '{cost}'"),
+        ("", "from,to\na,b\n", "give --from NODE, and --to NODE"),
+    ] {
+        piped(&format!("solve - {options}"), text).fails(2, advice);
+    }
+}

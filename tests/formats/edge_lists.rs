@@ -64,12 +64,6 @@ fn a_repeat_of_the_header_is_no_edge_between_names_that_are_not_nodes() {
 }
 
 #[test]
-fn a_suggested_option_is_safe_to_paste_into_a_shell() {
-    let refusal = refusal_from_a("$(x),it's,km\na,b,1\n");
-    assert!(refusal.contains(r#"--source '$(x)' --target "it's""#), "{refusal}");
-}
-
-#[test]
 fn excels_unicode_text_is_read() {
     let text = "\u{feff}source\ttarget\r\n甲\t乙\r\n";
     let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -119,7 +113,7 @@ fn gephis_type_column_decides_direction_before_the_option() {
     assert_eq!(moves_from_a(text), "a>b:1 b>a:1 b>c:1 b>d:1");
     let imported = read(&undirected, "edges.csv", text).unwrap();
     assert_eq!(moves(&imported.graph), "a>b:1 b>a:1 b>c:1 b>d:1 d>b:1");
-    assert!(imported.notes[0].contains("despite --undirected"));
+    assert!(imported.notes[0].contains("despite `undirected`"));
 }
 
 #[test]
@@ -150,7 +144,7 @@ fn what_cannot_be_read_with_certainty_is_refused_with_its_line() {
         ("target,source\nb,a\n#tag,b\n", "line 3: this could be a comment or an edge"),
         ("source,target,move\na,b,\"x\nb,c,y\nc,d,5\"\n", "line 2: a quote (\") is opened here"),
         ("source,target,move\na, \"b, c\"\n", "line 2: a space before a quote"),
-        ("source,target,cost,weight\na,b,1,2\nb,c,,3\n", "--cost cost or --cost weight"),
+        ("source,target,cost,weight\na,b,1,2\nb,c,,3\n", r#"`cost: "cost"` or `cost: "weight"`"#),
         ("source,target\n", "has no edges"),
         ("source,target,Source\na,b,c\n", "two `source` columns"),
         ("Title\r\nsource,target\r\na,b\r\n\r\nTotal,\r\n", "line 5: this row has no target"),
@@ -169,7 +163,7 @@ fn what_cannot_be_read_with_certainty_is_refused_with_its_line() {
 #[test]
 fn a_missing_or_misspelt_node_gets_a_suggestion() {
     let text = "source,target\nLondon,Paris\n";
-    assert!(refusal(&GraphFile::default(), "e.csv", text).contains("give --from NODE"));
+    assert!(refusal(&GraphFile::default(), "e.csv", text).contains(r#"give `from: "NODE"`"#));
     assert!(
         refusal(&between("London", &["paris"]), "e.csv", text).contains("did you mean `Paris`")
     );

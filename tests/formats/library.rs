@@ -75,5 +75,5 @@ fn a_start_outside_the_graph_is_an_error() {
 fn an_endless_model_stops_at_a_limit_and_says_how_far_it_got() {
     let counting = Model::new(0u64, |&n, next| next.add(n + 1));
     let error = counting.explore(&Limits::default().max_states(1000)).err().unwrap();
-    assert!(error.to_string().contains("after 1,001 states"), "{error}");
+    assert!(error.to_string().contains("after finding 1,001 states"), "{error}");
 }

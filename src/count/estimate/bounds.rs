@@ -3,26 +3,27 @@
 use fastrand::Rng;
 
 use super::Magnitude;
-use crate::count::meter::{Meter, Outcome};
+use crate::Result;
 use crate::count::network::{Arc, GOAL, NONE, Network, START};
-use crate::count::tally::{ANY_LENGTH, Tally};
+use crate::count::polynomial::{ANY_LENGTH, Polynomial};
+use crate::limits::Pacer;
 
 /// The paths that keep to some acyclic part of `network`: the most in any of a few such parts.
-pub(super) fn at_least(network: &Network, meter: &Meter) -> Outcome<Magnitude> {
+pub(super) fn at_least(network: &Network, pacer: &Pacer) -> Result<Magnitude> {
     const ARCS_WORTH_TRYING: usize = 2_000_000;
     const MOST_TRIES: usize = 16;
     let mut random = Rng::with_seed(0);
     if network.slack != ANY_LENGTH {
-        let to_goal = network.distances_to_goal(meter)?;
+        let to_goal = network.horizon(pacer)?.to_goal;
         let if_shortest = |from: u32, arc: &Arc| {
             let (length, ways) = &network.weight(arc.weight).terms()[0];
             let is_tight =
                 to_goal[arc.to as usize].saturating_add(*length) == to_goal[from as usize];
             is_tight.then(|| ways.into())
         };
-        return acyclic_paths(network, if_shortest, |_| 0, meter);
+        return acyclic_paths(network, if_shortest, |_| 0, pacer);
     }
-    let to_goal = network.arcs_to_goal(meter)?;
+    let to_goal = network.to_goal_by(|_| 1, pacer)?;
     let ways = |_, arc: &Arc| Some(total(network.weight(arc.weight)));
     let mut most = Magnitude::ZERO;
     for _ in 0..(ARCS_WORTH_TRYING / network.arc_count().max(1)).clamp(1, MOST_TRIES) {
@@ -32,7 +33,7 @@ pub(super) fn at_least(network: &Network, meter: &Meter) -> Outcome<Magnitude> {
             let tie = Rng::with_seed(salt ^ u64::from(vertex)).u32(..);
             u64::from(NONE - to_goal[vertex as usize]) << 32 | u64::from(tie)
         };
-        most = most.max(acyclic_paths(network, ways, priority, meter)?);
+        most = most.max(acyclic_paths(network, ways, priority, pacer)?);
     }
     Ok(most)
 }
@@ -43,15 +44,15 @@ fn acyclic_paths(
     network: &Network,
     ways: impl Fn(u32, &Arc) -> Option<Magnitude>,
     priority: impl Fn(u32) -> u64,
-    meter: &Meter,
-) -> Outcome<Magnitude> {
-    meter.reserve(16 * network.vertex_count() + 8 * network.arc_count())?;
+    pacer: &Pacer,
+) -> Result<Magnitude> {
+    pacer.reserve(16 * network.vertex_count() + 8 * network.arc_count())?;
     // A vertex that has been entered and not left has no paths yet, so a back arc adds none.
     let mut to_goal = vec![None; network.vertex_count()];
     to_goal[GOAL as usize] = Some(Magnitude::ONE);
     let mut agenda = vec![(START, false)];
     while let Some((vertex, is_leaving)) = agenda.pop() {
-        meter.pace(vertex as usize)?;
+        pacer.tick(1)?;
         let arcs = network.arcs_from(vertex).iter();
         if is_leaving {
             let onward =
@@ -70,21 +71,20 @@ fn acyclic_paths(
 }
 
 /// A path leaves each vertex at most once, so there are no more than the product of the ways out.
-pub(super) fn at_most(network: &Network, meter: &Meter) -> Outcome<Magnitude> {
-    meter.reserve(network.vertex_count() * size_of::<Magnitude>())?;
+pub(super) fn at_most(network: &Network, pacer: &Pacer) -> Result<Magnitude> {
+    pacer.reserve(network.vertex_count() * size_of::<Magnitude>())?;
     let ways_out = |vertex| {
         let arcs = network.arcs_from(vertex).iter();
         arcs.map(|arc| total(network.weight(arc.weight))).sum::<Magnitude>().max(Magnitude::ONE)
     };
     let mut factors: Vec<_> = network.vertices().map(ways_out).collect();
     if network.slack != ANY_LENGTH {
-        let longest = network.longest(network.distances_to_goal(meter)?[START as usize]);
         factors.sort_unstable_by(|a, b| b.ln.total_cmp(&a.ln));
-        factors.truncate(longest as usize);
+        factors.truncate(network.horizon(pacer)?.longest as usize);
     }
     Ok(factors.into_iter().fold(Magnitude::ONE, |product, factor| product * factor))
 }
 
-fn total(weight: &Tally) -> Magnitude {
+fn total(weight: &Polynomial) -> Magnitude {
     Magnitude::from(&weight.total())
 }

@@ -1,5 +1,6 @@
 //! The search by open sets, with each layer thinned at random to a fixed number of paths.
 //!
+//! This is sequential importance resampling.
 //! A path that survives thinning is weighted by one over its chance of surviving, so the total is
 //! unbiased whatever the chances. They follow a guess at how many solutions each path will lead to,
 //! and the better the guess, the less the total varies. The guess can be wrong by many orders of
@@ -11,14 +12,15 @@ use std::rc::Rc;
 use fastrand::Rng;
 
 use super::Magnitude;
+use crate::Result;
+use crate::count::cost;
 use crate::count::links::Links;
-use crate::count::meter::{Meter, Outcome};
-use crate::count::network::{Arc, GOAL, Network, START};
+use crate::count::network::{Arc, GOAL, Horizon, Network, START};
 use crate::count::search::flood::{Flood, contains, everything, remove, size};
-use crate::count::search::is_near_shortest;
+use crate::limits::Pacer;
 
 /// A path that stands for `weight` others.
-struct Path {
+struct Particle {
     at: u32,
     length: u32,
     /// The vertices that it could still use; unless it is `narrowed`, those that its parent could.
@@ -26,66 +28,55 @@ struct Path {
     is_narrowed: bool,
     weight: Magnitude,
     /// The logarithm of the guess at its solutions, up to a factor that its layer shares.
-    promise: f64,
+    heuristic: f64,
     /// What that rises by if it makes the most of the arcs that stand for many paths.
-    windfall: f64,
+    bonus: f64,
 }
 
-type Layers = BTreeMap<(u32, u32), Vec<Path>>;
+type Layers = BTreeMap<(u32, u32), Vec<Particle>>;
 
 pub(super) struct Sampler<'a> {
     links: &'a Links<'a>,
     flood: Flood,
-    to_goal: Vec<u32>,
-    longest: u32,
-    /// What a vertex adds to the promise, by how many open vertices it leads to.
-    promise_of_degree: Vec<f64>,
+    horizon: Horizon<'a>,
+    /// What a vertex adds to the heuristic, by how many open vertices it leads to.
+    heuristic_of_degree: Vec<f64>,
     /// The arcs that stand for several paths, by source, each with the logarithm of their number.
     heavy_arcs: Vec<(u32, u32, f64)>,
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(links: &'a Links, meter: &Meter) -> Outcome<Self> {
+    pub fn new(links: &'a Links, pacer: &Pacer) -> Result<Self> {
         let network = links.network;
-        let to_goal = network.distances_to_goal(meter)?;
+
         // A vertex with one way on offers no choice, and in dense graphs each way adds 1/e.
         let no_choice = if links.is_reversible { 2.0 } else { 1.0 };
-        let promise = |degree: u32| (1.0 + 0.37 * (f64::from(degree) - no_choice)).ln();
-        let arcs = network.vertices().flat_map(|from| {
-            let ln = |arc: &Arc| Magnitude::from(&network.weight(arc.weight).total()).ln;
-            network.arcs_from(from).iter().map(move |arc| (from, arc.to, ln(arc)))
-        });
+        let heuristic = |degree: u32| (1.0 + 0.37 * (f64::from(degree) - no_choice)).ln();
+        let ln = |arc: Arc| Magnitude::from(&network.weight(arc.weight).total()).ln;
+        let arcs = network.arcs().map(|(from, arc)| (from, arc.to, ln(arc)));
         Ok(Self {
             links,
             heavy_arcs: arcs.filter(|&(.., ln)| ln > 0.0).collect(),
-            flood: Flood::new(network, meter)?,
-            longest: network.longest(to_goal[START as usize]),
-            to_goal,
-            promise_of_degree: network.vertices().map(promise).collect(),
+            flood: Flood::new(network, pacer)?,
+            horizon: network.horizon(pacer)?,
+            heuristic_of_degree: network.vertices().map(heuristic).collect(),
         })
     }
 
     /// One unbiased estimate, from layers of about `population` paths.
-    pub fn sample(&self, population: usize, random: &mut Rng, meter: &Meter) -> Outcome<Magnitude> {
+    pub fn sample(&self, population: usize, random: &mut Rng, pacer: &Pacer) -> Result<Magnitude> {
         let (open, weight) = (everything(self.links.network).into(), Magnitude::ONE);
-        let start = Path {
-            at: START,
-            length: 0,
-            open,
-            is_narrowed: false,
-            weight,
-            promise: 0.0,
-            windfall: 0.0,
-        };
+        let (length, is_narrowed, heuristic, bonus) = Default::default();
+        let start = Particle { at: START, length, open, is_narrowed, weight, heuristic, bonus };
         let mut visits = vec![0; self.links.vertex_count()];
         let mut layers = Layers::from([((0, 0), vec![start])]);
         let (mut solutions, mut scratch) = (Magnitude::ZERO, Vec::new());
         while let Some((layer, mut paths)) = layers.pop_first() {
-            meter.spend(200 + 110 * paths.len())?;
+            pacer.spend(cost::THINNING_PATHS.of(paths.len()))?;
             thin(&mut paths, population, &visits, random);
             for mut path in paths {
                 if !path.is_narrowed {
-                    self.narrow(&mut path, &mut scratch, meter)?;
+                    self.narrow(&mut path, &mut scratch, pacer)?;
                     let later = self.layer(&path, 0);
                     if later > layer {
                         layers.entry(later).or_default().push(path);
@@ -100,37 +91,37 @@ impl<'a> Sampler<'a> {
     }
 
     /// Paths compete only with those that have as much room left, in vertices or else in length.
-    fn layer(&self, path: &Path, just_closed: usize) -> (u32, u32) {
-        match is_near_shortest(self.links) {
-            true => (path.length, self.to_goal[path.at as usize]),
+    fn layer(&self, path: &Particle, just_closed: usize) -> (u32, u32) {
+        match self.links.is_near_shortest() {
+            true => (path.length, self.horizon.to_goal[path.at as usize]),
             false => ((self.links.vertex_count() + just_closed - size(&path.open)) as u32, 0),
         }
     }
 
-    /// Closes what the path's last move has cut off, and makes a better guess at its promise.
-    fn narrow(&self, path: &mut Path, scratch: &mut Vec<u64>, meter: &Meter) -> Outcome<()> {
+    /// Closes what the path's last move has cut off, and improves its heuristic.
+    fn narrow(&self, path: &mut Particle, scratch: &mut Vec<u64>, pacer: &Pacer) -> Result<()> {
         path.is_narrowed = true;
         let open = Rc::make_mut(&mut path.open);
         remove(open, path.at);
-        meter.reserve(size_of_val(open))?;
-        if is_near_shortest(self.links) {
-            return meter.spend(40 + open.len());
+        pacer.reserve(size_of_val(open))?;
+        if self.links.is_near_shortest() {
+            return pacer.spend(cost::NARROWING_A_PATH.of(open.len()));
         }
-        let mut steps = 2 * self.flood.keep_leading_to_goal(open, scratch);
+        let mut steps = 2 * self.flood.predecessors.flood(GOAL, open, scratch);
         if !self.links.is_reversible {
-            steps += self.flood.keep_reached_from(path.at, open, scratch);
+            steps += self.flood.successors.flood(path.at, open, scratch);
         }
-        meter.spend(40 + steps + steps / 2)?;
+        pacer.spend(cost::NARROWING_A_PATH.of(steps + steps / 2))?;
         let degrees = self.flood.degrees_within(open);
         let ways_on = self.flood.degree_within(path.at, open) as f64;
-        path.promise =
-            degrees.map(|degree| self.promise_of_degree[degree]).sum::<f64>() + ways_on.ln();
-        path.windfall = self.windfall(path.at, open);
-        meter.spend(3 * self.heavy_arcs.len())
+        path.heuristic =
+            degrees.map(|degree| self.heuristic_of_degree[degree]).sum::<f64>() + ways_on.ln();
+        path.bonus = self.bonus(path.at, open);
+        pacer.spend(cost::WEIGHING_HEAVY_ARCS.of(self.heavy_arcs.len()))
     }
 
     /// The sum, over the vertices that a path could leave, of the heaviest arc that it could take.
-    fn windfall(&self, at: u32, open: &[u64]) -> f64 {
+    fn bonus(&self, at: u32, open: &[u64]) -> f64 {
         let heaviest = |arcs: &[(u32, u32, f64)]| {
             let usable = arcs.iter().filter(|&&(from, to, _)| {
                 (from == at || contains(open, from)) && contains(open, to)
@@ -145,29 +136,21 @@ impl<'a> Sampler<'a> {
     }
 
     /// Adds the path's extensions to later layers, and returns the solutions among them.
-    fn extend(&self, path: &Path, layers: &mut Layers) -> Magnitude {
+    fn extend(&self, path: &Particle, layers: &mut Layers) -> Magnitude {
         let network: &Network = self.links.network;
         let mut solutions = Magnitude::ZERO;
         for arc in network.arcs_from(path.at).iter().filter(|arc| contains(&path.open, arc.to)) {
-            for (more, ways) in network.weight(arc.weight).terms() {
+            for (length, ways) in self.horizon.after(path.length, arc) {
                 let ways = Magnitude::from(ways);
-                let (length, weight) = (path.length + more, path.weight * ways);
-                if length.saturating_add(self.to_goal[arc.to as usize]) > self.longest {
-                    break;
-                } else if arc.to == GOAL {
+                let weight = path.weight * ways;
+                if arc.to == GOAL {
                     solutions = solutions + weight;
                     continue;
                 }
-                let (open, windfall) = (path.open.clone(), (path.windfall - ways.ln).max(0.0));
-                let next = Path {
-                    at: arc.to,
-                    length,
-                    open,
-                    is_narrowed: false,
-                    weight,
-                    windfall,
-                    ..*path
-                };
+                let (at, open, bonus) =
+                    (arc.to, path.open.clone(), (path.bonus - ways.ln).max(0.0));
+                let next =
+                    Particle { at, length, open, is_narrowed: false, weight, bonus, ..*path };
                 layers.entry(self.layer(&next, 1)).or_default().push(next);
             }
         }
@@ -176,8 +159,8 @@ impl<'a> Sampler<'a> {
 }
 
 /// Each path's share of the solutions of `paths`, going by the logarithm that `guess` gives.
-fn shares(paths: &[Path], guess: fn(&Path) -> f64) -> Vec<f64> {
-    let worth = |path: &Path| path.weight.ln + guess(path);
+fn shares(paths: &[Particle], guess: fn(&Particle) -> f64) -> Vec<f64> {
+    let worth = |path: &Particle| path.weight.ln + guess(path);
     let most = paths.iter().map(worth).fold(f64::MIN, f64::max);
     let mut shares: Vec<_> = paths.iter().map(|path| (worth(path) - most).exp()).collect();
     let sum: f64 = shares.iter().sum();
@@ -186,12 +169,12 @@ fn shares(paths: &[Path], guess: fn(&Path) -> f64) -> Vec<f64> {
 }
 
 /// Blends four views of what each of `paths` is worth, so that any of them may be far wrong. Two
-/// go by promise, with windfall and without. Two favour the vertices that have had few `visits`,
-/// and share out a vertex's portion by promise and evenly.
-fn worths(paths: &[Path], visits: &[u32]) -> Vec<f64> {
-    let (wary, hopeful): (fn(&Path) -> f64, _) =
-        (|path| path.promise, |path: &Path| path.promise + path.windfall);
-    let novelty = |stratum: &[Path]| 1.0 / f64::from(1 + visits[stratum[0].at as usize]);
+/// go by heuristic, with bonus and without. Two favour the vertices that have had few `visits`,
+/// and share out a vertex's portion by heuristic and evenly.
+fn worths(paths: &[Particle], visits: &[u32]) -> Vec<f64> {
+    let (wary, hopeful): (fn(&Particle) -> f64, _) =
+        (|path| path.heuristic, |path: &Particle| path.heuristic + path.bonus);
+    let novelty = |stratum: &[Particle]| 1.0 / f64::from(1 + visits[stratum[0].at as usize]);
     let strata = || paths.chunk_by(|a, b| a.at == b.at);
     let all_novelty: f64 = strata().map(novelty).sum();
     let by_vertex = strata().flat_map(|stratum| {
@@ -204,9 +187,9 @@ fn worths(paths: &[Path], visits: &[u32]) -> Vec<f64> {
 }
 
 /// Keeps about `population` of `paths`, each with a chance in proportion to its worth.
-fn thin(paths: &mut Vec<Path>, population: usize, visits: &[u32], random: &mut Rng) {
-    // Only a path with no way on has no promise at all.
-    paths.retain(|path| path.promise > f64::NEG_INFINITY);
+fn thin(paths: &mut Vec<Particle>, population: usize, visits: &[u32], random: &mut Rng) {
+    // Only a path with no way on has a guess of no solutions.
+    paths.retain(|path| path.heuristic > f64::NEG_INFINITY);
     if paths.len() <= population {
         return;
     }

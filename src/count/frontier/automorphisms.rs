@@ -9,10 +9,12 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
+use crate::Result;
+use crate::count::cost;
 use crate::count::links::{Link, Links};
-use crate::count::meter::{Meter, Outcome};
 use crate::count::network::{GOAL, START, WeightId};
-use crate::count::tally::Tally;
+use crate::count::polynomial::Polynomial;
+use crate::limits::Pacer;
 
 /// Of a larger group, a subgroup is used.
 const MOST_SYMMETRIES: usize = 720;
@@ -23,14 +25,14 @@ pub(in crate::count) type Automorphism = Vec<u32>;
 type Colours = Vec<u64>;
 
 /// A group of symmetries, the identity first.
-pub(in crate::count) fn automorphisms(links: &Links, meter: &Meter) -> Outcome<Vec<Automorphism>> {
+pub(in crate::count) fn automorphisms(links: &Links, pacer: &Pacer) -> Result<Vec<Automorphism>> {
     let mut colours = vec![0; links.vertex_count()];
     (colours[START as usize], colours[GOAL as usize]) = (1, 2);
-    let mut levels = vec![refine(links, colours, meter)?];
+    let mut levels = vec![refine(links, colours, pacer)?];
     let mut chosen = Vec::new();
     while let Some(vertex) = first_shared(&levels[chosen.len()]) {
-        meter.reserve(links.vertex_count() * size_of::<u64>())?;
-        levels.push(single_out(links, &levels[chosen.len()], vertex, meter)?);
+        pacer.reserve(links.vertex_count() * size_of::<u64>())?;
+        levels.push(single_out(links, &levels[chosen.len()], vertex, pacer)?);
         chosen.push(vertex);
     }
     let mut generators = Vec::new();
@@ -39,10 +41,10 @@ pub(in crate::count) fn automorphisms(links: &Links, meter: &Meter) -> Outcome<V
         for other in vertices_coloured(&levels[level], levels[level][vertex as usize]) {
             if group.iter().all(|known| known[vertex as usize] != other)
                 && let Some(found) =
-                    follow(links, &levels[level..], &chosen[level..], other, meter)?
+                    follow(links, &levels[level..], &chosen[level..], other, pacer)?
             {
                 generators.push(found);
-                let Some(larger) = generate(&generators, meter)? else { return Ok(group) };
+                let Some(larger) = generate(&generators, pacer)? else { return Ok(group) };
                 group = larger;
             }
         }
@@ -56,13 +58,13 @@ fn follow(
     levels: &[Colours],
     chosen: &[u32],
     other: u32,
-    meter: &Meter,
-) -> Outcome<Option<Automorphism>> {
-    let mut colours = single_out(links, &levels[0], other, meter)?;
+    pacer: &Pacer,
+) -> Result<Option<Automorphism>> {
+    let mut colours = single_out(links, &levels[0], other, pacer)?;
     for (level, &vertex) in levels.iter().zip(chosen).skip(1) {
         let twin = vertices_coloured(&colours, level[vertex as usize]).next();
         let Some(twin) = twin else { return Ok(None) };
-        colours = single_out(links, &colours, twin, meter)?;
+        colours = single_out(links, &colours, twin, pacer)?;
     }
     let vertex_of: HashMap<_, _> = colours.into_iter().zip(0..).collect();
     let images = levels[chosen.len()].iter().map(|colour| vertex_of.get(colour).copied());
@@ -79,19 +81,19 @@ fn is_automorphism(links: &Links, images: &[u32]) -> bool {
     images[..2] == [START, GOAL] && links.network.vertices().all(keeps_links)
 }
 
-fn weights<'a>(links: &'a Links, link: &Link) -> [Option<&'a Tally>; 2] {
+fn weights<'a>(links: &'a Links, link: &Link) -> [Option<&'a Polynomial>; 2] {
     [link.outward, link.inward]
         .map(|arc: Option<WeightId>| arc.map(|arc| links.network.weight(arc)))
 }
 
 /// Every product of `generators`, unless there are too many.
-fn generate(generators: &[Automorphism], meter: &Meter) -> Outcome<Option<Vec<Automorphism>>> {
+fn generate(generators: &[Automorphism], pacer: &Pacer) -> Result<Option<Vec<Automorphism>>> {
     let mut group = vec![(0..generators[0].len() as u32).collect::<Automorphism>()];
     let mut seen = HashSet::from_iter(group.clone());
     for done in 0..MOST_SYMMETRIES {
         for generator in generators {
-            meter.spend(50 + 2 * generator.len())?;
-            meter.reserve(2 * size_of_val(&generator[..]))?;
+            pacer.spend(cost::COMPOSING_VERTICES.of(generator.len()))?;
+            pacer.reserve(2 * size_of_val(&generator[..]))?;
             let product: Automorphism =
                 group[done].iter().map(|&v| generator[v as usize]).collect();
             if seen.insert(product.clone()) {
@@ -105,18 +107,18 @@ fn generate(generators: &[Automorphism], meter: &Meter) -> Outcome<Option<Vec<Au
     Ok(None)
 }
 
-fn single_out(links: &Links, colours: &Colours, vertex: u32, meter: &Meter) -> Outcome<Colours> {
+fn single_out(links: &Links, colours: &Colours, vertex: u32, pacer: &Pacer) -> Result<Colours> {
     let mut colours = colours.clone();
     colours[vertex as usize] ^= 1;
-    refine(links, colours, meter)
+    refine(links, colours, pacer)
 }
 
 /// Mixes each vertex's colour with its neighbours', until that tells no more of them apart.
-fn refine(links: &Links, mut colours: Colours, meter: &Meter) -> Outcome<Colours> {
+fn refine(links: &Links, mut colours: Colours, pacer: &Pacer) -> Result<Colours> {
     let hasher = FixedState::default();
     let mut classes = 0;
     loop {
-        meter.spend(20 * (links.network.arc_count() + colours.len()))?;
+        pacer.spend(cost::REFINING_COLOURS.of(links.network.arc_count() + colours.len()))?;
         let recolour = |vertex: u32| {
             let seen =
                 |link: &Link| hasher.hash_one((colours[link.to as usize], weights(links, link)));

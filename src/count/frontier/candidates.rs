@@ -2,11 +2,13 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::boundary::{Breadth, Degrees, breadth};
+use super::boundary::{Degrees, kind};
+use crate::Result;
+use crate::count::cost::{self, Breadth};
 use crate::count::links::Links;
-use crate::count::meter::{Meter, Outcome};
 use crate::count::network::{GOAL, START};
 use crate::count::record::MOST_SLOTS;
+use crate::limits::Pacer;
 
 /// A division of the network into what is finished and what is not.
 #[derive(Default)]
@@ -39,7 +41,7 @@ struct Standing {
 impl Standing {
     #[inline]
     fn new(vertex: u32, all: Degrees, left: Degrees, links: &Links) -> Self {
-        let breadth_at = |left| breadth(vertex, all, left, links.is_reversible);
+        let breadth_at = |left| cost::BREADTHS[kind(vertex, all, left, links.is_reversible)];
         let breadth = breadth_at(left);
         let change = |inward, outward| {
             let is_left = left.links > 0 && left.inward >= inward && left.outward >= outward;
@@ -54,7 +56,7 @@ impl Standing {
     }
 }
 
-pub(super) struct Scout<'a> {
+pub(super) struct Scorer<'a> {
     links: &'a Links<'a>,
     untouched: Vec<Standing>,
     standings: Vec<Standing>,
@@ -62,35 +64,25 @@ pub(super) struct Scout<'a> {
     last_listed: Vec<u64>,
     looks: u64,
     listed: Vec<u32>,
-    candidates: Vec<Candidate>,
+    /// What the last look found.
+    pub candidates: Vec<Candidate>,
 }
 
-impl<'a> Scout<'a> {
-    pub fn new(links: &'a Links, meter: &Meter) -> Outcome<Self> {
-        meter.reserve(links.vertex_count() * 3 * size_of::<Standing>())?;
+impl<'a> Scorer<'a> {
+    pub fn new(links: &'a Links, pacer: &Pacer) -> Result<Self> {
+        pacer.reserve(links.vertex_count() * 3 * size_of::<Standing>())?;
         let degrees = Degrees::of_all(links).into_iter().zip(0..);
         let untouched: Vec<_> =
             degrees.map(|(all, vertex)| Standing::new(vertex, all, all, links)).collect();
-        Ok(Self {
-            links,
-            standings: untouched.clone(),
-            last_listed: vec![0; untouched.len()],
-            untouched,
-            looks: 0,
-            listed: Vec::new(),
-            candidates: Vec::new(),
-        })
+        let (standings, last_listed) = (untouched.clone(), vec![0; untouched.len()]);
+        let (looks, listed, candidates) = Default::default();
+        Ok(Self { links, untouched, standings, last_listed, looks, listed, candidates })
     }
 
     /// The cut with nothing finished.
     pub fn first_cut(&self) -> Cut {
         let boundary = [START, GOAL].map(|end| (end, self.all_links(end))).to_vec();
         Cut { finished: FixedBitSet::with_capacity(self.untouched.len()), boundary, breadth: 0 }
-    }
-
-    /// What the last look found.
-    pub fn candidates(&self) -> &[Candidate] {
-        &self.candidates
     }
 
     /// Finds the candidates of `cut`, or weighs `only` one, and returns the steps that this took.
@@ -100,7 +92,7 @@ impl<'a> Scout<'a> {
             self.standings[vertex as usize] = Standing { is_on_boundary: true, ..standing };
         }
         self.listed.clear();
-        let mut steps = 20 * cut.boundary.len();
+        let mut steps = cost::LOADING_A_BOUNDARY.of(cut.boundary.len());
         match only {
             Some(only) => self.listed.push(only),
             None => steps += self.list_nearby(cut),
@@ -121,7 +113,7 @@ impl<'a> Scout<'a> {
                 breadth += Breadth::from(change) * Breadth::from(is_left);
                 slots += usize::from(is_left & !neighbour.is_on_boundary);
             }
-            steps += 4 * self.links.at(vertex).len();
+            steps += cost::WEIGHING_LINKS.of(self.links.at(vertex).len());
             if slots <= MOST_SLOTS {
                 self.candidates.push(Candidate { vertex, links: standing.left.links, breadth });
             }
@@ -149,7 +141,7 @@ impl<'a> Scout<'a> {
         let is_any_near = cut.boundary.iter().any(|entry| is_near(&entry));
         let mut steps = 0;
         for &(vertex, _) in cut.boundary.iter().filter(|entry| is_near(entry) || !is_any_near) {
-            steps += 3 * self.links.at(vertex).len();
+            steps += cost::LISTING_LINKS.of(self.links.at(vertex).len());
             for nearby in self.links.at(vertex).iter().map(|link| link.to).chain([vertex]) {
                 let last_listed = &mut self.last_listed[nearby as usize];
                 if *last_listed != self.looks && !cut.finished.contains(nearby as usize) {

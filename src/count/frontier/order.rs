@@ -10,14 +10,12 @@ use fixedbitset::FixedBitSet;
 use foldhash::HashSet;
 
 use super::automorphisms::Automorphism;
-use super::boundary::records;
-use super::candidates::{Candidate, Cut, Scout};
+use super::candidates::{Candidate, Cut, Scorer};
 use super::symmetry::Saving;
+use crate::Result;
+use crate::count::cost::{self, records};
 use crate::count::links::Links;
-use crate::count::meter::{Meter, Outcome};
-
-/// A prefix is ranked as if its present boundary lasted this many more vertices.
-const LOOKAHEAD: f64 = 8.0;
+use crate::limits::Pacer;
 
 pub(in crate::count) struct Order {
     pub(super) turns: Vec<Turn>,
@@ -70,7 +68,7 @@ struct Extension {
 
 pub(in crate::count) struct Beam<'a> {
     links: &'a Links<'a>,
-    scout: Scout<'a>,
+    scorer: Scorer<'a>,
     automorphisms: Arc<[Automorphism]>,
     /// For each vertex, a hash of its image under each symmetry.
     hashes: Vec<u64>,
@@ -78,10 +76,10 @@ pub(in crate::count) struct Beam<'a> {
 
 impl<'a> Beam<'a> {
     /// A search that knows of no symmetry yet.
-    pub fn new(links: &'a Links, meter: &Meter) -> Outcome<Self> {
-        let scout = Scout::new(links, meter)?;
-        let mut beam = Self { links, scout, automorphisms: Arc::default(), hashes: Vec::new() };
-        beam.use_symmetries(vec![links.network.vertices().collect()], meter)?;
+    pub fn new(links: &'a Links, pacer: &Pacer) -> Result<Self> {
+        let scorer = Scorer::new(links, pacer)?;
+        let mut beam = Self { links, scorer, automorphisms: Arc::default(), hashes: Vec::new() };
+        beam.use_symmetries(vec![links.network.vertices().collect()], pacer)?;
         Ok(beam)
     }
 
@@ -89,10 +87,10 @@ impl<'a> Beam<'a> {
     pub fn use_symmetries(
         &mut self,
         automorphisms: Vec<Automorphism>,
-        meter: &Meter,
-    ) -> Outcome<()> {
+        pacer: &Pacer,
+    ) -> Result<()> {
         let vertices = 0..self.links.vertex_count();
-        meter.reserve(vertices.len() * automorphisms.len() * size_of::<u64>())?;
+        pacer.reserve(vertices.len() * automorphisms.len() * size_of::<u64>())?;
         let images = vertices.flat_map(|v| automorphisms.iter().map(move |images| images[v]));
         self.hashes = images.map(|image| fastrand::Rng::with_seed(image.into()).u64(..)).collect();
         self.automorphisms = automorphisms.into();
@@ -105,22 +103,20 @@ impl<'a> Beam<'a> {
         first: u32,
         width: usize,
         to_beat: f64,
-        meter: &Meter,
-    ) -> Outcome<Option<Order>> {
-        let (cut, hashes) = (self.scout.first_cut(), vec![0; self.automorphisms.len()]);
+        pacer: &Pacer,
+    ) -> Result<Option<Order>> {
+        let (cut, hashes) = (self.scorer.first_cut(), vec![0; self.automorphisms.len()]);
         let prefix_bytes = size_of_val(cut.finished.as_slice()) + size_of_val(&hashes[..]);
-        meter.reserve(2 * width * (prefix_bytes + 2000))?;
+        pacer.reserve(2 * width * (prefix_bytes + 2000))?;
         let mut beam = vec![Prefix { cut, hashes, ..Prefix::default() }];
         let (mut spare, mut extensions, mut history) = (Vec::new(), Vec::new(), Vec::new());
         while beam.first().is_some_and(|best| !best.cut.boundary.is_empty()) {
             let first = history.is_empty().then_some(first);
-            self.list_extensions(&beam, first, to_beat, &mut extensions, meter)?;
+            self.list_extensions(&beam, first, to_beat, &mut extensions, pacer)?;
             self.keep_best(&beam, &mut extensions, width);
-            let length = history.len() + extensions.len();
-            meter.make_room(&mut history, length)?;
-            meter.spend(
-                extensions.len() * 150 + extensions.len().saturating_sub(1) * prefix_bytes / 16,
-            )?;
+            pacer.make_room(&mut history, extensions.len())?;
+            let copied = extensions.len().saturating_sub(1) * prefix_bytes;
+            pacer.spend(cost::KEEPING_PREFIXES.of(extensions.len()) + copied / 16)?;
             spare.resize_with(extensions.len(), Prefix::default);
             for (next, child) in extensions.iter().zip(&mut spare) {
                 let parent = &mut beam[next.prefix as usize];
@@ -144,16 +140,18 @@ impl<'a> Beam<'a> {
         first: Option<u32>,
         to_beat: f64,
         extensions: &mut Vec<Extension>,
-        meter: &Meter,
-    ) -> Outcome<()> {
+        pacer: &Pacer,
+    ) -> Result<()> {
         extensions.clear();
         for (prefix, index) in beam.iter().zip(0..).filter(|(prefix, _)| prefix.records < to_beat) {
-            let steps = self.scout.look(&prefix.cut, first);
-            meter.spend(steps + self.scout.candidates().len() * (20 + prefix.hashes.len()))?;
-            extensions.extend(self.scout.candidates().iter().map(|&candidate| {
+            let steps = self.scorer.look(&prefix.cut, first);
+            pacer.spend(
+                steps + self.scorer.candidates.len() * cost::RANKING_IMAGES.of(prefix.hashes.len()),
+            )?;
+            extensions.extend(self.scorer.candidates.iter().map(|&candidate| {
                 let (turn, saving) = self.turn(prefix, candidate);
                 let onward = records(candidate.breadth) / saving.after_stage(2).0;
-                let rank = prefix.records + turn.cost() + LOOKAHEAD * onward;
+                let rank = prefix.records + turn.cost() + cost::LOOKAHEAD * onward;
                 Extension { rank, prefix: index, candidate }
             }));
         }
@@ -203,16 +201,16 @@ impl<'a> Beam<'a> {
         child.records = parent.records + turn.cost();
         child.hashes.clear();
         child.hashes.extend(self.hashes_with(parent, candidate.vertex));
-        self.scout.finish(&parent.cut, candidate, &mut child.cut);
+        self.scorer.finish(&parent.cut, candidate, &mut child.cut);
         turn
     }
 }
 
 impl Turn {
-    /// In records. Choosing among a record's images costs about twice as much as making it.
+    /// In records.
     #[inline]
     fn cost(&self) -> f64 {
-        self.records * if self.records_if_merged.is_some() { 3.0 } else { 1.0 }
+        self.records * if self.records_if_merged.is_some() { cost::MERGED_RECORD } else { 1.0 }
     }
 }
 

@@ -9,14 +9,21 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::advance::{Job, Worker};
-use super::forecast::{Forecast, Load};
+use super::advance::{Shared, Worker};
+use super::growth::{Census, Growth};
+use super::order::Order;
 use super::schedule::{GOAL_SLOT, START_SLOT, Schedule, Stage};
-use super::table::Table;
-use crate::count::counts::Counts;
-use crate::count::meter::Outcome;
-use crate::count::record::Record;
-use crate::count::tally::Tally;
+use super::table::Level;
+use crate::Result;
+use crate::count::cost;
+use crate::count::explanation::LevelSize;
+use crate::count::links::Links;
+use crate::count::network::Network;
+use crate::count::polynomial::Polynomial;
+use crate::count::record::{Record, Rule};
+use crate::error::Context;
+use crate::graph::Counts;
+use crate::limits::Pacer;
 
 /// The size of a part, which leaves room in a core's own cache for the worker's scratch space.
 const PART_BYTES: f64 = 64_000.0;
@@ -32,37 +39,68 @@ struct Pass<const W: usize> {
     stages: Range<usize>,
     /// All the bits of the slots that the stages leave alone.
     untouched: Record<W>,
-    parts: Vec<Mutex<Table<W>>>,
+    parts: Vec<Mutex<Level<W>>>,
 }
 
-pub(super) fn count<const W: usize>(job: Job<W>, schedule: &Schedule) -> Outcome<Tally> {
+/// Notes in `levels` how the records grew.
+pub(in crate::count) fn count(
+    links: &Links,
+    order: &Order,
+    levels: &mut Vec<LevelSize>,
+    pacer: &Pacer,
+) -> Result<Polynomial> {
+    let (network, schedule) = (links.network, &Schedule::new(links, order, pacer)?);
+    let count = match schedule.encoding.words() + usize::from(network.has_lengths()) {
+        1 => count_in_words::<1>,
+        2 => count_in_words::<2>,
+        3 => count_in_words::<3>,
+        _ => count_in_words::<5>,
+    };
+    // From inside the pool, one thread goes from pass to pass without being put to sleep.
+    match order.records > cost::WORTH_THREADS {
+        true => rayon::scope(|_| count(network, schedule, levels, pacer)),
+        false => count(network, schedule, levels, pacer),
+    }
+}
+
+fn count_in_words<const W: usize>(
+    network: &Network,
+    schedule: &Schedule,
+    levels: &mut Vec<LevelSize>,
+    pacer: &Pacer,
+) -> Result<Polynomial> {
+    let longest =
+        network.has_lengths().then(|| network.horizon(pacer)).transpose()?.map(|it| it.longest);
+    let (rule, is_directed) = (&Rule::<W>::new(schedule.encoding), schedule.encoding.is_directed);
+    let job = Shared { network, rule, is_directed, longest, pacer };
     let stages = &schedule.stages;
-    let load = Load { stage: 0, records: 1, bytes_each: size_of::<Record<W>>() };
-    let mut forecast = Forecast::new(stages, load);
-    let mut pass = Pass::plan(job, schedule, 0, &forecast);
+    let load = Census { stage: 0, records: 1, bytes_each: size_of::<Record<W>>() };
+    let mut growth = Growth::new(stages, load);
+    let mut pass = Pass::plan(job, schedule, 0, &growth);
     let records = vec![job.rule.part(GOAL_SLOT, START_SLOT)];
-    pass.parts = vec![Mutex::new(Table { records, counts: Counts::one() })];
+    pass.parts = vec![Mutex::new(Level { records, counts: Counts::identity(1) })];
     // Outside the pool the count was not thought worth starting it for.
     let threads = rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads());
     let mut workers: Vec<_> = (0..threads).map(|_| Worker::new(job)).collect();
     while !pass.stages.is_empty() {
-        let mut next = Pass::plan(job, schedule, pass.stages.end, &forecast);
-        let report = || job.meter.report(|| forecast.progress());
-        pass.run(job, stages, &next, &mut workers, report)
-            .map_err(|stop| stop.with_progress(|| format!("at {},", forecast.how_far())))?;
-        forecast.update(next.load(), job.meter)?;
+        let mut next = Pass::plan(job, schedule, pass.stages.end, &growth);
+        let report = || pacer.report_if_due(|| growth.progress());
+        pass.run(job, stages, &next, &mut workers, report).during(|| growth.progress())?;
+        growth.update(next.load(), pacer)?;
+        levels.extend(growth.level());
         pass = next;
     }
-    let mut solutions = Tally::default();
+    let mut solutions = Polynomial::default();
     workers.iter().for_each(|worker| solutions.add(worker.solutions()));
+    solutions.keep_up_to(longest.unwrap_or(0));
     Ok(solutions)
 }
 
 impl<const W: usize> Pass<W> {
     /// The longest pass from stage `first` whose untouched slots still divide the records finely.
-    fn plan(job: Job<W>, schedule: &Schedule, first: usize, forecast: &Forecast) -> Self {
+    fn plan(job: Shared<W>, schedule: &Schedule, first: usize, growth: &Growth) -> Self {
         let stages = &schedule.stages;
-        let bytes = |stage| forecast.bytes_before(stage);
+        let bytes = |stage| growth.bytes_before(stage);
         let (mut end, mut touched, mut parts) = (first, 0, (bytes(first) / PART_BYTES).max(1.0));
         let occupied = first.checked_sub(1).map_or(0, |last| stages[last].occupied_slots);
         let most_parts = MOST_GROWTH * parts;
@@ -78,7 +116,7 @@ impl<const W: usize> Pass<W> {
                 break;
             }
         }
-        let slots = (0..schedule.layout.slots as u8).filter(|slot| touched >> slot & 1 == 0);
+        let slots = (0..schedule.encoding.slots as u8).filter(|slot| touched >> slot & 1 == 0);
         let untouched = slots.fold(Record::EMPTY, |bits, slot| bits ^ job.rule.field(slot).used);
         let parts = (0..(parts as usize).min(MOST_PARTS)).map(|_| Mutex::default()).collect();
         Self { stages: first..end, untouched, parts }
@@ -87,21 +125,26 @@ impl<const W: usize> Pass<W> {
     /// Takes every part through the stages, and deals the records out to the parts of `next`.
     fn run(
         &mut self,
-        job: Job<W>,
+        job: Shared<W>,
         stages: &[Stage],
         next: &Self,
         workers: &mut [Worker<W>],
         report: impl Fn() + Sync,
-    ) -> Outcome<()> {
+    ) -> Result<()> {
         let mut parts: Vec<_> = self.tables().map(take).collect();
         parts.sort_by_key(|part| part.records.len());
         let is_shared = parts.len() > 1 && workers.len() > 1;
         let parts = Mutex::new(parts);
         let largest_part = || parts.lock().expect("no worker panics").pop();
         let work = |worker: &mut Worker<W>| {
-            let mut dealer = Dealer::new(next.parts.len());
+            let mut partitioner =
+                Partitioner { marks: vec![0; next.parts.len()], ..Default::default() };
             while let Some(part) = largest_part() {
-                dealer.deal(job, worker.run(part, &stages[self.stages.clone()])?, next)?;
+                partitioner.distribute(
+                    job,
+                    worker.run(part, &stages[self.stages.clone()])?,
+                    next,
+                )?;
                 report();
             }
             Ok(())
@@ -109,65 +152,60 @@ impl<const W: usize> Pass<W> {
         if is_shared { workers.par_iter_mut().try_for_each(work) } else { work(&mut workers[0]) }
     }
 
-    fn load(&mut self) -> Load {
+    fn load(&mut self) -> Census {
         let records = self.tables().map(|table| table.records.len()).sum();
         let width = self.tables().map(|table| table.counts.width()).max().unwrap_or(0);
-        Load { stage: self.stages.start, records, bytes_each: (W + width) * size_of::<u64>() }
+        Census { stage: self.stages.start, records, bytes_each: (W + width) * size_of::<u64>() }
     }
 
-    fn tables(&mut self) -> impl Iterator<Item = &mut Table<W>> {
+    fn tables(&mut self) -> impl Iterator<Item = &mut Level<W>> {
         self.parts.iter_mut().map(|part| part.get_mut().expect("no worker panics"))
     }
 }
 
 /// Sorts the rows of a table by the part that they go to.
-struct Dealer {
-    /// For each part, 0 between deals; during one, its number of rows and then where they go.
+#[derive(Default)]
+struct Partitioner {
+    /// For each part, 0 between tables; during one, its number of rows and then where they go.
     marks: Vec<u32>,
-    parts_dealt_to: Vec<usize>,
+    parts_used: Vec<usize>,
     part_of_row: Vec<u32>,
     sorted_rows: Vec<u32>,
 }
 
-impl Dealer {
-    fn new(parts: usize) -> Self {
-        let marks = vec![0; parts];
-        Self { marks, parts_dealt_to: Vec::new(), part_of_row: Vec::new(), sorted_rows: Vec::new() }
-    }
-
-    fn deal<const W: usize>(
+impl Partitioner {
+    fn distribute<const W: usize>(
         &mut self,
-        job: Job<W>,
-        table: &Table<W>,
+        job: Shared<W>,
+        table: &Level<W>,
         next: &Pass<W>,
-    ) -> Outcome<()> {
-        let Self { marks, parts_dealt_to, part_of_row, sorted_rows } = self;
+    ) -> Result<()> {
+        let Self { marks, parts_used, part_of_row, sorted_rows } = self;
         let rows = table.records.len();
-        job.meter.spend(rows * (6 + table.counts.width()))?;
-        job.meter.make_room(part_of_row, rows)?;
-        job.meter.make_room(sorted_rows, rows)?;
+        job.pacer.spend(rows * cost::MOVING_WORDS.of(table.counts.width()))?;
         part_of_row.clear();
+        job.pacer.make_room(part_of_row, rows)?;
         part_of_row.extend(table.records.iter().map(|&record| {
             let hash = (job.rule.outline(record) & next.untouched).scramble() >> 32;
             ((hash * marks.len() as u64) >> 32) as u32
         }));
         for &part in &*part_of_row {
             if marks[part as usize] == 0 {
-                parts_dealt_to.push(part as usize);
+                parts_used.push(part as usize);
             }
             marks[part as usize] += 1;
         }
-        parts_dealt_to.iter().fold(0, |first, &part| first + replace(&mut marks[part], first));
-        sorted_rows.resize(rows, 0);
+        parts_used.iter().fold(0, |first, &part| first + replace(&mut marks[part], first));
+        job.pacer.resize(sorted_rows, rows, 0)?;
         for (&part, row) in part_of_row.iter().zip(0..) {
             sorted_rows[marks[part as usize] as usize] = row;
             marks[part as usize] += 1;
         }
         let mut first = 0;
-        for part in parts_dealt_to.drain(..) {
+        for part in parts_used.drain(..) {
             let end = take(&mut marks[part]) as usize;
             let mut target = next.parts[part].lock().expect("no worker panics");
-            target.append(table, &sorted_rows[first..end], job.meter)?;
+            target.append(table, &sorted_rows[first..end], job.pacer)?;
             first = end;
         }
         Ok(())

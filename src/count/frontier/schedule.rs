@@ -3,13 +3,15 @@
 use std::array;
 
 use super::automorphisms::Automorphism;
-use super::boundary::Degrees;
+use super::boundary::{Degrees, kind};
 use super::order::Order;
 use super::symmetry::Symmetries;
+use crate::Result;
+use crate::count::cost;
 use crate::count::links::Links;
-use crate::count::meter::{Meter, Outcome};
 use crate::count::network::{GOAL, START, WeightId};
-use crate::count::record::{Layout, MOST_SLOTS, Slot};
+use crate::count::record::{Encoding, MOST_SLOTS, Slot};
+use crate::limits::Pacer;
 
 /// The slots that the start and the goal hold from the outset.
 pub(super) const START_SLOT: Slot = 0;
@@ -25,6 +27,8 @@ pub(super) struct Stage {
     pub symmetries: Option<Box<Symmetries>>,
     /// The predicted number of records afterwards.
     pub records: f64,
+    /// How many vertices of each kind that prediction goes by.
+    pub boundary: [u8; cost::KINDS],
     /// The slots in use afterwards, as a set of bits.
     pub occupied_slots: u32,
 }
@@ -48,33 +52,35 @@ impl Stage {
 
 pub(super) struct Schedule {
     pub stages: Vec<Stage>,
-    pub layout: Layout,
+    pub encoding: Encoding,
 }
 
 impl Schedule {
-    pub fn new(links: &Links, order: &Order, meter: &Meter) -> Outcome<Self> {
-        meter.reserve(order.turns.len() * 256)?;
-        let mut boundary = Boundary::new(links);
+    pub fn new(links: &Links, order: &Order, pacer: &Pacer) -> Result<Self> {
+        pacer.reserve(order.turns.len() * 256)?;
+        let mut boundary = Seating::new(links);
         let mut stages = Vec::with_capacity(order.turns.len());
         for turn in &order.turns {
-            meter.spend(200)?;
+            pacer.spend(cost::SCHEDULING_TURNS.of(1))?;
             let mut stage = Stage { records: turn.records, ..boundary.finish(turn.vertex) };
             if let Some(records) = turn.records_if_merged {
                 stage.symmetries = Some(Box::new(boundary.symmetries(&order.automorphisms)));
-                let merge = Stage { records, occupied_slots: boundary.taken, ..Stage::default() };
+                let Stage { boundary, occupied_slots, .. } = stage;
+                let merge = Stage { records, boundary, occupied_slots, ..Stage::default() };
                 stages.extend([stage, merge]);
             } else if stage.touched_slots() != 0 {
                 stages.push(stage);
             }
         }
         let slots = boundary.ever_taken.count_ones() as usize;
-        Ok(Self { stages, layout: Layout { slots, is_directed: !links.is_reversible } })
+        Ok(Self { stages, encoding: Encoding { slots, is_directed: !links.is_reversible } })
     }
 }
 
 /// Who holds which slot, part of the way through an order.
-struct Boundary<'a> {
+struct Seating<'a> {
     links: &'a Links<'a>,
+    all: Vec<Degrees>,
     left: Vec<Degrees>,
     slots: Vec<Option<Slot>>,
     holders: [u32; MOST_SLOTS],
@@ -82,10 +88,11 @@ struct Boundary<'a> {
     ever_taken: u32,
 }
 
-impl<'a> Boundary<'a> {
+impl<'a> Seating<'a> {
     fn new(links: &'a Links) -> Self {
-        let (left, slots) = (Degrees::of_all(links), vec![None; links.vertex_count()]);
-        let mut boundary = Self { links, left, slots, holders: [0; _], taken: 0, ever_taken: 0 };
+        let (all, slots) = (Degrees::of_all(links), vec![None; links.vertex_count()]);
+        let (left, (holders, taken, ever_taken)) = (all.clone(), Default::default());
+        let mut boundary = Self { links, all, left, slots, holders, taken, ever_taken };
         assert_eq!([START, GOAL].map(|end| boundary.slot_of(end)), [START_SLOT, GOAL_SLOT]);
         boundary
     }
@@ -105,7 +112,12 @@ impl<'a> Boundary<'a> {
         for spoke in spokes.iter().filter(|spoke| spoke.left.links == 0) {
             self.release(self.holders[spoke.slot as usize]);
         }
-        Stage { hub, spokes, occupied_slots: self.taken, ..Stage::default() }
+        let mut boundary = [0; cost::KINDS];
+        for slot in (0..MOST_SLOTS).filter(|slot| self.taken >> slot & 1 == 1) {
+            let at = self.holders[slot] as usize;
+            boundary[kind(at as u32, self.all[at], self.left[at], self.links.is_reversible)] += 1;
+        }
+        Stage { hub, spokes, boundary, occupied_slots: self.taken, ..Stage::default() }
     }
 
     /// The vertex's slot, which is the first free one if it had none.

@@ -5,16 +5,13 @@
 
 use smallvec::SmallVec;
 
-use crate::count::meter::{Meter, Outcome};
+use crate::Result;
+use crate::count::cost;
 use crate::count::record::{MOST_SLOTS, Record, Rule, Slot};
+use crate::limits::Pacer;
 
 /// Where each slot goes.
 pub(super) type SlotMap = [Slot; MOST_SLOTS];
-
-/// Each stage undoes about this much of a merge, as the records that were left out come back.
-const DECAY: f64 = 2.0;
-/// A merge costs about as much as a stage, so it must divide the records by more than this.
-const LEAST_GAIN: f64 = 2.5;
 
 /// The predicted factor by which earlier merges have cut the records.
 #[derive(Clone, Copy)]
@@ -30,13 +27,13 @@ impl Saving {
     /// What is left of it after a vertex with `links` is finished.
     #[inline]
     pub fn after_stage(self, links: u32) -> Self {
-        if links < 2 { self } else { Self((self.0 / DECAY).max(1.0)) }
+        if links < 2 { self } else { Self((self.0 / cost::MERGE_DECAY).max(1.0)) }
     }
 
     /// What merging by so many `symmetries` would raise it to, if that is worth doing.
     #[inline]
     pub fn after_merge(self, symmetries: usize) -> Option<Self> {
-        (symmetries as f64 > LEAST_GAIN * self.0).then_some(Self(symmetries as f64))
+        (symmetries as f64 > cost::LEAST_MERGE_GAIN * self.0).then_some(Self(symmetries as f64))
     }
 }
 
@@ -63,9 +60,9 @@ impl Symmetries {
         &self,
         records: &mut [Record<W>],
         rule: &Rule<W>,
-        meter: &Meter,
-    ) -> Outcome<()> {
-        meter.spend(records.len() * (80 + self.maps.len()))?;
+        pacer: &Pacer,
+    ) -> Result<()> {
+        pacer.spend(records.len() * cost::CHOOSING_AMONG_IMAGES.of(self.maps.len()))?;
         let mut totals = vec![0_i16; self.maps.len()];
         let mut parts = SmallVec::<[(Slot, Slot); MOST_SLOTS]>::new();
         for record in records {

@@ -1,37 +1,32 @@
 //! The containers of the frontier's inner loops. They avoid branches on data, which are all
 //! unpredictable there, and keep their memory from one stage to the next.
 
-use crate::count::counts::{Counts, Transfer};
-use crate::count::meter::{Meter, Outcome};
+use crate::Result;
 use crate::count::record::Record;
+use crate::graph::{Counts, Transfer};
+use crate::limits::Pacer;
 
-/// Records, and the number of ways to reach each.
+/// Records, and the number of ways to reach each: one level of a decision diagram, or a part of it.
 #[derive(Default)]
-pub(super) struct Table<const W: usize> {
+pub(super) struct Level<const W: usize> {
     pub records: Vec<Record<W>>,
     pub counts: Counts,
 }
 
-impl<const W: usize> Table<W> {
+impl<const W: usize> Level<W> {
     /// Appends copies of some `rows` of `source`.
-    pub fn append(&mut self, source: &Self, rows: &[u32], meter: &Meter) -> Outcome<()> {
-        let length = self.records.len() + rows.len();
-        meter.make_room(&mut self.records, length)?;
+    pub fn append(&mut self, source: &Self, rows: &[u32], pacer: &Pacer) -> Result<()> {
+        pacer.make_room(&mut self.records, rows.len())?;
         self.records.extend(rows.iter().map(|&row| source.records[row as usize]));
-        self.counts.append(&source.counts, rows, meter)
+        self.counts.append(&source.counts, rows, pacer)
     }
 }
 
 /// A list that is filled by filtering.
+#[derive(Default)]
 pub(super) struct Sieve<T> {
     items: Vec<T>,
     kept: usize,
-}
-
-impl<T> Default for Sieve<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), kept: 0 }
-    }
 }
 
 impl<T: Copy + Default> Sieve<T> {
@@ -40,11 +35,10 @@ impl<T: Copy + Default> Sieve<T> {
     pub fn fill(
         &mut self,
         candidates: impl ExactSizeIterator<Item = (T, bool)>,
-        meter: &Meter,
-    ) -> Outcome<&[T]> {
+        pacer: &Pacer,
+    ) -> Result<&[T]> {
         if self.items.len() < candidates.len() {
-            meter.make_room(&mut self.items, candidates.len())?;
-            self.items.resize(candidates.len(), T::default());
+            pacer.resize(&mut self.items, candidates.len(), T::default())?;
         }
         let (items, mut kept) = (&mut self.items[..], 0);
         for (item, keep) in candidates {
@@ -74,22 +68,20 @@ impl<T: Copy + Default> Sieve<T> {
 
 /// Gives equal records one row, by open addressing.
 #[derive(Default)]
-pub(super) struct Index {
+pub(super) struct Merger {
     rows: Vec<u32>,
 }
 
-impl Index {
+impl Merger {
     const VACANT: u32 = u32::MAX;
 
     /// Empties the index, and sizes it for about `expected` records.
-    pub fn reset(&mut self, expected: usize, meter: &Meter) -> Outcome<()> {
+    pub fn reset(&mut self, expected: usize, pacer: &Pacer) -> Result<()> {
         // While the index fits in the cache, room is cheaper than collisions.
         let room = if expected < 1 << 14 { 4 * expected } else { 2 * expected };
         let size = room.next_power_of_two().max(16);
         self.rows.clear();
-        meter.make_room(&mut self.rows, size)?;
-        self.rows.resize(size, Self::VACANT);
-        Ok(())
+        pacer.resize(&mut self.rows, size, Self::VACANT)
     }
 
     /// Finds each of `arrivals` in `records` or adds it, and notes the transfer from its old row.
@@ -99,19 +91,17 @@ impl Index {
         arrivals: impl ExactSizeIterator<Item = (Record<W>, u32)>,
         records: &mut Vec<Record<W>>,
         transfers: &mut Vec<Transfer>,
-        meter: &Meter,
-    ) -> Outcome<()> {
+        pacer: &Pacer,
+    ) -> Result<()> {
         let (mut length, most) = (records.len(), records.len() + arrivals.len());
         if 2 * most > self.rows.len() {
-            self.reset(most, meter)?;
+            self.reset(most, pacer)?;
             for row in 0..length {
                 Self::find(&mut self.rows, records[row], records, row);
             }
         }
-        meter.make_room(records, most)?;
-        records.resize(most, Record::EMPTY);
-        let transfer_count = transfers.len() + arrivals.len();
-        meter.make_room(transfers, transfer_count)?;
+        pacer.resize(records, most, Record::EMPTY)?;
+        pacer.make_room(transfers, arrivals.len())?;
         let (rows, stored) = (&mut self.rows[..], &mut records[..]);
         transfers.extend(arrivals.map(|(record, from)| {
             stored[length] = record;

@@ -8,9 +8,11 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashSet;
 
+use crate::Result;
+use crate::count::cost;
 use crate::count::links::Links;
-use crate::count::meter::{Meter, Outcome};
 use crate::count::network::{GOAL, START};
+use crate::limits::Pacer;
 
 /// The most vertices in a bag, whose record then fits in a word.
 pub(super) const MOST_IN_BAG: usize = 12;
@@ -22,10 +24,10 @@ pub(in crate::count) struct Decomposition {
 
 impl Decomposition {
     /// `None` if some bag would be too large.
-    pub fn find(links: &Links, meter: &Meter) -> Outcome<Option<Self>> {
+    pub fn find(links: &Links, pacer: &Pacer) -> Result<Option<Self>> {
         let network = links.network;
-        meter.spend(100 * network.arc_count())?;
-        meter.reserve(32 * network.arc_count() + 200 * network.vertex_count())?;
+        pacer.spend(cost::DECOMPOSING.of(network.arc_count()))?;
+        pacer.reserve(32 * network.arc_count() + 200 * network.vertex_count())?;
         let neighbours_of = |vertex| links.at(vertex).iter().map(|link| link.to).collect();
         let mut neighbours: Vec<HashSet<u32>> = network.vertices().map(neighbours_of).collect();
         neighbours[START as usize].insert(GOAL);
@@ -37,7 +39,7 @@ impl Decomposition {
         let mut bags = Vec::new();
         loop {
             for vertex in changed {
-                let score = score(&neighbours, vertex, meter)?;
+                let score = score(&neighbours, vertex, pacer)?;
                 scores[vertex as usize] = score;
                 queue.extend(score.map(|score| Reverse((score, vertex))));
             }
@@ -67,8 +69,7 @@ impl Decomposition {
 
     /// The predicted number of pairs of records that the joins try.
     pub fn pairs(&self, is_reversible: bool) -> f64 {
-        let per_vertex: f64 = if is_reversible { 2.6 } else { 3.4 };
-        let records = |vertices: usize| per_vertex.powi(vertices as i32);
+        let records = |vertices| cost::records_in_bag(vertices, is_reversible);
         let mut has_table = vec![false; self.bags.len()];
         let mut pairs = 0.0;
         for (bag, parent) in self.bags.iter().zip(self.parents()) {
@@ -84,12 +85,12 @@ impl Decomposition {
 }
 
 /// The adjacencies that eliminating `vertex` would add, then its degree; `None` if that is too high.
-fn score(neighbours: &[HashSet<u32>], vertex: u32, meter: &Meter) -> Outcome<Option<(u32, u32)>> {
+fn score(neighbours: &[HashSet<u32>], vertex: u32, pacer: &Pacer) -> Result<Option<(u32, u32)>> {
     let around = &neighbours[vertex as usize];
     if around.len() >= MOST_IN_BAG {
         return Ok(None);
     }
-    meter.spend(60 + 5 * around.len() * around.len())?;
+    pacer.spend(cost::SCORING_PAIRS.of(around.len().pow(2)))?;
     let missing = |&a: &u32| {
         around.iter().filter(|&&b| a < b && !neighbours[a as usize].contains(&b)).count() as u32
     };

@@ -3,8 +3,10 @@
 //! Those are the vertices with one way in, with one way out, or with just two neighbours. Arcs that
 //! become parallel are added together, so a series-parallel network shrinks to a single arc.
 
-use crate::count::meter::{Meter, Outcome};
+use crate::Result;
+use crate::count::cost;
 use crate::count::network::{NONE, Network};
+use crate::limits::Pacer;
 
 /// Up to two different vertices, and whether there were more.
 #[derive(Clone, Copy)]
@@ -28,35 +30,35 @@ impl Few {
     }
 }
 
-pub(in crate::count) fn contract(mut network: Network, meter: &Meter) -> Outcome<Network> {
+pub(in crate::count) fn contract(mut network: Network, pacer: &Pacer) -> Result<Network> {
     // A round copies the whole network, so it has to remove a fair share of it.
     const LEAST_SHARE: usize = 256;
     for round in 0.. {
-        let (positions, kept) = choose_survivors(&network, meter)?;
+        let (positions, kept) = choose_survivors(&network, pacer)?;
         if (network.vertex_count() - kept) * LEAST_SHARE < network.vertex_count() {
             break;
         }
         // Rounds that shrink the network by a quarter add up to a linear pass.
         if round > 0 && kept * 4 > network.vertex_count() * 3 {
-            meter.spend(20 * network.arc_count())?;
+            pacer.spend(cost::CONTRACTING.of(network.arc_count()))?;
         }
-        network = bypass(&network, &positions, kept, meter)?;
+        network = bypass(&network, &positions, kept, pacer)?;
     }
     Ok(network)
 }
 
 /// Picks vertices to bypass, no two of them adjacent, and numbers the others.
-fn choose_survivors(network: &Network, meter: &Meter) -> Outcome<(Vec<u32>, usize)> {
-    meter.reserve(network.vertex_count() * 4 * size_of::<u32>())?;
-    let mut sources = vec![Few::EMPTY; network.vertex_count()];
-    for vertex in network.vertices() {
-        meter.pace(vertex as usize)?;
-        network.arcs_from(vertex).iter().for_each(|arc| sources[arc.to as usize].insert(vertex));
-    }
+fn choose_survivors(network: &Network, pacer: &Pacer) -> Result<(Vec<u32>, usize)> {
+    pacer.reserve(network.vertex_count() * 2 * size_of::<u32>())?;
+    let mut sources = pacer.filled(Few::EMPTY, network.vertex_count())?;
+    network.arcs().try_for_each(|(from, arc)| {
+        pacer.tick(1).map(|()| sources[arc.to as usize].insert(from))
+    })?;
     let mut positions = vec![0; network.vertex_count()];
     let mut follows_bypassed = vec![false; network.vertex_count()];
     let mut kept = 0;
     for vertex in network.vertices() {
+        pacer.tick(1)?;
         let (arcs, sources) = (network.arcs_from(vertex), sources[vertex as usize]);
         let has_two_neighbours = || {
             let mut neighbours = sources;
@@ -78,22 +80,21 @@ fn choose_survivors(network: &Network, meter: &Meter) -> Outcome<(Vec<u32>, usiz
     Ok((positions, kept))
 }
 
-fn bypass(network: &Network, positions: &[u32], kept: usize, meter: &Meter) -> Outcome<Network> {
-    meter.reserve(2 * network.arc_count() * size_of::<u64>())?;
-    let mut builder = network.builder(kept, meter)?;
-    for vertex in network.vertices().filter(|&vertex| positions[vertex as usize] != NONE) {
+fn bypass(network: &Network, positions: &[u32], kept: usize, pacer: &Pacer) -> Result<Network> {
+    let mut survivors = network.vertices().filter(|&vertex| positions[vertex as usize] != NONE);
+    network.rebuilt(kept, network.arc_count(), pacer, |_, builder| {
+        let vertex = survivors.next().expect("so many were kept");
         for arc in network.arcs_from(vertex) {
             if positions[arc.to as usize] != NONE {
-                builder.copy(positions[arc.to as usize], network, arc.weight);
+                builder.copy(positions[arc.to as usize], arc.weight);
                 continue;
             }
             for onward in network.arcs_from(arc.to).iter().filter(|onward| onward.to != vertex) {
                 let (first, second) = (network.weight(arc.weight), network.weight(onward.weight));
-                meter.pay_for_product(first, second)?;
+                first.pay_for_product(second, pacer)?;
                 builder.add(positions[onward.to as usize], first.times(second, network.slack));
             }
         }
-        builder.end_vertex()?;
-    }
-    Ok(builder.finish())
+        Ok(())
+    })
 }

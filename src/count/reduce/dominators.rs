@@ -2,62 +2,58 @@
 //!
 //! Dominators are found by the simple form of Lengauer and Tarjan's algorithm, in O(m log n).
 
-use crate::count::meter::{Meter, Outcome};
-use crate::count::network::{GOAL, NONE, Network, START};
+use crate::Result;
+use crate::count::cost;
+use crate::count::network::{Arc, GOAL, NONE, Network, START};
+use crate::limits::Pacer;
 
 /// The network without the arcs that no path can use for this reason, if it has any.
-pub(super) fn without_returns(network: &Network, meter: &Meter) -> Outcome<Option<Network>> {
+pub(super) fn without_returns(network: &Network, pacer: &Pacer) -> Result<Option<Network>> {
     // In a block whose moves can all be undone, only the ends dominate.
     if seems_reversible(network) {
         return Ok(None);
     }
-    meter.spend(150 * network.arc_count())?;
-    let backward = network.transposed(meter)?;
-    let (before, after) =
-        (Tree::of(network, &backward, meter)?, Tree::of(&backward, network, meter)?);
-    let mut builder = network.builder(network.vertex_count(), meter)?;
-    for vertex in network.vertices() {
-        for arc in network.arcs_from(vertex) {
-            // The ends swap numbers when transposed, but no arc at an end is ever a return.
-            let is_inner = vertex != START && arc.to != GOAL;
-            if !(is_inner && (before.dominates(arc.to, vertex) || after.dominates(vertex, arc.to)))
-            {
-                builder.copy(arc.to, network, arc.weight);
-            }
-        }
-        builder.end_vertex()?;
-    }
-    Ok(Some(builder.finish()).filter(|pruned| pruned.arc_count() < network.arc_count()))
+    pacer.spend(cost::FINDING_DOMINATORS.of(network.arc_count()))?;
+    let reversed = network.reversed(pacer)?;
+    let (forth, back) = (&|at| network.arcs_from(at), &|at: u32| reversed.of(at as usize));
+    let before = Dominators::of(START, network.vertex_count(), forth, back, pacer)?;
+    let after = Dominators::of(GOAL, network.vertex_count(), back, forth, pacer)?;
+    let pruned =
+        network.rebuilt(network.vertex_count(), network.arc_count(), pacer, |from, builder| {
+            let is_return = |to| before.dominates(to, from) || after.dominates(from, to);
+            builder.copy_all(forth(from), |to| if is_return(to) { NONE } else { to });
+            Ok(())
+        })?;
+    Ok(Some(pruned).filter(|pruned| pruned.arc_count() < network.arc_count()))
 }
+
+/// The arcs at each vertex, in one direction.
+type Arcs<'a> = &'a dyn Fn(u32) -> &'a [Arc];
 
 /// Compares a checksum of the inner arcs with that of their reverses. A collision costs only speed.
 fn seems_reversible(network: &Network) -> bool {
     let mix = |from: u32, to: u32| {
         fastrand::Rng::with_seed(u64::from(from) << 32 | u64::from(to)).u64(..)
     };
-    let arcs = network.vertices().skip(2).flat_map(|from| {
-        network.arcs_from(from).iter().filter(|arc| arc.to != GOAL).map(move |arc| (from, arc.to))
-    });
-    arcs.fold(0_u64, |sum, (from, to)| sum.wrapping_add(mix(from, to)).wrapping_sub(mix(to, from)))
-        == 0
+    let inner = network.arcs().filter(|(from, arc)| *from != START && arc.to != GOAL);
+    let gaps = inner.map(|(from, arc)| mix(from, arc.to).wrapping_sub(mix(arc.to, from)));
+    gaps.fold(0, u64::wrapping_add) == 0
 }
 
 /// The dominator tree, as the range that each vertex's subtree fills in a preorder of it.
-struct Tree {
+struct Dominators {
     ranges: Vec<(u32, u32)>,
 }
 
-impl Tree {
-    /// `backward` is `network` transposed.
-    fn of(network: &Network, backward: &Network, meter: &Meter) -> Outcome<Self> {
-        meter.reserve(16 * network.vertex_count() * size_of::<u32>())?;
-        let search = Search::of(network, meter)?;
-        let dominators = search.immediate_dominators(backward, meter)?;
+impl Dominators {
+    fn of(root: u32, vertices: usize, forth: Arcs, back: Arcs, pacer: &Pacer) -> Result<Self> {
+        pacer.reserve(16 * vertices * size_of::<u32>())?;
+        let search = Preorder::of(root, vertices, forth, pacer)?;
+        let dominators = search.immediate_dominators(back, pacer)?;
         let mut sizes = vec![1; dominators.len()];
         (1..sizes.len()).rev().for_each(|rank| sizes[dominators[rank] as usize] += sizes[rank]);
-        let (mut ranges, mut next_free) =
-            (vec![(0, 0); network.vertex_count()], vec![1; sizes.len()]);
-        ranges[START as usize] = (0, sizes[0]);
+        let (mut ranges, mut next_free) = (vec![(0, 0); vertices], vec![1; sizes.len()]);
+        ranges[root as usize] = (0, sizes[0]);
         for rank in 1..sizes.len() {
             let first = next_free[dominators[rank] as usize];
             next_free[dominators[rank] as usize] += sizes[rank];
@@ -67,53 +63,53 @@ impl Tree {
         Ok(Self { ranges })
     }
 
-    /// Whether every path from the start to `lower` passes `upper`.
+    /// Whether every path from the root to `lower` passes `upper`.
     fn dominates(&self, upper: u32, lower: u32) -> bool {
         let (first, end) = self.ranges[upper as usize];
         (first..end).contains(&self.ranges[lower as usize].0)
     }
 }
 
-/// A depth-first search from the start. A rank is a position in its preorder.
-struct Search {
+/// A depth-first search from the root. A rank is a position in its preorder.
+struct Preorder {
     vertices: Vec<u32>,
     parents: Vec<u32>,
     /// By vertex; [`NONE`] if it is not reached.
     ranks: Vec<u32>,
 }
 
-impl Search {
-    fn of(network: &Network, meter: &Meter) -> Outcome<Self> {
-        let ranks = vec![NONE; network.vertex_count()];
-        let mut search = Self { vertices: vec![START], parents: vec![0], ranks };
-        search.ranks[START as usize] = 0;
-        let mut path = vec![(0, network.arcs_from(START).iter())];
+impl Preorder {
+    fn of(root: u32, vertices: usize, forth: Arcs, pacer: &Pacer) -> Result<Self> {
+        let mut search =
+            Self { vertices: vec![root], parents: vec![0], ranks: vec![NONE; vertices] };
+        search.ranks[root as usize] = 0;
+        let mut path = vec![(0, forth(root).iter())];
         while let Some((parent, arcs)) = path.last_mut() {
             let Some(arc) = arcs.find(|arc| search.ranks[arc.to as usize] == NONE) else {
                 path.pop();
                 continue;
             };
             let rank = search.vertices.len() as u32;
-            meter.pace(rank as usize)?;
+            pacer.tick(1)?;
             search.ranks[arc.to as usize] = rank;
             search.vertices.push(arc.to);
             search.parents.push(*parent);
-            path.push((rank, network.arcs_from(arc.to).iter()));
+            path.push((rank, forth(arc.to).iter()));
         }
         Ok(search)
     }
 
     /// For each rank, that of the last vertex which every path to it passes.
-    fn immediate_dominators(&self, backward: &Network, meter: &Meter) -> Outcome<Vec<u32>> {
+    fn immediate_dominators(&self, back: Arcs, pacer: &Pacer) -> Result<Vec<u32>> {
         let count = self.vertices.len();
         let mut forest = Forest::new(count);
         // Each rank heads a list of the ranks whose semidominator it is.
         let (mut first_waiting, mut next_waiting) = (vec![NONE; count], vec![NONE; count]);
         let mut dominators = vec![0; count];
         for rank in (1..count).rev() {
-            meter.pace(rank)?;
-            for arc in backward.arcs_from(Network::mirror(self.vertices[rank])) {
-                let source = self.ranks[Network::mirror(arc.to) as usize];
+            pacer.tick(1)?;
+            for arc in back(self.vertices[rank]) {
+                let source = self.ranks[arc.to as usize];
                 if source != NONE {
                     let least = forest.least_above(source);
                     forest.semis[rank] = forest.semis[rank].min(forest.semis[least as usize]);
@@ -175,7 +171,7 @@ impl Forest {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Limits;
+
     use crate::import::test_graph;
 
     fn reaches(network: &Network, target: u32, without: u32) -> bool {
@@ -191,8 +187,7 @@ mod tests {
 
     #[test]
     fn a_vertex_dominates_those_that_cannot_be_reached_without_it() {
-        let limits = Limits::default();
-        let (meter, mut random, mut found) = (&Meter::new(&limits), fastrand::Rng::with_seed(3), 0);
+        let (pacer, mut random, mut found) = (&Pacer::default(), fastrand::Rng::with_seed(3), 0);
         for _ in 0..1000 {
             let count = random.u32(3..20);
             let mut edges: Vec<_> =
@@ -201,8 +196,10 @@ mod tests {
                 (0..random.u32(..2 * count)).map(|_| (random.u32(..count), random.u32(..count))),
             );
             let graph = test_graph(&edges, 0, &[count - 1]);
-            let network = &Network::of_graph(&graph, graph.goals().unwrap(), 0, meter).unwrap();
-            let tree = Tree::of(network, &network.transposed(meter).unwrap(), meter).unwrap();
+            let network = &Network::of_graph(&graph, graph.goals().unwrap(), 0, pacer).unwrap();
+            let reversed = network.reversed(pacer).unwrap();
+            let (forth, back) = (&|at| network.arcs_from(at), &|at: u32| reversed.of(at as usize));
+            let tree = Dominators::of(START, network.vertex_count(), forth, back, pacer).unwrap();
             for lower in network.vertices().filter(|&lower| reaches(network, lower, NONE)) {
                 for upper in network.vertices().skip(1).filter(|&upper| upper != lower) {
                     assert_eq!(

@@ -5,22 +5,23 @@
 
 use std::mem::take;
 
-use crate::count::meter::{Meter, Outcome};
+use crate::Result;
+use crate::count::cost;
 use crate::count::network::{Arc, GOAL, NONE, Network, START};
-use crate::count::tally::Tally;
+use crate::count::polynomial::Polynomial;
+use crate::graph::Lists;
+use crate::limits::Pacer;
 
 /// The strongly connected parts that lie between the start and the goal.
 pub(super) struct StrongParts {
     /// Their vertices, part by part, in reverse topological order.
-    members: Vec<u32>,
-    /// Where each part begins in `members`, then where the last ends.
-    bounds: Vec<u32>,
+    pub members: Lists<u32>,
     /// Each vertex's place in `members`, or [`NONE`] if no path passes it.
     places: Vec<u32>,
 }
 
 /// A vertex that Tarjan's search has entered and not yet left.
-struct Visit<'a> {
+struct Entered<'a> {
     vertex: u32,
     height: u32,
     arcs: std::slice::Iter<'a, Arc>,
@@ -28,26 +29,26 @@ struct Visit<'a> {
 
 impl StrongParts {
     /// Tarjan's algorithm, with a vertex's height on the stack as its index.
-    pub fn of(network: &Network, meter: &Meter) -> Outcome<Self> {
+    pub fn of(network: &Network, pacer: &Pacer) -> Result<Self> {
         const UNSEEN: u32 = NONE - 1;
         const PLACED: u32 = NONE;
         let vertices = network.vertex_count();
-        meter.reserve(vertices * (5 * size_of::<u32>() + size_of::<Visit>()))?;
-        let mut parts = Self { members: Vec::new(), bounds: vec![0], places: vec![NONE; vertices] };
+        pacer.reserve(vertices * (5 * size_of::<u32>() + size_of::<Entered>()))?;
+        let mut parts = Self { members: Lists::default(), places: vec![NONE; vertices] };
         let mut lowest = vec![UNSEEN; vertices];
         lowest[START as usize] = 0;
         let mut stack = vec![START];
         let mut path =
-            vec![Visit { vertex: START, height: 0, arcs: network.arcs_from(START).iter() }];
+            vec![Entered { vertex: START, height: 0, arcs: network.arcs_from(START).iter() }];
         'search: while let Some(visit) = path.last_mut() {
             let vertex = visit.vertex as usize;
             for &Arc { to, .. } in &mut visit.arcs {
                 if lowest[to as usize] == UNSEEN {
-                    meter.pace(to as usize)?;
+                    pacer.tick(1)?;
                     let height = stack.len() as u32;
                     lowest[to as usize] = height;
                     stack.push(to);
-                    path.push(Visit { vertex: to, height, arcs: network.arcs_from(to).iter() });
+                    path.push(Entered { vertex: to, height, arcs: network.arcs_from(to).iter() });
                     continue 'search;
                 }
                 lowest[vertex] = lowest[vertex].min(lowest[to as usize]);
@@ -69,54 +70,53 @@ impl StrongParts {
     fn add_if_it_reaches_the_goal(&mut self, part: &[u32], network: &Network) {
         let mut arcs = part.iter().flat_map(|&member| network.arcs_from(member));
         if part == [GOAL] || arcs.any(|arc| self.places[arc.to as usize] != NONE) {
-            for &member in part {
-                self.places[member as usize] = self.members.len() as u32;
-                self.members.push(member);
-            }
-            self.bounds.push(self.members.len() as u32);
+            let places = part.iter().zip(self.members.next_start() as u32..);
+            places.for_each(|(&member, place)| self.places[member as usize] = place);
+            self.members.end_list(part.iter().copied());
         }
     }
 
     /// Whether everything between the start and the goal is a single part with cycles in it.
     pub fn is_one_piece(&self) -> bool {
-        let vertices = self.places.len() as u32;
-        vertices > 3 && self.bounds == [0, 1, vertices - 1, vertices]
+        self.places.len() > 3
+            && self.members.len() == 3
+            && self.members.of(1).len() == self.places.len() - 2
     }
 
     /// Counts the paths of `network`, with `count_part` for the ways through a part with cycles.
     pub fn count(
         &self,
         network: &Network,
-        meter: &Meter,
-        count_part: impl Fn(Network) -> Outcome<Tally>,
-    ) -> Outcome<Tally> {
-        meter.reserve(network.vertex_count() * size_of::<Tally>())?;
-        let arrivals = vec![Tally::default(); network.vertex_count()];
-        let mut sweep = Sweep { parts: self, network, meter, arrivals };
-        sweep.arrivals[START as usize] = Tally::one_path(0);
-        for bounds in self.bounds.windows(2).rev() {
-            match &self.members[bounds[0] as usize..bounds[1] as usize] {
+        pacer: &Pacer,
+        count_part: impl Fn(Network) -> Result<Polynomial>,
+    ) -> Result<Polynomial> {
+        let arrivals = pacer.filled(Polynomial::default(), network.vertex_count())?;
+        let mut traversal = Traversal { parts: self, network, pacer, arrivals };
+        traversal.arrivals[START as usize] = Polynomial::one_path(0);
+        for part in (0..self.members.len()).rev() {
+            let first_place = self.members.range(part).start as u32;
+            match self.members.of(part) {
                 [GOAL] => {}
                 &[vertex] => {
-                    let paths = take(&mut sweep.arrivals[vertex as usize]);
-                    sweep.leave(vertex, &paths, bounds[0])?;
+                    let paths = take(&mut traversal.arrivals[vertex as usize]);
+                    traversal.leave(vertex, &paths, first_place)?;
                 }
-                part => sweep.cross(part, bounds[0], &count_part)?,
+                part => traversal.cross(part, first_place, &count_part)?,
             }
         }
-        Ok(take(&mut sweep.arrivals[GOAL as usize]))
+        Ok(take(&mut traversal.arrivals[GOAL as usize]))
     }
 }
 
-struct Sweep<'a> {
+struct Traversal<'a> {
     parts: &'a StrongParts,
     network: &'a Network,
-    meter: &'a Meter<'a>,
+    pacer: &'a Pacer,
     /// The paths that enter each vertex from an earlier part.
-    arrivals: Vec<Tally>,
+    arrivals: Vec<Polynomial>,
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> Traversal<'a> {
     /// The arcs from `vertex` to later parts. Its own part has the places from `first_place` up.
     fn exits(&self, vertex: u32, first_place: u32) -> impl Iterator<Item = &'a Arc> + use<'a> {
         let places = &self.parts.places;
@@ -125,10 +125,10 @@ impl<'a> Sweep<'a> {
     }
 
     /// Extends `paths`, which end at `vertex`, into later parts.
-    fn leave(&mut self, vertex: u32, paths: &Tally, first_place: u32) -> Outcome<()> {
+    fn leave(&mut self, vertex: u32, paths: &Polynomial, first_place: u32) -> Result<()> {
         for arc in self.exits(vertex, first_place) {
             let weight = self.network.weight(arc.weight);
-            self.meter.pay_for_product(paths, weight)?;
+            paths.pay_for_product(weight, self.pacer)?;
             self.arrivals[arc.to as usize].add_product(paths, weight, self.network.slack);
         }
         Ok(())
@@ -140,8 +140,8 @@ impl<'a> Sweep<'a> {
         &mut self,
         part: &[u32],
         first_place: u32,
-        count_part: &impl Fn(Network) -> Outcome<Tally>,
-    ) -> Outcome<()> {
+        count_part: &impl Fn(Network) -> Result<Polynomial>,
+    ) -> Result<()> {
         let entries: Vec<_> = part.iter().map(|&v| take(&mut self.arrivals[v as usize])).collect();
         let mut doors = part.to_vec();
         doors.retain(|&vertex| self.exits(vertex, first_place).next().is_some());
@@ -154,7 +154,7 @@ impl<'a> Sweep<'a> {
             let way = self.way_through(part, first_place, &entries, end)?;
             if index > 0 {
                 // Only the first time through is a linear pass.
-                self.meter.spend(2000 + 100 * way.arc_count())?;
+                self.pacer.spend(cost::CROSSING_AGAIN.of(way.arc_count()))?;
             }
             let paths = count_part(way)?;
             if self.parts.places[end as usize] < first_place {
@@ -171,26 +171,25 @@ impl<'a> Sweep<'a> {
         &self,
         part: &[u32],
         first_place: u32,
-        entries: &[Tally],
+        entries: &[Polynomial],
         end: u32,
-    ) -> Outcome<Network> {
+    ) -> Result<Network> {
         let renumber = |vertex: u32| match self.parts.places[vertex as usize] {
             _ if vertex == end => GOAL,
             place if place != NONE && place >= first_place => place - first_place + 2,
             _ => NONE,
         };
-        let mut builder = self.network.builder(part.len() + 2, self.meter)?;
-        for (&member, paths) in part.iter().zip(entries) {
-            builder.add(renumber(member), paths.clone());
-        }
-        builder.end_vertex()?;
-        builder.end_vertex()?;
-        for &member in part {
-            for arc in self.network.arcs_from(member) {
-                builder.copy(renumber(arc.to), self.network, arc.weight);
+        let arcs = part.iter().map(|&member| self.network.arcs_from(member).len() + 1).sum();
+        self.network.rebuilt(part.len() + 2, arcs, self.pacer, |vertex, builder| {
+            match vertex {
+                START => part
+                    .iter()
+                    .zip(entries)
+                    .for_each(|(&to, paths)| builder.add(renumber(to), paths.clone())),
+                GOAL => {}
+                _ => builder.copy_all(self.network.arcs_from(part[vertex as usize - 2]), renumber),
             }
-            builder.end_vertex()?;
-        }
-        Ok(builder.finish())
+            Ok(())
+        })
     }
 }

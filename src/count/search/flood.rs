@@ -1,7 +1,10 @@
 //! Narrows a set of vertices to those that a path could still use.
 
-use crate::count::meter::{Meter, Outcome};
-use crate::count::network::{Arc, GOAL, Network};
+use crate::Result;
+use crate::count::cost;
+use crate::count::network::{Arc, Network};
+use crate::graph::Lists;
+use crate::limits::Pacer;
 
 /// Sets of vertices are slices of words, a bit for each vertex.
 #[inline]
@@ -37,35 +40,25 @@ fn members(word: usize, mut bits: u64) -> impl Iterator<Item = u32> {
 }
 
 /// Each vertex's neighbours in one direction, as the words of a set that are not zero.
-struct Neighbours {
-    firsts: Vec<u32>,
-    words: Vec<(u32, u64)>,
-}
+pub(in crate::count) struct Neighbours(Lists<(u32, u64)>);
 
 impl Neighbours {
-    fn new<'a>(network: &Network, arcs: impl Fn(u32) -> &'a [Arc]) -> Self {
-        let (mut firsts, mut words) = (vec![0], Vec::new());
+    fn new<'a>(network: &Network, arcs: impl Fn(u32) -> &'a [Arc], pacer: &Pacer) -> Result<Self> {
+        let mut words = Lists::with_room(network.vertex_count(), network.arc_count(), pacer)?;
         for vertex in network.vertices() {
+            pacer.tick(1)?;
             let mut targets: Vec<_> = arcs(vertex).iter().map(|arc| arc.to).collect();
             targets.sort_unstable();
-            words.extend(
-                targets.chunk_by(|a, b| a / 64 == b / 64).map(|near| {
-                    (near[0] / 64, near.iter().fold(0, |word, to| word | 1 << (to % 64)))
-                }),
-            );
-            firsts.push(words.len() as u32);
+            let word = |near: &[u32]| {
+                (near[0] / 64, near.iter().fold(0, |word, to| word | 1 << (to % 64)))
+            };
+            words.end_list(targets.chunk_by(|a, b| a / 64 == b / 64).map(word));
         }
-        Self { firsts, words }
-    }
-
-    #[inline]
-    fn of(&self, vertex: u32) -> &[(u32, u64)] {
-        let vertex = vertex as usize;
-        &self.words[self.firsts[vertex] as usize..self.firsts[vertex + 1] as usize]
+        Ok(Self(words))
     }
 
     /// Narrows `open` to what can be reached from `origin` within it, and returns the steps taken.
-    fn flood(&self, origin: u32, open: &mut [u64], scratch: &mut Vec<u64>) -> usize {
+    pub fn flood(&self, origin: u32, open: &mut [u64], scratch: &mut Vec<u64>) -> usize {
         scratch.clear();
         scratch.extend_from_slice(open);
         scratch.resize(2 * open.len(), 0);
@@ -74,15 +67,15 @@ impl Neighbours {
         remove(dry, origin);
         // Along a thin network few words are pending at a time, and only those are swept.
         let (mut first, mut last) = (origin / 64, origin / 64);
-        let mut steps = 30 + 4 * open.len();
+        let mut steps = cost::FLOODING_WORDS.of(open.len());
         while first <= last {
             let swept = first as usize..=last as usize;
             (first, last) = (u32::MAX, 0);
             for word in swept {
                 steps += 1;
                 for vertex in members(word, std::mem::take(&mut pending[word])) {
-                    steps += 2 + 2 * self.of(vertex).len();
-                    for &(word, bits) in self.of(vertex) {
+                    steps += cost::WETTING_WORDS.of(self.0.of(vertex as usize).len());
+                    for &(word, bits) in self.0.of(vertex as usize) {
                         pending[word as usize] |= bits & dry[word as usize];
                         dry[word as usize] &= !bits;
                         (first, last) = (first.min(word), last.max(word));
@@ -96,40 +89,23 @@ impl Neighbours {
 }
 
 pub(in crate::count) struct Flood {
-    successors: Neighbours,
-    predecessors: Neighbours,
+    pub successors: Neighbours,
+    pub predecessors: Neighbours,
 }
 
 impl Flood {
-    pub fn new(network: &Network, meter: &Meter) -> Outcome<Self> {
-        meter.spend(50 * network.arc_count())?;
-        meter.reserve(64 * network.arc_count())?;
-        let reversed = network.reversed(meter)?;
-        let successors = Neighbours::new(network, |vertex| network.arcs_from(vertex));
-        let predecessors = Neighbours::new(network, |vertex| reversed.arcs_into(vertex));
+    pub fn new(network: &Network, pacer: &Pacer) -> Result<Self> {
+        pacer.spend(cost::PREPARING_FLOODS.of(network.arc_count()))?;
+        let reversed = network.reversed(pacer)?;
+        let successors = Neighbours::new(network, |vertex| network.arcs_from(vertex), pacer)?;
+        let predecessors = Neighbours::new(network, |vertex| reversed.of(vertex as usize), pacer)?;
         Ok(Self { successors, predecessors })
-    }
-
-    /// Narrows `open` to the vertices from which the goal can be reached within it, and returns
-    /// the steps taken.
-    pub fn keep_leading_to_goal(&self, open: &mut [u64], scratch: &mut Vec<u64>) -> usize {
-        self.predecessors.flood(GOAL, open, scratch)
-    }
-
-    /// Narrows `open` to the vertices that `origin` can reach within it, and returns the steps taken.
-    pub fn keep_reached_from(
-        &self,
-        origin: u32,
-        open: &mut [u64],
-        scratch: &mut Vec<u64>,
-    ) -> usize {
-        self.successors.flood(origin, open, scratch)
     }
 
     /// How many of the vertices in `open` have an arc from `vertex`.
     #[inline]
     pub fn degree_within(&self, vertex: u32, open: &[u64]) -> usize {
-        let words = self.successors.of(vertex).iter();
+        let words = self.successors.0.of(vertex as usize).iter();
         words.map(|&(word, bits)| (open[word as usize] & bits).count_ones() as usize).sum()
     }
 

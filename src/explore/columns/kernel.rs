@@ -2,59 +2,113 @@
 //! vectorises; the same code with blocks of one lane serves a single state.
 
 use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::Arc;
 
 use multiversion::multiversion;
 
-use super::{Action, BLOCK, CacheLine, Columns, Instruction, Mask, Register, Routine, Sink, Width};
+use super::instruction::{Action, Instruction, Register, Sink, Width};
+use super::lanes::{BLOCK, Columns, Mask};
 use crate::explore::packing::Field;
 use crate::expr::{Lane, Op};
 
-/// Columns of `lanes` numbers each, laid end to end.
-///
-/// Bounds checks here would cost as much as the work on a block. They are unneeded because the
-/// memory is sized from the routine's `bytes_per_lane`, within which the scheduler puts every
-/// register at the width that it is used with.
-#[derive(Clone, Copy)]
-pub(super) struct Registers<'a> {
-    start: *mut u8,
-    bytes: usize,
-    lanes: usize,
-    memory: PhantomData<&'a mut [CacheLine]>,
+/// The part of a program that some results need, as straight-line code over registers.
+pub(in crate::explore) struct Routine {
+    instructions: Vec<Instruction>,
+    tables: Vec<Arc<[i64]>>,
+    /// Every register that is named ends within this many bytes a lane, at any width.
+    bytes_per_lane: usize,
 }
 
-impl<'a> Registers<'a> {
+impl Routine {
+    /// This is the only way to make one, and the one check that unchecked access rests on.
+    pub(super) fn new(instructions: Vec<Instruction>, tables: Vec<Arc<[i64]>>) -> Self {
+        let named = instructions.iter().flat_map(|it| it.operands.into_iter().chain([it.result]));
+        let bytes_per_lane = named.max().unwrap_or(0) as usize + size_of::<i64>();
+        Self { instructions, tables, bytes_per_lane }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.instructions.is_empty()
+    }
+}
+
+/// The memory that routines run in.
+#[derive(Default)]
+pub(in crate::explore) struct Machine {
+    memory: Vec<CacheLine>,
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct CacheLine(#[expect(dead_code, reason = "reached only through pointers")] [u8; 64]);
+
+impl Machine {
+    /// Runs `routine` on at most [`LANES`](super::LANES) states. The rest of the last block, in the
+    /// columns and the masks that it writes, is left meaningless.
     #[inline(always)]
-    pub(super) fn new(memory: &'a mut [CacheLine], lanes: usize) -> Self {
-        Self {
-            bytes: size_of_val(memory),
-            start: memory.as_mut_ptr().cast(),
-            lanes,
-            memory: PhantomData,
+    pub fn run(
+        &mut self,
+        routine: &Routine,
+        columns: &mut Columns,
+        lanes: Range<usize>,
+        masks: &mut [Mask],
+    ) {
+        const CACHE_BYTES: usize = 256 << 10;
+        let first_lane = lanes.start;
+        if lanes.len() == 1 {
+            // A long thin graph has one state at a time, and a whole block would be wasted on it.
+            let registers = self.registers(routine, 1);
+            return run_one(Run { routine, registers, columns, first_lane, masks, first_block: 0 });
+        }
+        let (blocks, at_once) =
+            (lanes.len().div_ceil(BLOCK), (CACHE_BYTES / BLOCK / routine.bytes_per_lane).max(4));
+        for first_block in (0..blocks).step_by(at_once) {
+            let registers = self.registers(routine, at_once.min(blocks - first_block) * BLOCK);
+            let first_lane = first_lane + first_block * BLOCK;
+            run_blocks(Run { routine, registers, columns, first_lane, masks, first_block });
         }
     }
 
     #[inline(always)]
-    fn address<Block>(self, register: Register, block: usize) -> *mut Block {
-        let offset = register as usize * self.lanes + block * size_of::<Block>();
-        debug_assert!(offset + size_of::<Block>() <= self.bytes);
-        self.start.wrapping_add(offset).cast()
-    }
-
-    #[inline(always)]
-    fn read<T: Lane, const N: usize>(self, register: Register, block: usize) -> [T; N] {
-        // SAFETY: the block is inside the memory, as the type's comment explains, and any bytes are a `Lane`.
-        unsafe { self.address::<[T; N]>(register, block).read_unaligned() }
-    }
-
-    #[inline(always)]
-    fn write<T: Lane, const N: usize>(self, register: Register, block: usize, numbers: [T; N]) {
-        // SAFETY: as for `read`; and no reference into the memory is live.
-        unsafe { self.address::<[T; N]>(register, block).write_unaligned(numbers) }
+    fn registers(&mut self, routine: &Routine, lanes: usize) -> Registers<'_> {
+        let lines = (routine.bytes_per_lane * lanes).div_ceil(size_of::<CacheLine>());
+        if self.memory.len() < lines {
+            self.memory.resize(lines, CacheLine([0; 64]));
+        }
+        Registers { start: self.memory.as_mut_ptr().cast(), lanes, memory: PhantomData }
     }
 }
 
-/// Everything that instructions read and write, for lanes taken `N` to a block.
-struct Pass<'a, const N: usize> {
+/// Columns of `lanes` numbers each, laid end to end, with room for every register of one routine.
+///
+/// Bounds checks here would cost as much as the work on a block.
+#[derive(Clone, Copy)]
+struct Registers<'a> {
+    start: *mut u8,
+    lanes: usize,
+    memory: PhantomData<&'a mut [CacheLine]>,
+}
+
+impl Registers<'_> {
+    /// # Safety
+    ///
+    /// `register` is named by the routine that these were made for, and `block` is below `lanes / N`.
+    /// The result may then be read and written, unaligned; any bytes are a [`Lane`].
+    #[inline(always)]
+    unsafe fn block<T: Lane, const N: usize>(
+        self,
+        register: Register,
+        block: usize,
+    ) -> *mut [T; N] {
+        debug_assert!(block < self.lanes / N);
+        self.start.wrapping_add(register as usize * self.lanes + block * size_of::<[T; N]>()).cast()
+    }
+}
+
+/// A routine, and all that it reads and writes, for lanes taken `N` to a block.
+struct Run<'a, const N: usize> {
+    routine: &'a Routine,
     registers: Registers<'a>,
     columns: &'a mut Columns,
     first_lane: usize,
@@ -62,27 +116,14 @@ struct Pass<'a, const N: usize> {
     first_block: usize,
 }
 
-pub(super) fn run_one(
-    routine: &Routine,
-    registers: Registers,
-    columns: &mut Columns,
-    lane: usize,
-    masks: &mut [Mask],
-) {
-    let registers = Registers { lanes: 1, ..registers };
-    Pass::<1> { registers, columns, first_lane: lane, masks, first_block: 0 }.run(routine);
+#[inline(never)]
+fn run_one(run: Run<1>) {
+    Run { registers: Registers { lanes: 1, ..run.registers }, ..run }.all();
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-pub(super) fn run_blocks(
-    routine: &Routine,
-    registers: Registers,
-    columns: &mut Columns,
-    first_lane: usize,
-    masks: &mut [Mask],
-    first_block: usize,
-) {
-    Pass::<BLOCK> { registers, columns, first_lane, masks, first_block }.run(routine);
+fn run_blocks(run: Run<BLOCK>) {
+    run.all();
 }
 
 /// Expands `$body` once for each operation, with `$op` a constant there, so that no loop tests it.
@@ -113,57 +154,60 @@ macro_rules! block_of {
     }};
 }
 
-impl<const N: usize> Pass<'_, N> {
+impl<const N: usize> Run<'_, N> {
     #[inline(always)]
-    fn run(mut self, routine: &Routine) {
-        for instruction in &routine.instructions {
+    fn all(mut self) {
+        for (position, instruction) in self.routine.instructions.iter().enumerate() {
             match instruction.width {
-                Width::I8 => self.execute::<i8>(instruction, routine),
-                Width::I16 => self.execute::<i16>(instruction, routine),
-                Width::I32 => self.execute::<i32>(instruction, routine),
-                Width::I64 => self.execute::<i64>(instruction, routine),
+                Width::I8 => self.execute::<i8>(position),
+                Width::I16 => self.execute::<i16>(position),
+                Width::I32 => self.execute::<i32>(position),
+                Width::I64 => self.execute::<i64>(position),
             }
         }
     }
 
     #[inline(always)]
-    fn execute<T: Lane>(&mut self, instruction: &Instruction, routine: &Routine) {
-        let (registers, &Instruction { result, operands: [a, b, c], .. }) =
-            (self.registers, instruction);
-        // Sets each lane of the result to `$value`, in which each `$name` is that lane of a register.
-        macro_rules! each_lane {
-            (|$($name:ident: $lane:ty = $register:ident),*| $value:expr) => {{
-                let mut block = 0;
-                while block < registers.lanes / N {
-                    $(let $name = registers.read::<$lane, N>($register, block);)*
-                    registers.write(result, block, block_of!(lane => {
-                        $(let $name = $name[lane];)*
-                        $value
-                    }));
-                    block += 1;
+    fn execute<T: Lane>(&mut self, position: usize) {
+        let (routine, registers) = (self.routine, self.registers);
+        let Instruction { action, result, operands: [a, b, c], .. } =
+            routine.instructions[position];
+        // Runs `$body` on each block, with each `$name` holding that block of a register.
+        macro_rules! each_block {
+            ($block:ident, $($name:ident: $lane:ty = $register:ident),* => $body:expr) => {{
+                let mut $block = 0;
+                while $block < registers.lanes / N {
+                    // SAFETY: the register is one of the instruction's, and the block is in range.
+                    $(let $name = unsafe { registers.block::<$lane, N>($register, $block).read_unaligned() };)*
+                    $body;
+                    $block += 1;
                 }
             }};
         }
-        match instruction.action {
+        // Sets each `$at` of the result to `$value`, in which each `$name` is that lane of a register.
+        macro_rules! each_lane {
+            (|$($name:ident: $lane:ty = $register:ident),*| $value:expr) => {
+                each_lane!([block, lane] $($name: $lane = $register),* => $value)
+            };
+            ([$block:ident, $at:ident] $($name:ident: $lane:ty = $register:ident),* => $value:expr) => {
+                each_block!($block, $($name: $lane = $register),* => {
+                    let numbers = block_of!($at => { $(let $name = $name[$at];)* $value });
+                    // SAFETY: as for reading.
+                    unsafe { registers.block::<T, N>(result, $block).write_unaligned(numbers) }
+                })
+            };
+        }
+        match action {
             Action::Load(field) => {
-                for (block, words) in self.word_blocks(field).iter().enumerate() {
-                    registers.write(
-                        result,
-                        block,
-                        block_of!(lane => T::truncate(field.read(words[lane]))),
-                    );
-                }
+                let words = self.word_blocks(field);
+                each_lane!([block, lane] => T::truncate(field.read(words[block][lane])));
             }
             Action::Extract(field) => {
                 let (ones, low) = (T::truncate(field.ones() as i64), T::truncate(field.low));
                 let shift = u32::from(field.shift) % (size_of::<T>() as u32 * 8);
                 each_lane!(|piece: T = a| (piece.unsigned_shr(shift) & ones).wrapping_add(&low));
             }
-            Action::Fill(number) => {
-                for block in 0..registers.lanes / N {
-                    registers.write(result, block, [T::truncate(number); N]);
-                }
-            }
+            Action::Fill(number) => each_lane!([block, lane] => T::truncate(number)),
             Action::CastFrom(Width::I8) => each_lane!(|x: i8 = a| T::truncate(x.into())),
             Action::CastFrom(Width::I16) => each_lane!(|x: i16 = a| T::truncate(x.into())),
             Action::CastFrom(Width::I32) => each_lane!(|x: i32 = a| T::truncate(x.into())),
@@ -187,14 +231,15 @@ impl<const N: usize> Pass<'_, N> {
                 let last = table.len() - 1;
                 each_lane!(|index: T = a| T::truncate(table[(index.into() as usize).min(last)]));
             }
-            Action::Output(Sink::Mask(mask)) => self.store_flags(a, mask),
+            Action::Output(Sink::Mask(mask)) => {
+                let bits = &mut self.masks[mask as usize][self.first_block..];
+                each_block!(block, flags: i8 = a => bits[block] = flag_bits(&flags));
+            }
             Action::Output(Sink::Field(field)) => {
-                for (block, words) in self.word_blocks(field).iter_mut().enumerate() {
-                    let numbers = registers.read::<T, N>(a, block);
-                    for lane in 0..N {
-                        words[lane] = field.write(words[lane], numbers[lane].into());
-                    }
-                }
+                let words = self.word_blocks(field);
+                each_block!(block, numbers: T = a => for lane in 0..N {
+                    words[block][lane] = field.write(words[block][lane], numbers[lane].into());
+                });
             }
         }
     }
@@ -204,15 +249,6 @@ impl<const N: usize> Pass<'_, N> {
         self.columns[field.word as usize][self.first_lane..][..self.registers.lanes]
             .as_chunks_mut()
             .0
-    }
-
-    #[inline(always)]
-    fn store_flags(&mut self, source: Register, mask: u32) {
-        let registers = self.registers;
-        let blocks = &mut self.masks[mask as usize][self.first_block..][..registers.lanes / N];
-        for (block, bits) in blocks.iter_mut().enumerate() {
-            *bits = flag_bits(&registers.read::<i8, N>(source, block));
-        }
     }
 }
 

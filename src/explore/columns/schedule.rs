@@ -1,74 +1,76 @@
 //! Compiles part of a program into a routine: picks widths, orders the work and reuses registers.
 
-use hashbrown::HashMap;
+use crate::Result;
+use std::sync::Arc;
 
-use super::{Action, Instruction, Register, Routine, Sink, Width};
-use crate::explore::packing::{Field, Layout};
+use foldhash::HashMap;
+
+use super::instruction::{Action, Instruction, Register, Sink, Width};
+use super::kernel::Routine;
+use crate::explore::packing::{Field, Packing};
 use crate::expr::{Interval, Node, NodeId, Op, Program, Term};
+use crate::limits::Pacer;
 
 /// With this many fields to read, it pays to narrow each piece of a word once for all its fields.
 const MANY_FIELDS: usize = 5;
 
 /// The position of the step that makes a column.
-type StepId = u32;
+type OperationId = u32;
 
-struct Step {
+struct Operation {
     action: Action,
     width: Width,
-    operands: [Option<StepId>; 3],
+    operands: [Option<OperationId>; 3],
 }
 
 struct Scheduler<'a> {
     program: &'a Program,
-    steps: Vec<Step>,
-    made: HashMap<NodeId, StepId>,
-    casts: HashMap<(NodeId, Width), StepId>,
-    pieces: HashMap<(u32, u8, Width), StepId>,
-    routine: Routine,
+    steps: Vec<Operation>,
+    made: HashMap<NodeId, OperationId>,
+    casts: HashMap<(NodeId, Width), OperationId>,
+    pieces: HashMap<(u32, u8, Width), OperationId>,
+    tables: Vec<Arc<[i64]>>,
 }
 
-impl Routine {
-    pub fn new(program: &Program, layout: &Layout, outputs: &[(Term, Sink)]) -> Self {
-        let needed = program.needed_for(outputs.iter().map(|&(term, _)| term));
-        let many_fields =
-            needed.iter().filter(|&&id| matches!(program.node(id), Node::Input(_))).count()
-                >= MANY_FIELDS;
-        let mut scheduler = Scheduler {
-            program,
-            steps: Vec::new(),
-            made: HashMap::new(),
-            casts: HashMap::new(),
-            pieces: HashMap::new(),
-            routine: Self::default(),
-        };
-        // A flag goes out as soon as it is made, which frees its register.
-        let ready_after = |&(term, sink): &(Term, Sink)| match (term, sink) {
-            (Term::Node(id), Sink::Mask(_)) => id,
-            _ => NodeId::MAX,
-        };
-        let mut outputs = outputs.to_vec();
-        outputs.sort_by_key(ready_after);
-        let mut outputs = outputs.into_iter().peekable();
-        for id in needed {
-            let step = scheduler.node(id, layout, many_fields);
-            scheduler.made.insert(id, step);
-            while let Some((term, sink)) = outputs.next_if(|output| ready_after(output) == id) {
-                scheduler.output(term, sink);
-            }
+pub(in crate::explore) fn compile(
+    program: &Program,
+    packing: &Packing,
+    outputs: &[(Term, Sink)],
+    pacer: &Pacer,
+) -> Result<Routine> {
+    let needed = program.needed_for(outputs.iter().map(|&(term, _)| term));
+    let fields = needed.iter().filter(|&&id| matches!(program.node(id), Node::Input(_))).count();
+    let (steps, made, casts, pieces, tables) = Default::default();
+    let mut scheduler = Scheduler { program, steps, made, casts, pieces, tables };
+    // A flag goes out as soon as it is made, which frees its register.
+    let ready_after = |&(term, sink): &(Term, Sink)| match (term, sink) {
+        (Term::Node(id), Sink::Mask(_)) => id,
+        _ => NodeId::MAX,
+    };
+    let mut outputs = outputs.to_vec();
+    outputs.sort_by_key(ready_after);
+    let mut outputs = outputs.into_iter().peekable();
+    for id in needed {
+        pacer.tick(1)?;
+        let step = scheduler.node(id, packing, fields >= MANY_FIELDS);
+        scheduler.made.insert(id, step);
+        while let Some((term, sink)) = outputs.next_if(|output| ready_after(output) == id) {
+            scheduler.output(term, sink);
         }
-        outputs.for_each(|(term, sink)| scheduler.output(term, sink));
-        scheduler.assign_registers()
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.instructions.is_empty()
-    }
+    outputs.for_each(|(term, sink)| scheduler.output(term, sink));
+    Ok(scheduler.assign_registers())
 }
 
 impl Scheduler<'_> {
-    fn push(&mut self, action: Action, width: Width, operands: [Option<StepId>; 3]) -> StepId {
-        self.steps.push(Step { action, width, operands });
-        self.steps.len() as StepId - 1
+    fn push(
+        &mut self,
+        action: Action,
+        width: Width,
+        operands: [Option<OperationId>; 3],
+    ) -> OperationId {
+        self.steps.push(Operation { action, width, operands });
+        self.steps.len() as OperationId - 1
     }
 
     /// An action on terms, each of which is first brought to `width`.
@@ -77,7 +79,7 @@ impl Scheduler<'_> {
         action: Action,
         width: Width,
         terms: impl IntoIterator<Item = Term>,
-    ) -> StepId {
+    ) -> OperationId {
         let mut operands = [None; 3];
         for (operand, term) in operands.iter_mut().zip(terms) {
             *operand = Some(self.column(term, width));
@@ -85,7 +87,7 @@ impl Scheduler<'_> {
         self.push(action, width, operands)
     }
 
-    fn column(&mut self, term: Term, width: Width) -> StepId {
+    fn column(&mut self, term: Term, width: Width) -> OperationId {
         let id = match term {
             Term::Known(number) => return self.push(Action::Fill(number), width, [None; 3]),
             Term::Node(id) => id,
@@ -103,7 +105,7 @@ impl Scheduler<'_> {
         cast
     }
 
-    fn node(&mut self, id: NodeId, layout: &Layout, many_fields: bool) -> StepId {
+    fn node(&mut self, id: NodeId, packing: &Packing, many_fields: bool) -> OperationId {
         let (program, node) = (self.program, self.program.node(id));
         let width = Width::of(
             node.operands()
@@ -111,10 +113,10 @@ impl Scheduler<'_> {
         );
         match node {
             Node::Input(input) if many_fields => {
-                self.load_through_piece(layout.fields[input as usize], width)
+                self.load_through_piece(packing.fields[input as usize], width)
             }
             Node::Input(input) => {
-                self.push(Action::Load(layout.fields[input as usize]), width, [None; 3])
+                self.push(Action::Load(packing.fields[input as usize]), width, [None; 3])
             }
             Node::Apply(op, a, Term::Known(number)) => {
                 self.on_terms(Action::ApplyKnown(op, number), width, [a])
@@ -134,12 +136,8 @@ impl Scheduler<'_> {
             }
             Node::Select(..) => self.on_terms(Action::Select, width, node.operands()),
             Node::Lookup { table, .. } => {
-                self.routine.tables.push(program.table(table).clone());
-                self.on_terms(
-                    Action::Lookup(self.routine.tables.len() as u32 - 1),
-                    width,
-                    node.operands(),
-                )
+                self.tables.push(program.table(table).clone());
+                self.on_terms(Action::Lookup(self.tables.len() as u32 - 1), width, node.operands())
             }
         }
     }
@@ -152,7 +150,7 @@ impl Scheduler<'_> {
         })
     }
 
-    fn load_through_piece(&mut self, field: Field, width: Width) -> StepId {
+    fn load_through_piece(&mut self, field: Field, width: Width) -> OperationId {
         let bits = width.bytes() as u8 * 8;
         let shift = field.shift % bits;
         if shift + field.bits > bits || width == Width::I64 {
@@ -180,10 +178,11 @@ impl Scheduler<'_> {
 
     /// A register keeps one width, so a result may take the place of an operand that it outlives.
     fn assign_registers(self) -> Routine {
-        let Self { steps, mut routine, .. } = self;
+        let Self { steps, tables, .. } = self;
+        let (mut instructions, mut bytes_per_lane) = (Vec::new(), 0);
         let mut uses_left = vec![0_u32; steps.len()];
         let is_needed =
-            |step: &Step, uses: u32| uses > 0 || matches!(step.action, Action::Output(_));
+            |step: &Operation, uses: u32| uses > 0 || matches!(step.action, Action::Output(_));
         for (position, step) in steps.iter().enumerate().rev() {
             if is_needed(step, uses_left[position]) {
                 step.operands
@@ -194,7 +193,7 @@ impl Scheduler<'_> {
         }
         let mut free: [Vec<Register>; 4] = Default::default();
         let mut registers: Vec<Register> = vec![0; steps.len()];
-        for (position, step @ &Step { action, width, operands }) in steps.iter().enumerate() {
+        for (position, step @ &Operation { action, width, operands }) in steps.iter().enumerate() {
             if !is_needed(step, uses_left[position]) {
                 continue;
             }
@@ -208,17 +207,12 @@ impl Scheduler<'_> {
             });
             if uses_left[position] > 0 {
                 registers[position] = free[width as usize].pop().unwrap_or_else(|| {
-                    routine.bytes_per_lane += width.bytes();
-                    (routine.bytes_per_lane - width.bytes()) as Register
+                    bytes_per_lane += width.bytes();
+                    (bytes_per_lane - width.bytes()) as Register
                 });
             }
-            routine.instructions.push(Instruction {
-                action,
-                width,
-                result: registers[position],
-                operands,
-            });
+            instructions.push(Instruction { action, width, result: registers[position], operands });
         }
-        routine
+        Routine::new(instructions, tables)
     }
 }

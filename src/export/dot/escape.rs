@@ -1,6 +1,6 @@
 //! Makes a user's text reach the picture as it was typed.
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use crate::export::pieces::put;
 
 /// Graphviz refuses a quoted string of 16 KiB. A tooltip may join two runs of this length.
 const LONGEST_RUN: usize = 6000;
@@ -31,7 +31,7 @@ fn push_quoted(buffer: &mut Vec<u8>, text: &str, backslash: &[u8]) {
         match character {
             '"' => buffer.extend_from_slice(br#"\""#),
             '\\' => buffer.extend_from_slice(backslash),
-            '&' => buffer.extend_from_slice(b"&amp;"),
+            '&' => put!(buffer, "&amp;"),
             '\n' => buffer.extend_from_slice(br"\n"),
             other => buffer.extend_from_slice(printable(other).encode_utf8(&mut [0; 4]).as_bytes()),
         }
@@ -66,50 +66,5 @@ fn printable(character: char) -> char {
         '\t' | '\n' | '\r' => ' ',
         '\0'..' ' | '\u{7f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
         other => other,
-    }
-}
-
-/// Breaks text into lines of at most `columns`, at spaces where it can. A long text ends in `…`.
-pub(super) fn wrapped(text: &str, columns: usize) -> Vec<String> {
-    const MOST_LINES: usize = 8;
-    // Accents have no width, so a line needs a bound in bytes too.
-    const MOST_BYTES: usize = 1000;
-    let mut lines = vec![String::new()];
-    for character in text.chars() {
-        let is_last = lines.len() == MOST_LINES;
-        let line = lines.last_mut().expect("there is always a line");
-        let is_full =
-            line.width() + character.width().unwrap_or(1) > columns || line.len() > MOST_BYTES;
-        if !is_full && character != '\n' {
-            line.push(character);
-        } else if is_last {
-            line.push('…');
-            break;
-        } else if matches!(character, ' ' | '\n') {
-            lines.push(String::new());
-        } else {
-            let mut rest = line.rfind(' ').map_or(String::new(), |space| {
-                let word = line.split_off(space + 1);
-                line.pop();
-                word
-            });
-            rest.push(character);
-            lines.push(rest);
-        }
-    }
-    lines
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn text_wraps_at_spaces_and_by_width() {
-        assert_eq!(wrapped("the fox eats the chicken", 12), ["the fox eats", "the chicken"]);
-        assert_eq!(wrapped("the fox eats the chicken", 10), ["the fox", "eats the", "chicken"]);
-        assert_eq!(wrapped("狼吃了羊", 4), ["狼吃", "了羊"]);
-        assert_eq!(wrapped("one\ntwo", 20), ["one", "two"]);
-        assert_eq!(wrapped(&"x".repeat(99), 2).last().unwrap(), "xx…");
     }
 }

@@ -1,33 +1,21 @@
 //! Diagrams in Graphviz's DOT language.
 
 mod arrange;
+mod attributes;
 mod diagram;
 mod escape;
-mod fit;
-mod forbidden;
 mod heading;
-mod look;
-mod options;
 mod overview;
-mod picture;
 mod plain;
-mod selection;
-mod stage;
+mod scene;
 
+use crate::Result;
 use std::io::Write;
 
-use petgraph::graph::NodeIndex;
-
-pub use options::{Direction, DotOptions, Labels, Layout, View};
-use picture::Picture;
-use selection::Selection;
-
-use super::pieces::push_number;
 use crate::analysis::Analysis;
-use crate::{Error, Limits, Result};
-
-/// About how much an escaped move takes, of which an imported graph can have millions.
-const USUAL_PIECE_BYTES: usize = 64;
+use crate::limits::Pacer;
+use crate::view::{Heading, Overview, Picture, PictureOptions, Selection, View};
+use crate::{Error, Limits};
 
 /// Writes a diagram as DOT, and returns the sentences in it that say what it leaves out.
 ///
@@ -49,32 +37,29 @@ const USUAL_PIECE_BYTES: usize = 64;
 /// ```
 pub fn dot(
     analysis: &Analysis,
-    options: &DotOptions,
+    options: &PictureOptions,
     out: &mut dyn Write,
     limits: &Limits,
 ) -> Result<Vec<String>> {
+    let pacer = &Pacer::new(limits);
     let is_overview = options.view == Some(View::Overview);
     if is_overview && (options.plain || options.forbidden) {
         let refusal = "an overview shows no single states, so it has no plain form and no \
                        forbidden states; choose another view";
-        Err(Error::Input(refusal.into()))
+        Err(Error::input(refusal))
     } else if is_overview {
-        overview::write(&Selection::new(analysis, options, limits)?, options, out, limits)
+        let selection = &Selection::new(analysis, options, pacer)?;
+        let overview = Overview::new(selection, options.is_across(), pacer)?;
+        let heading = overview.heading(selection);
+        out.write_all(&[heading.opening(options), overview.body().into()].concat())?;
+        Ok(heading.left_out)
     } else if options.plain {
-        let selection = Selection::new(analysis, options, limits)?;
-        plain::write(&selection, out, limits)?;
-        Ok(selection.left_out().into_iter().collect())
+        let selection = Selection::new(analysis, options, pacer)?;
+        plain::write(&selection, out, pacer).map(|()| selection.left_out().into_iter().collect())
     } else {
-        diagram::write(&Picture::new(analysis, options, limits)?, options, out, limits)
+        let picture = &Picture::new(analysis, options, pacer)?;
+        let heading = Heading::of(picture);
+        out.write_all(&heading.opening(options))?;
+        diagram::write(picture, out, pacer).map(|()| heading.left_out)
     }
-}
-
-/// Appends an edge statement, up to its first attribute.
-#[inline(always)]
-fn push_arrow(buffer: &mut Vec<u8>, source: NodeIndex, target: NodeIndex) {
-    buffer.push(b's');
-    push_number(buffer, source.index());
-    buffer.extend_from_slice(b" -> s");
-    push_number(buffer, target.index());
-    buffer.extend_from_slice(b" [");
 }

@@ -3,40 +3,33 @@
 use std::io::Write;
 
 use super::escape::push_label;
-use super::selection::Selection;
-use super::{USUAL_PIECE_BYTES, push_arrow};
+use crate::Result;
 use crate::export::chunks::write_rows;
-use crate::export::pieces::{Pieces, push_number};
-use crate::{Limits, Result};
+use crate::export::pieces::{Pieces, put};
+use crate::limits::Pacer;
+use crate::view::Selection;
 
-pub(super) fn write(selection: &Selection, out: &mut dyn Write, limits: &Limits) -> Result<()> {
+pub(super) fn write(selection: &Selection, out: &mut dyn Write, pacer: &Pacer) -> Result<()> {
     let graph = selection.graph;
     out.write_all(b"digraph states {\n")?;
-    write_rows(out, selection.end(), "states", limits, |ids, buffer| {
+    write_rows(out, selection.end(), "states", pacer, |ids, buffer| {
         let mut label = String::new();
         for (state, _) in selection.states_in(ids) {
             label.clear();
-            graph.states().write_label(state, &mut label);
-            buffer.push(b's');
-            push_number(buffer, state.index());
-            buffer.extend_from_slice(b" [label=\"");
+            graph.states.write_label(state, &mut label);
+            put!(buffer, "s", state.index(), " [label=\"");
             push_label(buffer, &label);
-            buffer.extend_from_slice(b"\", status=");
-            buffer.extend_from_slice(selection.analysis.status(state).name().as_bytes());
-            buffer.extend_from_slice(b"];\n");
+            put!(buffer, "\", status=", selection.analysis.status(state).name(), "];\n");
         }
     })?;
-
-    limits.check_memory(graph.moves().ids().len() * USUAL_PIECE_BYTES)?;
-    let attributes = Pieces::new(graph.moves().ids(), |id, buffer| {
-        buffer.extend_from_slice(b"label=\"");
+    let attributes = Pieces::new(graph.moves().ids(), pacer, |id, buffer| {
         push_label(buffer, graph.moves().name(id));
-        buffer.extend(format!("\", cost=\"{}\"];\n", graph.moves().cost(id)).bytes());
-    });
-    write_rows(out, selection.end(), "states' moves", limits, |ids, buffer| {
+        put!(buffer, "\", cost=\"", &*graph.moves().cost(id).to_string(), "\"];\n");
+    })?;
+    write_rows(out, selection.end(), "states' moves", pacer, |ids, buffer| {
         for (source, _) in selection.states_in(ids) {
             for (edge, target) in selection.moves_from(source) {
-                push_arrow(buffer, source, target);
+                put!(buffer, "s", source.index(), " -> s", target.index(), " [label=\"");
                 attributes.push(buffer, graph.petgraph()[edge].index());
             }
         }

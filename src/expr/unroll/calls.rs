@@ -3,11 +3,11 @@
 use super::lists::Stride;
 use super::{Unrolled, Unroller, as_number, check_length, depends_on_state};
 use crate::expr::syntax::{Clause, Function, Logic, Target};
-use crate::expr::{Expr, ExprKind, Mistake, Op, Problem, Span, Term, Value};
+use crate::expr::{Expr, ExprKind, Mistake, Op, Operand, Problem, Span, Term};
 
 /// Takes each item of a loop, with a flag for whether the loop's `if`s let it through. It gives
 /// back a flag for whether the loop goes on.
-type Visit<'a> = &'a mut dyn FnMut(&mut Unroller, Term, &Value) -> Unrolled<Term>;
+type Visit<'a> = &'a mut dyn FnMut(&mut Unroller, Term, &Operand) -> Unrolled<Term>;
 
 impl Unroller {
     pub(super) fn call(
@@ -16,9 +16,9 @@ impl Unroller {
         arguments: &[Expr],
         default: Option<&Expr>,
         span: Span,
-    ) -> Unrolled<Value> {
+    ) -> Unrolled<Operand> {
         let first = &arguments[0];
-        Ok(Value::Number(match function {
+        Ok(Operand::Number(match function {
             Function::Range => return self.range(arguments, span),
             Function::Len => Term::Known(self.list(first)?.items.len() as i64),
             Function::Abs => {
@@ -46,7 +46,7 @@ impl Unroller {
         }))
     }
 
-    fn range(&mut self, arguments: &[Expr], span: Span) -> Unrolled<Value> {
+    fn range(&mut self, arguments: &[Expr], span: Span) -> Unrolled<Operand> {
         let mut bounds = [0, 0, 1];
         for (bound, argument) in
             bounds[usize::from(arguments.len() == 1)..].iter_mut().zip(arguments)
@@ -59,7 +59,7 @@ impl Unroller {
         }
         let stride = Stride { start, stop, step };
         self.reserve_list(stride.len(), span)?;
-        Ok(Value::list(stride.numbers().map(Value::known).collect()))
+        Ok(Operand::list(stride.numbers().map(Operand::known).collect()))
     }
 
     fn extreme(
@@ -102,7 +102,7 @@ impl Unroller {
         &mut self,
         logic: Logic,
         source: &Expr,
-        test: &mut dyn FnMut(&mut Self, &Value) -> Unrolled<Term>,
+        test: &mut dyn FnMut(&mut Self, &Operand) -> Unrolled<Term>,
     ) -> Unrolled<Term> {
         let lazy = !matches!(source.kind, ExprKind::Comprehension { lazy: false, .. });
         let mut undecided = Term::TRUE;
@@ -130,7 +130,7 @@ impl Unroller {
         Ok(numbers)
     }
 
-    pub(super) fn comprehension(&mut self, source: &Expr) -> Unrolled<Value> {
+    pub(super) fn comprehension(&mut self, source: &Expr) -> Unrolled<Operand> {
         let mut items = Vec::new();
         self.each_item(source, &mut |_, present, item| {
             if present != Term::TRUE {
@@ -195,7 +195,7 @@ impl Unroller {
         Ok(())
     }
 
-    fn bind(&mut self, target: &Target, value: &Value) -> Unrolled<()> {
+    fn bind(&mut self, target: &Target, value: &Operand) -> Unrolled<()> {
         self.unpack(target, value, &mut |this, name, _, _, value| {
             this.bound.push((name.clone(), value.clone()));
             Ok(())

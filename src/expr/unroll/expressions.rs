@@ -1,15 +1,15 @@
 //! Unrolls operators, choices and comparisons.
 
-use super::{Stop, Unrolled, Unroller, as_list, as_number, depends_on_state};
+use super::{Abort, Unrolled, Unroller, as_list, as_number, depends_on_state};
 use crate::expr::syntax::{Logic, Relation, Subscript};
-use crate::expr::{Expr, ExprKind, Mistake, Op, Span, Term, Value};
+use crate::expr::{Expr, ExprKind, Mistake, Op, Operand, Span, Term};
 
 impl Unroller {
-    pub fn value(&mut self, expr: &Expr) -> Unrolled<Value> {
+    pub fn value(&mut self, expr: &Expr) -> Unrolled<Operand> {
         let span = expr.span;
         self.spend(1, span)?;
         match &expr.kind {
-            ExprKind::Number(number) => Ok(Value::known(*number)),
+            ExprKind::Number(number) => Ok(Operand::known(*number)),
             ExprKind::Name(name) => self.read(name, span),
             ExprKind::List(items) => {
                 let items = items.iter().map(|item| self.value(item)).collect::<Unrolled<_>>()?;
@@ -17,18 +17,18 @@ impl Unroller {
             }
             ExprKind::Not(operand) => {
                 let holds = self.condition(operand)?;
-                Ok(Value::Number(self.program.not(holds)))
+                Ok(Operand::Number(self.program.not(holds)))
             }
             ExprKind::Arithmetic(first, rest) => {
                 rest.iter().try_fold(self.value(first)?, |left, (op, right)| {
                     let (value, span) = (self.value(right)?, first.span.to(right.span));
                     match (left.term(), value.term()) {
-                        (Some(a), Some(b)) => self.calculate(*op, a, b, span).map(Value::Number),
+                        (Some(a), Some(b)) => self.calculate(*op, a, b, span).map(Operand::Number),
                         _ => self.list_arithmetic(*op, left, value, span),
                     }
                 })
             }
-            ExprKind::Comparison(first, rest) => self.comparison(first, rest).map(Value::Number),
+            ExprKind::Comparison(first, rest) => self.comparison(first, rest).map(Operand::Number),
             ExprKind::Logic(logic, operands) => self.logic(*logic, operands, span),
             ExprKind::Choice { condition, then, otherwise } => {
                 let holds = self.condition(condition)?;
@@ -77,15 +77,15 @@ impl Unroller {
             .map_or(so_far, |next| self.program.apply(op, so_far, next)))
     }
 
-    pub(super) fn truth(&mut self, value: &Value) -> Term {
+    pub(super) fn truth(&mut self, value: &Operand) -> Term {
         match value {
-            Value::Number(term) => self.program.truth(*term),
-            Value::List(list) => Term::Known((!list.items.is_empty()).into()),
+            Operand::Number(term) => self.program.truth(*term),
+            Operand::List(list) => Term::Known((!list.items.is_empty()).into()),
         }
     }
 
     /// `and` and `or` give the operand that decided them.
-    fn logic(&mut self, logic: Logic, operands: &[Expr], span: Span) -> Unrolled<Value> {
+    fn logic(&mut self, logic: Logic, operands: &[Expr], span: Span) -> Unrolled<Operand> {
         operands[1..].iter().try_fold(self.value(&operands[0])?, |left, right| {
             let holds = self.truth(&left);
             let undecided = if logic == Logic::And { holds } else { self.program.not(holds) };
@@ -98,37 +98,37 @@ impl Unroller {
     fn choose(
         &mut self,
         flag: Term,
-        then: Option<Value>,
-        otherwise: Option<Value>,
+        then: Option<Operand>,
+        otherwise: Option<Operand>,
         span: Span,
-    ) -> Unrolled<Value> {
+    ) -> Unrolled<Operand> {
         match (then, otherwise) {
             (Some(then), Some(otherwise)) => self.select(flag, &then, &otherwise, span),
-            (then, otherwise) => then.or(otherwise).ok_or(Stop::AlwaysFails),
+            (then, otherwise) => then.or(otherwise).ok_or(Abort::AlwaysFails),
         }
     }
 
     pub(super) fn select(
         &mut self,
         flag: Term,
-        then: &Value,
-        otherwise: &Value,
+        then: &Operand,
+        otherwise: &Operand,
         span: Span,
-    ) -> Unrolled<Value> {
+    ) -> Unrolled<Operand> {
         self.spend(1, span)?;
         match (then, otherwise) {
             _ if flag == Term::TRUE => Ok(then.clone()),
             _ if flag == Term::FALSE => Ok(otherwise.clone()),
-            (Value::Number(a), Value::Number(b)) => {
-                Ok(Value::Number(self.program.select(flag, *a, *b)))
+            (Operand::Number(a), Operand::Number(b)) => {
+                Ok(Operand::Number(self.program.select(flag, *a, *b)))
             }
-            (Value::List(a), Value::List(b)) if std::rc::Rc::ptr_eq(a, b) => Ok(then.clone()),
-            (Value::List(a), Value::List(b)) if a.items.len() == b.items.len() => {
+            (Operand::List(a), Operand::List(b)) if std::rc::Rc::ptr_eq(a, b) => Ok(then.clone()),
+            (Operand::List(a), Operand::List(b)) if a.items.len() == b.items.len() => {
                 let items =
                     a.items.iter().zip(&b.items).map(|(a, b)| self.select(flag, a, b, span));
-                Ok(Value::list(items.collect::<Unrolled<_>>()?))
+                Ok(Operand::list(items.collect::<Unrolled<_>>()?))
             }
-            (Value::List(_), Value::List(_)) => {
+            (Operand::List(_), Operand::List(_)) => {
                 Err(depends_on_state(span, "the length of a list").into())
             }
             _ => {
@@ -157,8 +157,8 @@ impl Unroller {
     fn relate(
         &mut self,
         relation: Relation,
-        (a, a_span): &(Value, Span),
-        (b, b_span): &(Value, Span),
+        (a, a_span): &(Operand, Span),
+        (b, b_span): &(Operand, Span),
     ) -> Unrolled<Term> {
         let holds = match relation {
             Relation::Order(op) => {
@@ -172,7 +172,7 @@ impl Unroller {
     }
 
     /// `wanted in source`, where `source` need not be a list of one length.
-    fn is_among(&mut self, wanted: &Value, source: &Expr) -> Unrolled<Term> {
+    fn is_among(&mut self, wanted: &Operand, source: &Expr) -> Unrolled<Term> {
         let span = source.span;
         match &source.kind {
             ExprKind::Comprehension { .. } => {
@@ -200,7 +200,7 @@ impl Unroller {
         }
     }
 
-    fn contains(&mut self, list: &Value, wanted: &Value, span: Span) -> Unrolled<Term> {
+    fn contains(&mut self, list: &Operand, wanted: &Operand, span: Span) -> Unrolled<Term> {
         let list = as_list(list.clone(), span)?;
         self.spend(list.items.len(), span)?;
         list.items.iter().try_fold(Term::FALSE, |found, item| {
@@ -208,11 +208,11 @@ impl Unroller {
         })
     }
 
-    fn equal(&mut self, a: &Value, b: &Value, span: Span) -> Unrolled<Term> {
+    fn equal(&mut self, a: &Operand, b: &Operand, span: Span) -> Unrolled<Term> {
         self.spend(1, span)?;
         match (a, b) {
-            (Value::Number(a), Value::Number(b)) => Ok(self.program.apply(Op::Eq, *a, *b)),
-            (Value::List(a), Value::List(b)) if a.items.len() == b.items.len() => {
+            (Operand::Number(a), Operand::Number(b)) => Ok(self.program.apply(Op::Eq, *a, *b)),
+            (Operand::List(a), Operand::List(b)) if a.items.len() == b.items.len() => {
                 a.items.iter().zip(&b.items).try_fold(Term::TRUE, |so_far, (a, b)| {
                     self.short_circuit(Logic::And, so_far, |this| this.equal(a, b, span))
                 })

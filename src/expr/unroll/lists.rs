@@ -2,7 +2,7 @@
 
 use super::{Unrolled, Unroller, as_list, depends_on_state};
 use crate::expr::syntax::Subscript;
-use crate::expr::{Expr, ExprKind, Interval, Mistake, NodeId, Op, Problem, Span, Term, Value};
+use crate::expr::{Expr, ExprKind, Interval, Mistake, NodeId, Op, Operand, Problem, Span, Term};
 
 /// Copying an item is much less work than unrolling one.
 const COPIES_PER_STEP: usize = 4;
@@ -32,17 +32,17 @@ impl Unroller {
     pub(super) fn list_arithmetic(
         &mut self,
         op: Op,
-        a: Value,
-        b: Value,
+        a: Operand,
+        b: Operand,
         span: Span,
-    ) -> Unrolled<Value> {
+    ) -> Unrolled<Operand> {
         let items = match (op, &a, &b) {
-            (Op::Add, Value::List(a), Value::List(b)) => {
+            (Op::Add, Operand::List(a), Operand::List(b)) => {
                 self.reserve_list(a.items.len() + b.items.len(), span)?;
                 [&a.items[..], &b.items[..]].concat()
             }
-            (Op::Mul, Value::List(list), Value::Number(times))
-            | (Op::Mul, Value::Number(times), Value::List(list)) => {
+            (Op::Mul, Operand::List(list), Operand::Number(times))
+            | (Op::Mul, Operand::Number(times), Operand::List(list)) => {
                 let times =
                     times.known().ok_or_else(|| depends_on_state(span, "the length of a list"))?;
                 let length =
@@ -61,17 +61,17 @@ impl Unroller {
 
     pub(super) fn subscript(
         &mut self,
-        mut value: Value,
+        mut value: Operand,
         subscripts: &[Subscript],
         span: Span,
-    ) -> Unrolled<Value> {
+    ) -> Unrolled<Operand> {
         for (position, subscript) in subscripts.iter().enumerate() {
             let list = as_list(value, span)?;
             value = match subscript {
                 Subscript::Slice(bounds) => {
                     let stride = self.slice(bounds, list.items.len(), span)?;
                     self.reserve_list(stride.len(), span)?;
-                    Value::list(
+                    Operand::list(
                         stride.numbers().map(|at| list.items[at as usize].clone()).collect(),
                     )
                 }
@@ -90,11 +90,11 @@ impl Unroller {
     /// `items[at]` and then `subscripts`. A grid is read as one flat list, not a row at a time.
     fn pick_then(
         &mut self,
-        items: Vec<&Value>,
+        items: Vec<&Operand>,
         at: NodeId,
         subscripts: &[Subscript],
         span: Span,
-    ) -> Unrolled<Value> {
+    ) -> Unrolled<Operand> {
         let [Subscript::Index(index), rest @ ..] = subscripts else {
             let picked = self.pick(&items, at, span)?;
             return self.subscript(picked, subscripts, span);
@@ -113,7 +113,7 @@ impl Unroller {
                 let row_start =
                     self.program.apply(Op::Mul, Term::Node(at), Term::Known(width as i64));
                 let flat = self.program.apply(Op::Add, row_start, column);
-                let cells: Vec<&Value> = rows.into_iter().flatten().collect();
+                let cells: Vec<&Operand> = rows.into_iter().flatten().collect();
                 match flat {
                     Term::Node(flat) => self.pick_then(cells, flat, rest, span),
                     Term::Known(flat) => self.subscript(
@@ -126,16 +126,16 @@ impl Unroller {
         }
     }
 
-    fn pick(&mut self, items: &[&Value], at: NodeId, span: Span) -> Unrolled<Value> {
+    fn pick(&mut self, items: &[&Operand], at: NodeId, span: Span) -> Unrolled<Operand> {
         self.spend(1 + items.len() / COPIES_PER_STEP, span)?;
         if let Some(terms) = items.iter().map(|item| item.term()).collect::<Option<Vec<Term>>>() {
-            return Ok(Value::Number(self.program.pick(&terms, at)));
+            return Ok(Operand::Number(self.program.pick(&terms, at)));
         }
         let rows = rows_of(items, span)?;
         let columns = (0..rows[0].len()).map(|column| {
             self.pick(&rows.iter().map(|row| &row[column]).collect::<Vec<_>>(), at, span)
         });
-        Ok(Value::list(columns.collect::<Unrolled<_>>()?))
+        Ok(Operand::list(columns.collect::<Unrolled<_>>()?))
     }
 
     /// A position in a list of `length`. If it is known, it is inside the list.
@@ -180,11 +180,11 @@ impl Unroller {
     /// A copy of `old` in which the part that `subscripts` name is `new`.
     pub(super) fn replace(
         &mut self,
-        old: Value,
+        old: Operand,
         subscripts: &[Subscript],
-        new: &Value,
+        new: &Operand,
         span: Span,
-    ) -> Unrolled<Value> {
+    ) -> Unrolled<Operand> {
         let Some((subscript, rest)) = subscripts.split_first() else { return Ok(new.clone()) };
         let mut items = as_list(old, span)?.items.clone();
         self.spend(items.len() / COPIES_PER_STEP, span)?;
@@ -241,10 +241,10 @@ impl Unroller {
 }
 
 /// The items of each of `lists`, which the state chooses among, so they must be of one length.
-fn rows_of<'a>(lists: &[&'a Value], span: Span) -> Result<Vec<&'a [Value]>, Mistake> {
-    let mut rows: Vec<&[Value]> = Vec::with_capacity(lists.len());
+fn rows_of<'a>(lists: &[&'a Operand], span: Span) -> Result<Vec<&'a [Operand]>, Mistake> {
+    let mut rows: Vec<&[Operand]> = Vec::with_capacity(lists.len());
     for list in lists {
-        let Value::List(list) = list else {
+        let Operand::List(list) = list else {
             return Err(Mistake::new(
                 span,
                 "this is a number in some states, where a list is needed",

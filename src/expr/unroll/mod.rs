@@ -7,10 +7,11 @@ mod statements;
 
 use std::rc::Rc;
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 
 use super::value::List;
-use super::{Checked, Expr, Fault, Mistake, Name, Op, Problem, Program, Span, Term, Value};
+use super::{Expr, Fallible, Hazard, Mistake, Name, Op, Operand, Problem, Program, Span, Term};
+use crate::limits::Pacer;
 
 const MOST_STEPS: usize = 30_000_000;
 const MOST_NODES: usize = 1_000_000;
@@ -19,38 +20,40 @@ const DEEPEST_LIST: usize = 32;
 
 /// Why unrolling gave no value.
 #[derive(Debug)]
-pub(crate) enum Stop {
+pub(crate) enum Abort {
     Mistake(Box<Mistake>),
     /// Whatever gets here meets a fault, which is already recorded.
     AlwaysFails,
 }
 
-impl From<Mistake> for Stop {
+impl From<Mistake> for Abort {
     fn from(mistake: Mistake) -> Self {
         Self::Mistake(mistake.into())
     }
 }
 
-type Unrolled<T> = Result<T, Stop>;
+type Unrolled<T> = Result<T, Abort>;
 
 /// Builds a [`Program`] from syntax whose names have been checked.
 #[derive(Default)]
 pub(crate) struct Unroller {
     pub program: Program,
-    globals: HashMap<Name, Value>,
+    /// If this stops the work, the mistake that results is only a means of unwinding.
+    pub pacer: Pacer,
+    globals: HashMap<Name, Operand>,
     /// What the running block has assigned, which hides the globals.
     assigned: statements::Assigned,
     /// The names of the running comprehensions, which hide all others.
-    bound: Vec<(Name, Value)>,
+    bound: Vec<(Name, Operand)>,
     /// Flags that all hold exactly where Python would reach the syntax being unrolled.
     path: Vec<Term>,
-    faults: Vec<Fault>,
+    faults: Vec<Hazard>,
     steps: usize,
     faults_recorded: usize,
 }
 
 impl Unroller {
-    pub fn define(&mut self, name: &Name, value: Value) {
+    pub fn define(&mut self, name: &Name, value: Operand) {
         match self.globals.get_mut(name) {
             Some(old) => *old = value,
             None => drop(self.globals.insert(name.clone(), value)),
@@ -66,15 +69,15 @@ impl Unroller {
         &mut self,
         fallback: T,
         unroll: impl FnOnce(&mut Self) -> Unrolled<T>,
-    ) -> Result<Checked<T>, Mistake> {
+    ) -> Result<Fallible<T>, Mistake> {
         let value = match unroll(self) {
             Ok(value) => value,
-            Err(Stop::AlwaysFails) => fallback,
-            Err(Stop::Mistake(mistake)) => return Err(*mistake),
+            Err(Abort::AlwaysFails) => fallback,
+            Err(Abort::Mistake(mistake)) => return Err(*mistake),
         };
         let faults = std::mem::take(&mut self.faults);
         let fails = self.program.any(faults.iter().map(|fault| fault.when));
-        Ok(Checked { value, faults, fails })
+        Ok(Fallible { value, faults, fails })
     }
 
     /// Runs `unroll` for a result that is needed now, so that a fault is a mistake at once.
@@ -82,10 +85,10 @@ impl Unroller {
         &mut self,
         unroll: impl FnOnce(&mut Self) -> Unrolled<T>,
     ) -> Result<T, Mistake> {
-        let Checked { value, faults, .. } = self.checked(None, |this| unroll(this).map(Some))?;
+        let Fallible { value, faults, .. } = self.checked(None, |this| unroll(this).map(Some))?;
         match (value, faults.first()) {
             (Some(value), None) => Ok(value),
-            (_, Some(fault @ Fault { when: Term::TRUE, culprit: Term::Known(culprit), .. })) => {
+            (_, Some(fault @ Hazard { when: Term::TRUE, culprit: Term::Known(culprit), .. })) => {
                 Err(fault.mistake(*culprit))
             }
             (_, fault) => Err(Mistake::new(
@@ -107,15 +110,15 @@ impl Unroller {
             return Ok(());
         }
         let when = self.program.all(self.path.iter().copied().chain([flag]));
-        self.faults.push(Fault { when, problem: problem(), culprit, span });
+        self.faults.push(Hazard { when, problem: problem(), culprit, span });
         self.faults_recorded += 1;
         self.spend(self.path.len(), span)?;
-        if flag == Term::TRUE { Err(Stop::AlwaysFails) } else { Ok(()) }
+        if flag == Term::TRUE { Err(Abort::AlwaysFails) } else { Ok(()) }
     }
 
     /// Records that evaluation fails whenever it gets here.
-    fn fail(&mut self, culprit: Term, span: Span, problem: Problem) -> Stop {
-        self.fail_if(Term::TRUE, culprit, span, || problem).err().unwrap_or(Stop::AlwaysFails)
+    fn fail(&mut self, culprit: Term, span: Span, problem: Problem) -> Abort {
+        self.fail_if(Term::TRUE, culprit, span, || problem).err().unwrap_or(Abort::AlwaysFails)
     }
 
     /// Unrolls what is reached only where `flag` holds. Gives `None` if that never completes.
@@ -131,7 +134,7 @@ impl Unroller {
         let result = unroll(self);
         self.path.pop();
         match result {
-            Err(Stop::AlwaysFails) => Ok(None),
+            Err(Abort::AlwaysFails) => Ok(None),
             other => other.map(Some),
         }
     }
@@ -146,7 +149,7 @@ impl Unroller {
         if self.program.node_count() + self.faults_recorded > MOST_NODES {
             return Err(Mistake::too_large(span, MOST_NODES, "operations once unrolled"));
         }
-        Ok(())
+        self.pacer.tick(steps).map_err(|stopped| Mistake::new(span, stopped.to_string()))
     }
 
     fn reserve_list(&mut self, length: usize, span: Span) -> Result<(), Mistake> {
@@ -156,11 +159,11 @@ impl Unroller {
         self.spend(if length > LONG { length * 4 } else { length }, span)
     }
 
-    fn new_list(&mut self, items: Vec<Value>, span: Span) -> Unrolled<Value> {
-        let value = Value::list(items);
+    fn new_list(&mut self, items: Vec<Operand>, span: Span) -> Unrolled<Operand> {
+        let value = Operand::list(items);
         check_length(value.weight(), span)?;
         match &value {
-            Value::List(list) if list.depth > DEEPEST_LIST => {
+            Operand::List(list) if list.depth > DEEPEST_LIST => {
                 Err(Mistake::too_large(span, DEEPEST_LIST, "levels of lists").into())
             }
             _ => Ok(value),
@@ -179,7 +182,7 @@ impl Unroller {
     pub fn known_list(&mut self, expr: &Expr) -> Unrolled<Rc<List>> {
         let list = self.list(expr)?;
         self.spend(list.weight / 8, expr.span)?;
-        if !list.items.iter().all(Value::is_known) {
+        if !list.items.iter().all(Operand::is_known) {
             return Err(Mistake::new(expr.span, "this list cannot depend on the state")
                 .help("list every possible value, and choose among them with `when`")
                 .into());
@@ -217,14 +220,14 @@ fn check_length(length: usize, span: Span) -> Result<(), Mistake> {
     Ok(())
 }
 
-fn as_number(value: &Value, span: Span) -> Result<Term, Mistake> {
+fn as_number(value: &Operand, span: Span) -> Result<Term, Mistake> {
     value.term().ok_or_else(|| Mistake::new(span, "this is a list, where a number is needed"))
 }
 
-fn as_list(value: Value, span: Span) -> Result<Rc<List>, Mistake> {
+fn as_list(value: Operand, span: Span) -> Result<Rc<List>, Mistake> {
     match value {
-        Value::List(list) => Ok(list),
-        Value::Number(_) => Err(Mistake::new(span, "this is a number, where a list is needed")),
+        Operand::List(list) => Ok(list),
+        Operand::Number(_) => Err(Mistake::new(span, "this is a number, where a list is needed")),
     }
 }
 

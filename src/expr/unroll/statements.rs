@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Stop, Unrolled, Unroller, as_list};
+use super::{Abort, Unrolled, Unroller, as_list};
 use crate::expr::syntax::{Subscript, Target};
-use crate::expr::{Expr, Mistake, Name, Problem, Span, Statement, Term, Value};
+use crate::expr::{Expr, Mistake, Name, Operand, Problem, Span, Statement, Term};
 
 const STEPS_TO_MERGE_A_NAME: usize = 16;
 
@@ -12,7 +12,7 @@ pub(super) type Assigned = BTreeMap<Name, Assignment>;
 
 #[derive(Clone)]
 pub(crate) struct Assignment {
-    pub value: Value,
+    pub value: Operand,
     /// Where it was last assigned.
     pub span: Span,
     /// A flag, since a local may be set on only one arm of an `if`.
@@ -20,7 +20,7 @@ pub(crate) struct Assignment {
 }
 
 type Store<'a> =
-    &'a mut dyn FnMut(&mut Unroller, &Name, &[Subscript], Span, &Value) -> Unrolled<()>;
+    &'a mut dyn FnMut(&mut Unroller, &Name, &[Subscript], Span, &Operand) -> Unrolled<()>;
 
 impl Unroller {
     /// Runs `block`, and gives the last value of each name that it assigns. The globals are unchanged.
@@ -30,7 +30,7 @@ impl Unroller {
         result.map(|()| assigned)
     }
 
-    pub(super) fn read(&mut self, name: &Name, span: Span) -> Unrolled<Value> {
+    pub(super) fn read(&mut self, name: &Name, span: Span) -> Unrolled<Operand> {
         if let Some((_, value)) = self.bound.iter().rfind(|(bound, _)| bound == name) {
             return Ok(value.clone());
         }
@@ -57,7 +57,7 @@ impl Unroller {
         })
     }
 
-    fn assign(&mut self, target: &Target, value: &Value) -> Unrolled<()> {
+    fn assign(&mut self, target: &Target, value: &Operand) -> Unrolled<()> {
         self.unpack(target, value, &mut |this, name, subscripts, span, value| {
             let old = if subscripts.is_empty() { value.clone() } else { this.read(name, span)? };
             let value = this.replace(old, subscripts, value, span)?;
@@ -67,7 +67,12 @@ impl Unroller {
     }
 
     /// Hands each part of `value` to `store`, with the place in `target` that it goes to.
-    pub(super) fn unpack(&mut self, target: &Target, value: &Value, store: Store) -> Unrolled<()> {
+    pub(super) fn unpack(
+        &mut self,
+        target: &Target,
+        value: &Operand,
+        store: Store,
+    ) -> Unrolled<()> {
         match target {
             Target::Place { name, subscripts, span } => store(self, name, subscripts, *span, value),
             Target::Unpack(targets, span) => {
@@ -112,7 +117,7 @@ impl Unroller {
             let fails = self.program.not(holds);
             undecided = self.program.all([undecided, fails]);
         }
-        let (_, mut merged) = outcomes.pop().ok_or(Stop::AlwaysFails)?;
+        let (_, mut merged) = outcomes.pop().ok_or(Abort::AlwaysFails)?;
         while let Some((holds, outcome)) = outcomes.pop() {
             merged = self.merge(holds, outcome, merged)?;
         }

@@ -6,8 +6,8 @@ mod variable;
 
 pub(super) use variable::Variable;
 
-use super::Look;
-use super::lowering::{Form, Lowering, Rule, RuleBook};
+use super::Notation;
+use super::lowering::{Form, Lowering, Prohibition, RuleBook};
 use super::table::{Read, Table};
 use crate::expr::{Mistake, Role, Term, Unroller};
 
@@ -33,8 +33,8 @@ pub(super) fn lower(lowering: &mut Lowering, file: Table) -> Read<Form> {
     let rules = file
         .named("forbid")?
         .into_iter()
-        .map(|rule| Ok(Rule { why: rule.key.into(), when: lowering.expr(rule)? }));
-    let rules: Vec<Rule> = rules.collect::<Read<_>>()?;
+        .map(|rule| Ok(Prohibition { why: rule.key.into(), when: lowering.expr(rule)? }));
+    let rules: Vec<Prohibition> = rules.collect::<Read<_>>()?;
     let try_rules = |unroller: &mut Unroller, book: &mut RuleBook| {
         rules.iter().try_for_each(|rule| book.try_rule(unroller, rule))
     };
@@ -66,5 +66,5 @@ pub(super) fn lower(lowering: &mut Lowering, file: Table) -> Read<Form> {
     {
         moves::lower(lowering, entry.table()?, &variables, &by_name)?;
     }
-    Ok(Form { start, goal, forbidden, look: Look::of_variables(variables) })
+    Ok(Form { start, goal, forbidden, look: Notation::of_variables(variables) })
 }

@@ -1,15 +1,16 @@
 //! Expands one `[[move]]` table into a move for each combination of its `for` names.
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 
 use super::Variable;
 use super::template::Template;
 use crate::expr::{
-    Expr, Mistake, Name, Problem, Role, Span, Statement, Stop, Term, Text, Unroller, parse_block,
+    Abort, Expr, Mistake, Name, Problem, Role, Span, Statement, Term, Text, Unroller, parse_block,
 };
+use crate::puzzle::Move;
 use crate::puzzle::lowering::{Lowering, cost};
+use crate::puzzle::rules::Caption;
 use crate::puzzle::table::{Read, Table};
-use crate::puzzle::{Caption, Move};
 
 const MOST_FOR_NAMES: usize = 100;
 
@@ -111,7 +112,7 @@ impl Pattern<'_> {
     }
 
     /// Runs `do`, and checks that it leaves each variable in range wherever all of `when` hold.
-    fn writes(&self, unroller: &mut Unroller, when: &[Term]) -> Result<Vec<(usize, Term)>, Stop> {
+    fn writes(&self, unroller: &mut Unroller, when: &[Term]) -> Result<Vec<(usize, Term)>, Abort> {
         let assigned = unroller.run(&self.block)?;
         let mut changed: Vec<_> = assigned
             .iter()

@@ -1,7 +1,7 @@
 //! A move's name, in which each `{expression}` is filled in.
 
-use crate::expr::{Expr, Mistake, Names, Stop, Term, Text, Unroller, Value, parse_expr};
-use crate::puzzle::Caption;
+use crate::expr::{Abort, Expr, Mistake, Names, Operand, Term, Text, Unroller, parse_expr};
+use crate::puzzle::rules::Caption;
 use crate::puzzle::table::Read;
 
 const LONGEST_NAME: usize = 10_000;
@@ -46,7 +46,7 @@ impl Template {
         Ok(Self { pieces, tail: tail + &text[at..] })
     }
 
-    pub fn fill(&self, unroller: &mut Unroller) -> Result<Caption, Stop> {
+    pub fn fill(&self, unroller: &mut Unroller) -> Result<Caption, Abort> {
         let mut caption = Caption::new(String::new());
         for (before, expr) in &self.pieces {
             let value = unroller.value(expr)?;
@@ -64,11 +64,11 @@ impl Template {
     }
 }
 
-fn write(value: &Value, caption: &mut Caption) {
+fn write(value: &Operand, caption: &mut Caption) {
     match value {
-        Value::Number(Term::Known(number)) => caption.text += itoa::Buffer::new().format(*number),
-        Value::Number(term) => caption.blanks.push((caption.text.len(), *term)),
-        Value::List(list) => {
+        Operand::Number(Term::Known(number)) => caption.text += itoa::Buffer::new().format(*number),
+        Operand::Number(term) => caption.blanks.push((caption.text.len(), *term)),
+        Operand::List(list) => {
             caption.text.push('[');
             for (position, item) in list.items.iter().enumerate() {
                 caption.text += if position > 0 { ", " } else { "" };

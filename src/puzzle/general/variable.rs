@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::expr::{Interval, Mistake, Term, Value};
+use crate::expr::{Interval, Mistake, Operand, Term};
 use crate::graph::{Column, Panel};
 use crate::puzzle::lowering::Lowering;
 use crate::puzzle::table::{Entry, Read};
@@ -53,7 +53,9 @@ impl Variable {
         };
         let start_entry = table.require("start", &owner)?;
         let value = match lowering.constant(start_entry)? {
-            Value::Number(one_for_all) => variable.value(&vec![one_for_all; variable.terms.len()]),
+            Operand::Number(one_for_all) => {
+                variable.value(&vec![one_for_all; variable.terms.len()])
+            }
             list => list,
         };
         let numbers = variable.split(&value).map_err(|shape| start_entry.must_be(&shape))?;
@@ -75,24 +77,24 @@ impl Variable {
     }
 
     /// What expressions see, given a term for each of its inputs.
-    pub(super) fn value(&self, terms: &[Term]) -> Value {
-        if self.is_list { Value::of_terms(terms) } else { Value::Number(terms[0]) }
+    pub(super) fn value(&self, terms: &[Term]) -> Operand {
+        if self.is_list { Operand::of_terms(terms) } else { Operand::Number(terms[0]) }
     }
 
     /// A term for each of its inputs, or else the shape that `value` should have had.
-    pub(super) fn split(&self, value: &Value) -> Result<Vec<Term>, String> {
+    pub(super) fn split(&self, value: &Operand) -> Result<Vec<Term>, String> {
         let size = self.terms.len();
         match value {
-            Value::Number(term) if !self.is_list => Ok(vec![*term]),
-            Value::List(_) if !self.is_list => {
+            Operand::Number(term) if !self.is_list => Ok(vec![*term]),
+            Operand::List(_) if !self.is_list => {
                 Err(format!("one number, since `{}` has no `size`", self.name))
             }
-            Value::Number(_) => Err(format!("a list of {size} numbers, not one number")),
-            Value::List(list) if list.items.len() != size => {
+            Operand::Number(_) => Err(format!("a list of {size} numbers, not one number")),
+            Operand::List(list) if list.items.len() != size => {
                 Err(format!("a list of {size} numbers, not of {}", list.items.len()))
             }
-            Value::List(list) => {
-                list.items.iter().map(Value::term).collect::<Option<_>>().ok_or_else(|| {
+            Operand::List(list) => {
+                list.items.iter().map(Operand::term).collect::<Option<_>>().ok_or_else(|| {
                     format!("a flat list of {size} numbers; `wrap` shows one as a board")
                 })
             }

@@ -2,10 +2,11 @@
 
 use super::read::{Scope, Setup, no_goal_in_a_river, read};
 use super::{Load, Share, Traveller};
-use crate::expr::{Checked, Mistake, Op, Program, Stop, Term, Unroller, Value};
+use crate::expr::{Abort, Fallible, Mistake, Op, Operand, Program, Term, Unroller};
 use crate::puzzle::lowering::{Form, Lowering, RuleBook, cost};
+use crate::puzzle::rules::Caption;
 use crate::puzzle::table::{Entry, Read, Table};
-use crate::puzzle::{Caption, Look, Move};
+use crate::puzzle::{Move, Notation};
 
 const MOST_LOADS: usize = 500_000;
 const STEPS_TO_DEFINE_A_NAME: usize = 4;
@@ -42,9 +43,9 @@ pub(in crate::puzzle) fn lower(lowering: &mut Lowering, file: Table, entry: Entr
     }
     Ok(Form {
         start,
-        goal: Some(Checked::sure(goal)),
+        goal: Some(Fallible::sure(goal)),
         forbidden,
-        look: Look::of_river(setup.river),
+        look: Notation::of_river(setup.river),
     })
 }
 
@@ -110,9 +111,9 @@ impl Setup {
         mut count: impl FnMut(&mut Program, usize, usize) -> Term,
     ) -> Read<()> {
         for (kind, (name, traveller)) in self.names.iter().zip(&self.river.travellers).enumerate() {
-            let mut count = |member| Value::Number(count(&mut unroller.program, kind, member));
+            let mut count = |member| Operand::Number(count(&mut unroller.program, kind, member));
             let value = match &traveller.members {
-                Some(members) => Value::list((0..members.len()).map(count).collect()),
+                Some(members) => Operand::list((0..members.len()).map(count).collect()),
                 None => count(0),
             };
             unroller.define(name, value);
@@ -125,7 +126,7 @@ impl Setup {
         unroller: &mut Unroller,
         book: &mut RuleBook,
         state: &[Term],
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Abort> {
         for (scope, rule) in &self.rules {
             for place in 0..=self.last_place() {
                 if [Scope::Everywhere, Scope::Land, Scope::Place(place)].contains(scope) {
@@ -140,7 +141,7 @@ impl Setup {
     }
 
     /// The loads that have a rower and break no rule in the boat, in order, each with its cost.
-    fn allowed_loads(&mut self, unroller: &mut Unroller) -> Read<Vec<(Load, Checked<Term>)>> {
+    fn allowed_loads(&mut self, unroller: &mut Unroller) -> Read<Vec<(Load, Fallible<Term>)>> {
         let travellers = self.river.travellers.iter().enumerate();
         let largest: Vec<Share> = travellers
             .flat_map(|(traveller, kind)| {
@@ -202,7 +203,7 @@ impl Setup {
         &self,
         program: &mut Program,
         load: &[Share],
-        cost: &Checked<Term>,
+        cost: &Fallible<Term>,
         from: usize,
         to: usize,
     ) -> Move {
@@ -232,7 +233,7 @@ impl Setup {
             cost,
             ..Caption::new(self.river.move_name(load, to))
         });
-        Move { when: Checked::sure(when), writes: Checked::sure(writes), caption }
+        Move { when: Fallible::sure(when), writes: Fallible::sure(writes), caption }
     }
 }
 

@@ -7,7 +7,7 @@ mod crossings;
 mod look;
 mod read;
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
 pub(super) use crossings::lower;

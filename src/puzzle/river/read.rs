@@ -1,10 +1,10 @@
 //! Reads the `[river]` table.
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 
 use super::{River, Traveller};
 use crate::expr::{Expr, Interval, Mistake, Name, Role, Span, Term, normal_name};
-use crate::puzzle::lowering::{Lowering, Rule};
+use crate::puzzle::lowering::{Lowering, Prohibition};
 use crate::puzzle::table::{Entry, Read, Table};
 
 const MOST_PLACES: usize = 100;
@@ -24,7 +24,7 @@ pub(super) struct Setup {
     /// What expressions call each traveller: `big_monkey` for "big monkey".
     pub names: Vec<Name>,
     pub inputs: Vec<Term>,
-    pub rules: Vec<(Scope, Rule)>,
+    pub rules: Vec<(Scope, Prohibition)>,
     pub cost: Option<Expr>,
     pub span: Span,
 }
@@ -58,14 +58,14 @@ pub(super) fn read(lowering: &mut Lowering, table: Table) -> Read<Setup> {
     }
 
     let rules = table.named("forbid")?.into_iter().map(|entry| rule(lowering, entry, &places));
-    let rules: Vec<(Scope, Rule)> = rules.collect::<Read<_>>()?;
+    let rules: Vec<(Scope, Prohibition)> = rules.collect::<Read<_>>()?;
     let river = River {
         routes: routes(table.get("routes"), &places)?,
         places: places.into_iter().map(String::from).collect(),
         seats,
         travellers,
         reasons: rules.iter().map(|(_, rule)| rule.why.clone()).collect(),
-        forbidden_loads: HashMap::new(),
+        forbidden_loads: HashMap::default(),
     };
     let cost = table.get("cost").map(|cost| lowering.expr(cost)).transpose()?;
     Ok(Setup { river, names, inputs, rules, cost, span: table.span })
@@ -168,7 +168,7 @@ fn traveller(
     })
 }
 
-fn rule(lowering: &mut Lowering, entry: Entry, places: &[&str]) -> Read<(Scope, Rule)> {
+fn rule(lowering: &mut Lowering, entry: Entry, places: &[&str]) -> Read<(Scope, Prohibition)> {
     let (mut when, mut scope) = (entry, Scope::Everywhere);
     if entry.is_table() {
         let table = entry.table()?;
@@ -187,5 +187,5 @@ fn rule(lowering: &mut Lowering, entry: Entry, places: &[&str]) -> Read<(Scope, 
             };
         }
     }
-    Ok((scope, Rule { why: entry.key.into(), when: lowering.expr(when)? }))
+    Ok((scope, Prohibition { why: entry.key.into(), when: lowering.expr(when)? }))
 }

@@ -1,0 +1,135 @@
+//! The arguments that several commands share.
+
+use std::path::PathBuf;
+
+use stategraph::Result;
+use stategraph::export::{CsvOptions, DotOptions};
+use stategraph::export::{Direction, Labels, Layout, View};
+use stategraph::import::{EdgeColumns, GraphFile};
+use stategraph::jobs::{Named, Source};
+
+const GRAPH_FILES: &str = "Graph files";
+
+/// A puzzle and its settings, or a graph file and its ends.
+#[derive(clap::Args)]
+pub struct SourceArgs {
+    /// A built-in puzzle's name, a puzzle file, a graph (edge list, JSON or GraphML), or - for
+    /// standard input
+    puzzle: PathBuf,
+
+    /// Replace a parameter of the puzzle; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
+    set: Vec<Setting>,
+
+    /// The start node
+    #[arg(long, value_name = "NODE", help_heading = GRAPH_FILES, allow_negative_numbers = true)]
+    from: Option<String>,
+
+    /// A goal node; may be repeated
+    #[arg(long, value_name = "NODE", help_heading = GRAPH_FILES, allow_negative_numbers = true)]
+    to: Vec<String>,
+
+    /// Take edges as two-way, unless the file gives its direction
+    #[arg(long, help_heading = GRAPH_FILES)]
+    undirected: bool,
+
+    /// The column or attribute that holds the costs [default: cost, or else weight]
+    #[arg(long, value_name = "COLUMN", help_heading = GRAPH_FILES)]
+    cost: Option<String>,
+
+    /// The column that edges start from [default: source, or else from]
+    #[arg(long = "source", value_name = "COLUMN", help_heading = GRAPH_FILES)]
+    source_column: Option<String>,
+
+    /// The column that edges lead to [default: target, or else to]
+    #[arg(long = "target", value_name = "COLUMN", help_heading = GRAPH_FILES)]
+    target_column: Option<String>,
+
+    /// Take the first row as an edge; the columns are then called 1, 2 and so on
+    #[arg(long, help_heading = GRAPH_FILES)]
+    no_header: bool,
+}
+
+impl SourceArgs {
+    pub fn source(self) -> Source {
+        let Self { puzzle: path, set, from, to, undirected, cost, no_header, .. } = self;
+        let (source, target) = (self.source_column, self.target_column);
+        let columns = EdgeColumns { source, target, cost, no_header };
+        Source::Named(Box::new(Named {
+            path,
+            set,
+            ends: GraphFile { from, to, undirected },
+            columns,
+        }))
+    }
+}
+
+/// A parameter's name and value.
+pub type Setting = (String, String);
+
+pub fn parse_setting(text: &str) -> Result<Setting, &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, as in monks=4")?;
+    Ok((name.trim().into(), value.trim().into()))
+}
+
+#[derive(clap::Args)]
+pub struct CsvArgs {
+    /// Start CSV with a byte-order mark, which Excel needs for text that is not ASCII
+    #[arg(long, help_heading = "CSV")]
+    bom: bool,
+
+    /// Put no ' before CSV text that a spreadsheet would run as a formula
+    #[arg(long, help_heading = "CSV")]
+    no_guard: bool,
+}
+
+impl CsvArgs {
+    pub fn options(&self) -> CsvOptions {
+        CsvOptions { byte_order_mark: self.bom, unguarded: self.no_guard }
+    }
+}
+
+/// What a diagram shows, and how it is arranged.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Diagram")]
+pub struct DiagramArgs {
+    /// Which states to show
+    #[arg(long)]
+    view: Option<View>,
+
+    /// Show only the first N moves from the start
+    #[arg(long, value_name = "N")]
+    first: Option<usize>,
+
+    /// Add the forbidden states one move away, each with the rule that it breaks
+    #[arg(long, conflicts_with = "plain")]
+    forbidden: bool,
+
+    /// Which way the solution runs
+    #[arg(long, conflicts_with = "plain")]
+    direction: Option<Direction>,
+
+    /// The Graphviz engine that places the states
+    #[arg(long, conflicts_with = "plain")]
+    layout: Option<Layout>,
+
+    /// How much to name in the picture; the rest has tooltips
+    #[arg(long, conflicts_with = "plain")]
+    labels: Option<Labels>,
+
+    /// The font family, such as "Noto Sans CJK SC"
+    #[arg(long, value_name = "NAME", conflicts_with = "plain")]
+    font: Option<String>,
+
+    /// One arrow for each move and no decoration, for programs that read DOT as data
+    #[arg(long)]
+    plain: bool,
+}
+
+impl DiagramArgs {
+    pub fn options(self) -> DotOptions {
+        let Self { view, first: first_moves, forbidden, direction, layout, labels, font, plain } =
+            self;
+        DotOptions { view, first_moves, forbidden, direction, layout, labels, font, plain }
+    }
+}

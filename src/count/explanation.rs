@@ -1,0 +1,96 @@
+//! How a count was made: what the reductions did, and which engine took each piece.
+
+use serde::Serialize;
+
+use super::cost::KINDS;
+
+/// How a count was made, as far as it got.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// States that no solution within the bound on length can touch.
+    pub states_too_far: usize,
+    /// States off the chain of biconnected blocks between the start and the goal.
+    pub states_off_chain: usize,
+    /// The blocks whose counts were multiplied, other than single moves.
+    pub blocks: usize,
+    /// The strongly connected parts that were crossed in turn.
+    pub strong_parts: usize,
+    /// One-way moves that lead back to a state which every path has used by then.
+    pub returns_dropped: usize,
+    /// States with one way in, one way out or two neighbours.
+    pub states_bypassed: usize,
+    /// How many pieces were left for an engine.
+    pub piece_count: usize,
+    /// The largest ten of them, largest first.
+    pub pieces: Vec<Piece>,
+}
+
+/// A part of the graph that could not be reduced further. A step is about a nanosecond of one core.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Its states, with the two ends.
+    pub states: usize,
+    /// Its moves, each of which may stand for many paths.
+    pub moves: usize,
+    /// The best plan that was found.
+    pub forecast: Forecast,
+    /// The engine that finished, if any did. A search can beat the plan, as it is tried meanwhile.
+    pub engine: Option<Engine>,
+    /// The steps that went on planning, and on tries that came to nothing.
+    pub planning_steps: u64,
+    /// The steps in all.
+    pub steps: u64,
+    /// How the frontier's records grew, beside the forecast.
+    pub levels: Vec<LevelSize>,
+}
+
+/// A way to count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Engine {
+    /// Dynamic programming along an order of the states.
+    Frontier,
+    /// Dynamic programming over a tree decomposition.
+    Joins,
+    /// A search that merges paths which could still use the same states.
+    #[default]
+    OpenSets,
+    /// A search for paths near the shortest length.
+    Trails,
+}
+
+/// What an engine is predicted to take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The engine.
+    pub engine: Engine,
+    /// Its steps. For a search, this is only a bound.
+    pub steps: f64,
+    /// Its memory, which only the frontier can predict. For the others it is time that runs out.
+    pub bytes: Option<f64>,
+}
+
+/// The frontier's records after one stage.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LevelSize {
+    /// How many there were.
+    pub records: usize,
+    /// How many were predicted.
+    pub predicted: f64,
+    /// The boundary states of each kind that the prediction goes by.
+    pub boundary: [u8; KINDS],
+}
+
+impl Explanation {
+    pub(super) fn add(&mut self, piece: Piece) {
+        const MOST_KEPT: usize = 10;
+        self.piece_count += 1;
+        self.pieces.insert(self.pieces.partition_point(|kept| kept.moves >= piece.moves), piece);
+        self.pieces.truncate(MOST_KEPT);
+    }
+}

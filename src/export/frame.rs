@@ -1,0 +1,176 @@
+//! The tables of states and of moves, as lists of typed columns. Every format reads these.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use foldhash::HashSet;
+use petgraph::graph::{EdgeIndex, NodeIndex};
+
+use crate::StateGraph;
+use crate::analysis::{Analysis, Status};
+use crate::graph::{Column, Cost, MoveId, STATE_FIELDS};
+use crate::text::free_name;
+
+/// What a column holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Type {
+    Text,
+    Whole,
+    /// A whole number, or nothing if the code is negative.
+    WholeOrNull,
+    Decimal,
+    Truth,
+}
+
+/// What the codes of a column stand for.
+pub(crate) enum Coding<'a> {
+    Themselves,
+    /// The label of the state with that id.
+    Labels,
+    /// So many values, each as it is written.
+    Dictionary(usize, Box<dyn Fn(usize) -> Cow<'a, str> + Sync + 'a>),
+}
+
+pub(crate) struct Series<'a> {
+    pub name: String,
+    pub holds: Type,
+    pub coding: Coding<'a>,
+}
+
+/// Fills in one column of some rows of codes, given their width and the codes from that column on.
+type Reader<'a> = Box<dyn Fn(Range<usize>, usize, &mut [i64]) + Sync + 'a>;
+
+/// A table whose every cell is a code.
+pub(crate) struct Frame<'a> {
+    pub graph: &'a StateGraph,
+    /// What the rows are, and how many.
+    pub rows: (&'static str, usize),
+    /// Our own fields, and then any state columns.
+    pub columns: Vec<Series<'a>>,
+    /// One for each of our own.
+    readers: Vec<Reader<'a>>,
+}
+
+impl<'a> Frame<'a> {
+    pub fn of_states(analysis: &'a Analysis) -> Self {
+        let (graph, state) = (analysis.graph(), NodeIndex::new);
+        let [id, label, status, depth, to_goal, on_shortest] = STATE_FIELDS;
+        let statuses =
+            Coding::Dictionary(Status::ALL.len(), Box::new(|at| Status::ALL[at].name().into()));
+        Self::new(graph, ("states", graph.state_count()))
+            .with(id, Type::Whole, Coding::Themselves, |row| row as i64)
+            .with(label, Type::Text, Coding::Labels, |row| row as i64)
+            .with(status, Type::Text, statuses, move |row| analysis.status(state(row)) as i64)
+            .with(depth, Type::Whole, Coding::Themselves, move |row| graph.depth(state(row)) as i64)
+            .with(to_goal, Type::WholeOrNull, Coding::Themselves, move |row| {
+                analysis.to_goal(state(row)).map_or(-1, i64::from)
+            })
+            .with(on_shortest, Type::Truth, truths(), move |row| {
+                analysis.on_shortest(state(row)).into()
+            })
+            .with_state_columns()
+    }
+
+    pub fn of_moves(analysis: &'a Analysis) -> Self {
+        let (graph, moves) = (analysis.graph(), analysis.graph().moves());
+        let (edges, entries) = (graph.petgraph().raw_edges(), moves.ids().len());
+        let names =
+            Coding::Dictionary(entries, Box::new(|at| moves.name(MoveId(at as u32)).into()));
+        let costs = Coding::Dictionary(
+            entries,
+            Box::new(|at| moves.cost(MoveId(at as u32)).to_string().into()),
+        );
+        let is_whole = |cost: Cost| cost.whole().is_some_and(|cost| i64::try_from(cost).is_ok());
+        let cost = if moves.costs_from(0).all(is_whole) { Type::Whole } else { Type::Decimal };
+        Self::new(graph, ("moves", edges.len()))
+            .with("source", Type::Whole, Coding::Themselves, |row| {
+                edges[row].source().index() as i64
+            })
+            .with("target", Type::Whole, Coding::Themselves, |row| {
+                edges[row].target().index() as i64
+            })
+            .with("move", Type::Text, names, |row| edges[row].weight.0.into())
+            .with("cost", cost, costs, |row| edges[row].weight.0.into())
+            .with("on_shortest", Type::Truth, truths(), |row| {
+                analysis.move_on_shortest(EdgeIndex::new(row)).into()
+            })
+    }
+
+    /// The state columns alone.
+    pub fn of_contents(graph: &'a StateGraph) -> Self {
+        Self::new(graph, ("states", graph.state_count())).with_state_columns()
+    }
+
+    fn new(graph: &'a StateGraph, rows: (&'static str, usize)) -> Self {
+        Self { graph, rows, columns: Vec::new(), readers: Vec::new() }
+    }
+
+    fn with(
+        mut self,
+        name: &str,
+        holds: Type,
+        coding: Coding<'a>,
+        code: impl Fn(usize) -> i64 + Sync + 'a,
+    ) -> Self {
+        self.columns.push(Series { name: name.into(), holds, coding });
+        self.readers.push(Box::new(move |rows, width, codes| {
+            rows.zip(codes.iter_mut().step_by(width)).for_each(|(row, cell)| *cell = code(row));
+        }));
+        self
+    }
+
+    fn with_state_columns(mut self) -> Self {
+        self.columns.extend(self.graph.columns().iter().map(|Column { name, texts }| {
+            let each = |texts: &'a Vec<String>| {
+                Coding::Dictionary(texts.len(), Box::new(|at| (&texts[at]).into()))
+            };
+            let holds = if texts.is_some() { Type::Text } else { Type::Whole };
+            Series {
+                name: name.clone(),
+                holds,
+                coding: texts.as_ref().map_or(Coding::Themselves, each),
+            }
+        }));
+        self
+    }
+
+    /// How many of the columns are our own fields.
+    pub fn own(&self) -> usize {
+        self.readers.len()
+    }
+
+    /// The columns' names, for a table in which `others` come first and no name may be repeated.
+    pub fn headings(&self, others: &[&str]) -> Vec<String> {
+        free_names(others, self.columns.iter().map(|column| &*column.name))
+    }
+
+    /// Sets `codes` to those of some rows, one row after another.
+    pub fn read(&self, rows: Range<usize>, codes: &mut Vec<i64>) {
+        let width = self.columns.len();
+        codes.resize(rows.len() * width, 0);
+        (0..).zip(&self.readers).for_each(|(at, read)| read(rows.clone(), width, &mut codes[at..]));
+        if width > self.own() {
+            for (row, codes) in rows.zip(codes.chunks_exact_mut(width)) {
+                self.graph.states.read_codes(NodeIndex::new(row), &mut codes[self.own()..]);
+            }
+        }
+    }
+}
+
+fn truths<'a>() -> Coding<'a> {
+    Coding::Dictionary(2, Box::new(|truth| ["false", "true"][truth].into()))
+}
+
+/// Headings for the `wanted` columns: each that is among the `taken` gets a trailing `_`.
+///
+/// ```
+/// assert_eq!(stategraph::export::free_names(&["id"], ["id", "id_", "x"]), ["id__", "id_", "x"]);
+/// ```
+pub fn free_names<'a>(taken: &[&str], wanted: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let wanted: Vec<&str> = wanted.into_iter().collect();
+    let mut used = taken.iter().chain(&wanted).map(|&name| name.into()).collect();
+    let mut given: HashSet<&str> = taken.iter().copied().collect();
+    let free =
+        |name| if given.insert(name) { name.into() } else { free_name(name.into(), &mut used) };
+    wanted.into_iter().map(free).collect()
+}

@@ -1,0 +1,80 @@
+//! A graph's size, and the whole analysis with its report and files.
+
+use crate::Result;
+use std::path::PathBuf;
+
+use serde::{Serialize, Serializer};
+
+use super::source::Source;
+use crate::Limits;
+use crate::analysis::{Analysis, Size, Summary};
+use crate::count::{AllSolutions, quick};
+use crate::export::{CsvOptions, ExportOptions, Format};
+use crate::files::output::Output;
+use crate::message::Message;
+use crate::report::Report;
+
+/// What [`analyze`] writes in a folder: the four exports, and the summary.
+pub const FILES: [&str; 5] = ["graph.dot", "graph.json", "states.csv", "moves.csv", "summary.json"];
+const FORMATS: [Format; 4] = [Format::Dot, Format::Json, Format::StatesCsv, Format::MovesCsv];
+
+/// What [`analyze`] is to do. The default is the report and the count, with no files.
+#[derive(Clone, Debug, Default)]
+pub struct AnalyzeOptions {
+    /// The folder to write the [`FILES`] in.
+    pub out: Option<PathBuf>,
+    /// Leaves out the count of all solutions.
+    pub no_count: bool,
+    /// Leaves out the report.
+    pub no_report: bool,
+    /// How the CSV files are written.
+    pub csv: CsvOptions,
+}
+
+/// What [`analyze`] found. It serializes as `summary.json`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Analyzed {
+    /// The figures that take linear time.
+    pub summary: Summary,
+    /// The number of all solutions, if a [quick count](crate::count::quick) finds it.
+    pub solutions: AllSolutions,
+    /// The [`Report`], if it was wanted.
+    pub report: Option<Message>,
+}
+
+impl Serialize for Analyzed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.summary.with_solutions(self.solutions.number().cloned()).serialize(serializer)
+    }
+}
+
+/// Builds the graph, and gives only its size.
+pub fn explore(source: &Source, limits: &Limits) -> Result<Size> {
+    Ok(Size::of(&*source.graph(limits)?))
+}
+
+/// Builds and analyses the graph, counts its solutions if that is quick, and writes the files.
+pub fn analyze(source: &Source, options: &AnalyzeOptions, limits: &Limits) -> Result<Analyzed> {
+    let limits = &limits.clone().started();
+    let work = |files: &mut [Output]| {
+        let graph = source.graph(limits)?;
+        let analysis = Analysis::new(&graph, limits)?;
+        let report = || Report::new(&analysis, AllSolutions::Skipped, limits);
+        let report = (!options.no_report).then(report).transpose()?;
+        let exports = &ExportOptions { csv: options.csv, ..Default::default() };
+        for (format, file) in FORMATS.iter().zip(&mut *files) {
+            format.write(&analysis, exports, file, limits)?;
+        }
+        // The count is optional, so it gets only what all the rest has left of the limits.
+        let solutions =
+            if options.no_count { AllSolutions::Skipped } else { quick(&graph, limits)? };
+        let report = report.map(|report| report.with_solutions(solutions.clone()).message());
+        let analyzed = Analyzed { summary: analysis.summary().clone(), solutions, report };
+        files.last_mut().map_or(Ok(()), |file| file.write_json(&analyzed)).map(|()| analyzed)
+    };
+    match &options.out {
+        Some(folder) => Output::in_folder(folder, &FILES, source.path(), limits, work),
+        None => work(&mut []),
+    }
+}

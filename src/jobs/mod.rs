@@ -1,0 +1,25 @@
+//! Each thing that the command does, as one call: options in, a serialisable result out.
+//!
+//! A job opens its outputs before it does any work, and replaces a file whole or not at all.
+
+mod analyze;
+mod combinations;
+mod count;
+mod draw;
+mod export;
+mod solve;
+mod source;
+mod sweep;
+mod verify;
+
+pub use crate::files::leftovers::abandon_all;
+pub use crate::files::output::Output;
+pub use analyze::{AnalyzeOptions, Analyzed, FILES, analyze, explore};
+pub use combinations::{Combinations, Values};
+pub use count::{Answer, CountOptions, Counted, count};
+pub use draw::{Drawn, draw};
+pub use export::export;
+pub use solve::{SolveOptions, Solved, solve};
+pub use source::{Named, Source, puzzle_file};
+pub use sweep::{SweepRow, Swept, sweep};
+pub use verify::verify;

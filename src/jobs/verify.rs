@@ -1,0 +1,66 @@
+//! Whether a claimed solution is right, and if so whether it is shortest.
+
+use crate::Result;
+use std::path::Path;
+
+use super::source::{Source, is_stdin, name_of};
+use crate::files::read::read_to_end;
+use crate::limits::Pacer;
+use crate::verify::{Checked, Claim, Fault, Verdict};
+use crate::{Error, Limits};
+
+/// Checks the solution in the file `claim`, which is `-` for standard input.
+///
+/// With `explores`, it goes on to build a puzzle's graph, to learn whether a right solution is
+/// shortest or how an unfinished one could go on. That may take far longer than the verdict did,
+/// so `on_right` hears first. What was not checked goes to [`Limits::on_note`].
+pub fn verify(
+    source: &Source,
+    claim: &Path,
+    explores: bool,
+    on_right: impl FnOnce(&Checked) -> Result<()>,
+    limits: &Limits,
+) -> Result<Verdict> {
+    let pacer = &Pacer::new(limits);
+    let read = || match is_stdin(claim) {
+        true => {
+            let (mut bytes, name) = (Vec::new(), name_of(claim));
+            read_to_end(std::io::stdin(), name, &mut bytes, pacer)
+                .and_then(|()| Claim::read(&bytes, name))
+        }
+        false => Claim::open(claim, pacer),
+    };
+    let (mut verdict, puzzle) = match source {
+        Source::Named(named) if is_stdin(claim) && is_stdin(&named.path) => {
+            return Err(Error::input("only one of the two files can be standard input"));
+        }
+        Source::Named(named) => {
+            return verify(&named.open(pacer)?, claim, explores, on_right, pacer);
+        }
+        Source::Puzzle(puzzle) => {
+            (read()?.check_puzzle(puzzle, pacer)?, explores.then_some(puzzle))
+        }
+        Source::Graph(graph) => (read()?.check_graph(graph, pacer)?, None),
+    };
+    let (Verdict::Right(Checked { skipped, .. }) | Verdict::Wrong(Fault { skipped, .. })) =
+        &verdict;
+    skipped.iter().for_each(|skipped| pacer.note(skipped));
+    match &mut verdict {
+        Verdict::Wrong(fault) => match puzzle.map(|puzzle| fault.look_ahead(puzzle, pacer)) {
+            Some(Err(Error::Cancelled)) => return Err(Error::Cancelled),
+            Some(Err(why)) => pacer.note(format!("how to go on is not known: {why}")),
+            _ => {}
+        },
+        Verdict::Right(checked) => {
+            on_right(checked)?;
+            match puzzle.map(|puzzle| puzzle.explore(pacer)) {
+                Some(Err(Error::Limit(why))) => {
+                    checked.notes.push(format!("whether it is shortest is not known: {why}"))
+                }
+                Some(graph) => checked.shortest_length = graph?.shortest_length(),
+                None => {}
+            }
+        }
+    }
+    Ok(verdict)
+}

@@ -1,0 +1,63 @@
+//! How a count was made, as text.
+
+use std::fmt;
+
+use super::table::{Align, Grid};
+use crate::count::{Engine, Explanation, Piece};
+use crate::text::{grouped, rough_size};
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut done = Grid::new(&[Align::Right]);
+        for (number, what) in [
+            (self.states_too_far, "states dropped, as too far out of the way"),
+            (self.states_off_chain, "states dropped, as off the chain from start to goal"),
+            (self.blocks, "blocks counted apart"),
+            (self.strong_parts, "strongly connected parts crossed in turn"),
+            (self.returns_dropped, "moves dropped, as they go back to a state already used"),
+            (self.states_bypassed, "states bypassed"),
+            (self.piece_count, "pieces left for an engine"),
+        ] {
+            done.push([&grouped(number), what]);
+        }
+        write!(f, "Reductions:\n\n{done}")?;
+        let Some(_) = self.pieces.first() else { return Ok(()) };
+        let mut pieces = Grid::new(&[Align::Right, Align::Right]);
+        pieces.push([
+            "states",
+            "moves",
+            "plan",
+            "forecast",
+            "memory",
+            "counted by",
+            "planning",
+            "in all",
+        ]);
+        for Piece { states, moves, forecast, engine, planning_steps, steps, .. } in &self.pieces {
+            let [to_come, planning, all] = [forecast.steps, *planning_steps as f64, *steps as f64]
+                .map(|it| format!("{it:.1e}"));
+            let (memory, by) =
+                (forecast.bytes.map_or("-".into(), rough_size), engine.map_or("-", name));
+            pieces.push([
+                &grouped(states),
+                &grouped(moves),
+                name(forecast.engine),
+                &to_come,
+                &memory,
+                by,
+                &planning,
+                &all,
+            ]);
+        }
+        write!(f, "\nThe largest pieces, with work in steps of about a nanosecond:\n\n{pieces}")
+    }
+}
+
+fn name(engine: Engine) -> &'static str {
+    match engine {
+        Engine::Frontier => "frontier",
+        Engine::Joins => "joins",
+        Engine::OpenSets => "open sets",
+        Engine::Trails => "trails",
+    }
+}

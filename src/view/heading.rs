@@ -1,0 +1,87 @@
+//! What stands above a picture.
+
+use std::fmt::Display;
+
+use serde_json::Value;
+
+use super::look::Look;
+use super::picture::Picture;
+use crate::analysis::Analysis;
+use crate::text::{counted, grouped};
+
+pub(crate) struct Heading<'a> {
+    pub title: &'a str,
+    /// The description and the parameters, of which either may be empty.
+    pub subtitles: [String; 2],
+    pub figures: String,
+    /// Each kind of state that is drawn, and whether as a box.
+    pub legend: Vec<(Look, bool)>,
+    /// Sentences that say how to read the picture, and what it does not show.
+    pub key: Vec<String>,
+    pub left_out: Vec<String>,
+    /// How many times larger than usual the text is, so that it is legible over a large picture.
+    pub scale: f32,
+}
+
+impl<'a> Heading<'a> {
+    pub fn new(
+        analysis: &Analysis<'a>,
+        key: Vec<String>,
+        left_out: Vec<String>,
+        scale: f32,
+    ) -> Self {
+        let (about, figures) = (analysis.graph().about(), figures(analysis));
+        let subtitles = [about.description.clone(), settings(&about.params)];
+        Self { title: &about.name, subtitles, figures, legend: Vec::new(), key, left_out, scale }
+    }
+
+    pub fn of(picture: &Picture<'a>) -> Self {
+        let (analysis, scale) = (picture.selection.analysis, picture.heading_scale());
+        let legend = picture.legend().collect();
+        Self { legend, ..Self::new(analysis, picture.key(), picture.left_out(), scale) }
+    }
+}
+
+/// The parameters that are short enough to be settings rather than tables.
+fn settings(params: &serde_json::Map<String, Value>) -> String {
+    const MOST_SHOWN: usize = 6;
+    const LONGEST_VALUE: usize = 24;
+    let is_short = |value: &Value| value.as_array().is_none_or(|list| list.len() < LONGEST_VALUE);
+    let values = params.iter().filter(|(_, value)| is_short(value));
+    let shown: Vec<_> = values
+        .map(|(name, value)| (name, value.to_string()))
+        .filter(|(_, value)| value.len() <= LONGEST_VALUE)
+        .map(|(name, value)| format!("{name} = {}", value.replace(',', ", ")))
+        .take(MOST_SHOWN)
+        .collect();
+    shown.join(", ")
+}
+
+fn figures(analysis: &Analysis) -> String {
+    let (graph, summary) = (analysis.graph(), analysis.summary());
+    let (states, moves) =
+        (counted(graph.state_count(), "state"), counted(graph.move_count(), "move"));
+    let answer = match (summary.shortest_length, &summary.shortest_solutions) {
+        (Some(length), Some(solutions)) => {
+            format!("{} of {}", roughly(solutions, "shortest solution"), counted(length, "move"))
+        }
+        _ if graph.goals().is_some() => "no solution".into(),
+        _ => "no goal is set".into(),
+    };
+    let length = summary.shortest_length.map(|length| length as u128);
+    match summary.cheapest_cost.as_ref().filter(|cost| cost.whole() != length) {
+        Some(cost) => {
+            format!("{states}, {moves}; {answer}; the cheapest solution costs {}.", grouped(cost))
+        }
+        None => format!("{states}, {moves}; {answer}."),
+    }
+}
+
+/// As [`counted`], but a very long number is rounded, as in `about 9.2e88 states`.
+fn roughly(number: impl Display, noun: &str) -> String {
+    const MOST_DIGITS: usize = 18;
+    match number.to_string() {
+        digits if digits.len() <= MOST_DIGITS => counted(digits, noun),
+        digits => format!("about {}.{}e{} {noun}s", &digits[..1], &digits[1..3], digits.len() - 1),
+    }
+}

@@ -1,0 +1,22 @@
+//! What a picture shows, in no format: which states, how each looks, their sizes, and the words.
+
+mod fit;
+mod forbidden;
+mod heading;
+mod lettering;
+mod look;
+mod options;
+mod overview;
+mod picture;
+mod selection;
+mod size;
+mod stage;
+
+pub(crate) use heading::Heading;
+pub(crate) use lettering::{LINE_HEIGHT, text_width, wrapped};
+pub(crate) use look::{BLUE, BOAT, FAINT_TEXT, GREY, Look, PALE_BLUE, RED, Stroke, Style, WATER};
+pub use options::{Direction, Labels, Layout, PictureOptions, View};
+pub(crate) use overview::{Band, LANES, Overview, is_fatal};
+pub(crate) use picture::{Picture, Survey};
+pub(crate) use selection::Selection;
+pub(crate) use stage::{Staging, TEXT_COLUMNS, WATER_WIDTH, is_board, shortened};

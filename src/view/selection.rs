@@ -1,0 +1,226 @@
+//! The states and moves that a view shows.
+
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
+use petgraph::Direction::Incoming;
+use petgraph::graph::{EdgeIndex, NodeIndex};
+use petgraph::visit::EdgeRef;
+
+use super::look::{Look, Stroke};
+use super::{PictureOptions, View};
+use crate::analysis::{Analysis, Status};
+use crate::limits::Pacer;
+use crate::machine::prefetch;
+use crate::text::grouped;
+use crate::{Result, StateGraph};
+
+pub(crate) struct Selection<'a> {
+    pub analysis: &'a Analysis<'a>,
+    pub graph: &'a StateGraph,
+    pub view: View,
+    /// The depth past which states are cut off, if there are any past it.
+    pub cut: Option<usize>,
+    /// The first state at each depth, then the id past the last state shown.
+    first_states: Vec<u32>,
+    /// The look of each state up to the last one shown; `None` if it is hidden.
+    looks: Vec<Option<Look>>,
+    bold: FixedBitSet,
+    /// How many states of each [`Look`] are shown.
+    counts: [usize; Look::ALL.len()],
+}
+
+/// A move, with its reverse if it has one.
+#[derive(Clone, Copy)]
+pub(crate) struct Line {
+    pub source: NodeIndex,
+    pub target: NodeIndex,
+    pub forth: EdgeIndex,
+    pub back: Option<EdgeIndex>,
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(
+        analysis: &'a Analysis<'a>,
+        options: &PictureOptions,
+        pacer: &Pacer,
+    ) -> Result<Self> {
+        let graph = analysis.graph();
+        pacer.poll()?;
+        pacer.reserve(2 * graph.state_count() + 12 * graph.layers().len())?;
+        let view = options.view.unwrap_or_default();
+        let cut = options.first_moves.filter(|&moves| moves < graph.layers().len() - 1);
+        let layers = graph.layers().take(cut.map_or(usize::MAX, |moves| moves + 1));
+        let mut first_states = vec![0];
+        first_states.extend(layers.map(|layer| layer.end as u32));
+
+        let mut bold = FixedBitSet::with_capacity(graph.state_count());
+        if let Some(solution) = analysis.shortest() {
+            bold.extend(solution.states.iter().map(|state| state.index()));
+        }
+        let end = first_states[first_states.len() - 1] as usize;
+        let look = |state| {
+            pacer.tick(1).map(|()| look_in(view, analysis, NodeIndex::new(state), bold[state]))
+        };
+        let mut looks = (0..end).map(look).collect::<Result<Vec<_>>>()?;
+        let last_shown = looks.iter().rposition(Option::is_some).unwrap_or(0);
+        looks.truncate(last_shown + 1);
+        first_states.truncate(graph.depth(NodeIndex::new(last_shown)) + 1);
+        first_states.push(looks.len() as u32);
+
+        let mut counts = [0; Look::ALL.len()];
+        looks.iter().flatten().for_each(|&look| counts[look as usize] += 1);
+        Ok(Self { analysis, graph, view, cut, first_states, looks, bold, counts })
+    }
+
+    /// The id past the last state shown.
+    pub fn end(&self) -> usize {
+        self.looks.len()
+    }
+
+    pub fn state_count(&self) -> usize {
+        self.counts.iter().sum()
+    }
+
+    pub fn layer_count(&self) -> usize {
+        self.first_states.len() - 1
+    }
+
+    /// The ids at `depth`, shown or not.
+    pub fn layer(&self, depth: usize) -> Range<usize> {
+        self.first_states[depth] as usize..self.first_states[depth + 1] as usize
+    }
+
+    /// The states shown among `ids`.
+    pub fn states_in(&self, ids: Range<usize>) -> impl Iterator<Item = (NodeIndex, Look)> {
+        ids.filter_map(|id| Some((NodeIndex::new(id), self.looks[id]?)))
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = NodeIndex> {
+        self.states_in(0..self.end()).map(|(state, _)| state)
+    }
+
+    pub fn looks(&self) -> impl Iterator<Item = Look> {
+        Look::ALL.into_iter().filter(|&look| self.counts[look as usize] > 0)
+    }
+
+    pub fn is_bold(&self, state: NodeIndex) -> bool {
+        self.bold[state.index()]
+    }
+
+    /// The deepest state shown of the solution that is picked out.
+    pub fn last_bold(&self) -> Option<NodeIndex> {
+        self.bold.ones().take_while(|&id| id < self.end()).last().map(NodeIndex::new)
+    }
+
+    fn look(&self, state: NodeIndex) -> Option<Look> {
+        *self.looks.get(state.index())?
+    }
+
+    /// The moves shown that leave `state`.
+    pub fn moves_from(&self, state: NodeIndex) -> impl Iterator<Item = (EdgeIndex, NodeIndex)> {
+        let only_shortest = matches!(self.view, View::Shortest | View::Solution);
+        let hides_nothing = self.view == View::All && self.cut.is_none();
+        self.graph.moves_from(state).filter(move |&(edge, target)| {
+            hides_nothing
+                || self.look(target).is_some()
+                    && (!only_shortest || self.analysis.move_on_shortest(edge))
+        })
+    }
+
+    /// Visits the lines that leave the states among `ids`. A two-way line leaves its earlier end.
+    #[inline]
+    pub fn for_each_line(&self, ids: Range<usize>, mut visit: impl FnMut(Line)) {
+        const MOST_SCANNED: usize = 32;
+        const LOOKAHEAD: usize = 24;
+        let (graph, edges) = (self.graph, self.graph.petgraph().raw_edges());
+        let mut incoming = Vec::new();
+        for (source, _) in self.states_in(ids) {
+            incoming.clear();
+            for (forth, target) in self.moves_from(source) {
+                if let Some(ahead) = edges.get(forth.index() + LOOKAHEAD) {
+                    prefetch(edges, graph.edge_range(ahead.target()).start);
+                }
+                let mut onward = graph.moves_from(target);
+                let back = if onward.len() <= MOST_SCANNED {
+                    onward.find(|&(_, next)| next == source).map(|(edge, _)| edge)
+                } else {
+                    // Scanning a hub's moves for each of its neighbours would be quadratic.
+                    self.search_incoming(target, source, &mut incoming)
+                };
+                if back.is_none() || source < target {
+                    visit(Line { source, target, forth, back });
+                }
+            }
+        }
+    }
+
+    /// The move from `from` to `to`. `incoming` is empty, or keeps the moves into `to`.
+    fn search_incoming(
+        &self,
+        from: NodeIndex,
+        to: NodeIndex,
+        incoming: &mut Vec<(NodeIndex, EdgeIndex)>,
+    ) -> Option<EdgeIndex> {
+        if incoming.is_empty() {
+            let edges = self.graph.petgraph().edges_directed(to, Incoming);
+            incoming.extend(edges.map(|edge| (edge.source(), edge.id())));
+        }
+        // petgraph lists the newest edge first, so the sources descend.
+        let position = incoming.binary_search_by(|(source, _)| from.cmp(source)).ok()?;
+        Some(incoming[position].1)
+    }
+
+    #[inline]
+    pub fn stroke(&self, line: Line) -> Stroke {
+        let ends = [line.source, line.target].map(|state| self.looks[state.index()]);
+        if ends.iter().any(|&look| look >= Some(Look::DeadEnd)) {
+            Stroke::Astray
+        } else if line.target < line.source {
+            Stroke::Backward
+        } else if ends.contains(&Some(Look::Live)) || !self.analysis.move_on_shortest(line.forth) {
+            Stroke::Ordinary
+        } else if self.is_bold(line.source) && self.is_bold(line.target) {
+            Stroke::Bold
+        } else {
+            Stroke::Shortest
+        }
+    }
+
+    /// A sentence that says which states are left out, if any are.
+    pub fn left_out(&self) -> Option<String> {
+        let by_view = match self.view {
+            View::All | View::Overview => None,
+            View::Live => Some("dead states and dead ends".into()),
+            _ if self.bold.is_clear() => Some("all but the start, as there is no solution".into()),
+            View::Shortest => Some("all but the shortest solutions".into()),
+            View::Solution => Some("all but one shortest solution".into()),
+        };
+        let by_depth = self.cut.map(|depth| format!("everything past depth {}", grouped(depth)));
+        let reasons: Vec<String> = by_view.into_iter().chain(by_depth).collect();
+        let (shown, all) = (grouped(self.state_count()), grouped(self.graph.state_count()));
+        let hides_nothing = shown == all && self.view == View::Live;
+        (!reasons.is_empty() && !hides_nothing)
+            .then(|| format!("Showing {shown} of {all} states. Left out: {}.", reasons.join("; ")))
+    }
+}
+
+fn look_in(view: View, analysis: &Analysis, state: NodeIndex, is_bold: bool) -> Option<Look> {
+    let look = match analysis.status(state) {
+        _ if state.index() == 0 => return Some(Look::Start),
+        Status::Goal => Look::Goal,
+        Status::Live if is_bold => Look::Bold,
+        Status::Live if analysis.on_shortest(state) => Look::Shortest,
+        Status::Live => Look::Live,
+        Status::DeadEnd => Look::DeadEnd,
+        Status::Dead => Look::Dead,
+        Status::Stuck => Look::Stuck,
+    };
+    let is_shown = match view {
+        View::All | View::Overview => true,
+        View::Live => look <= Look::Live,
+        View::Shortest => analysis.on_shortest(state),
+        View::Solution => is_bold,
+    };
+    is_shown.then_some(look)
+}
