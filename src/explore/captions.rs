@@ -61,8 +61,10 @@ impl Captions {
     }
 
     /// The move's position, its cost, and the values of its blanks.
+    #[inline]
     pub fn read(&self, packed: &[u64]) -> (usize, Cost, impl Iterator<Item = i64>) {
-        let value = |field| self.packing.unpack(packed).nth(field).unwrap_or(0);
+        let value =
+            |at: usize| self.packing.fields[at].read(packed[self.packing.fields[at].word as usize]);
         // Only a move that is not made, and so is no edge, gets here with a negative cost.
         let cost = Cost::Whole(value(COST).max(0) as u64);
         (value(POSITION) as usize, cost, self.packing.unpack(packed).skip(BLANKS))
@@ -92,6 +94,7 @@ impl<'a> CaptionTable<'a> {
         Self { rules, names, moves }
     }
 
+    #[inline]
     pub fn add(&mut self, captions: &Captions, packed: &[u64]) {
         let (position, cost, blanks) = captions.read(packed);
         let named = || self.rules.moves[position].caption.value.name(blanks);

@@ -87,14 +87,14 @@ impl Expander {
 
     #[inline]
     pub fn expand(&mut self, plan: &Plan, batch: &mut Batch, pacer: &Pacer) {
-        batch.error = match expand_by_size(self, plan, batch, pacer) {
-            Ok(()) => None,
-            Err(Trouble::Limit(error)) => Some(error),
+        match expand_by_size(self, plan, batch, pacer) {
+            Ok(()) => {}
+            Err(Trouble::Limit(error)) => batch.error = Some(error),
             Err(Trouble::Failed(..)) => {
                 let mut rows = batch.sources.chunks_exact(plan.packing.words);
-                rows.find_map(|row| self.find_fault(plan, row, pacer).err())
+                batch.error = rows.find_map(|row| self.find_fault(plan, row, pacer).err());
             }
-        };
+        }
     }
 
     /// Fails as the first move that fails in one state does, by trying ever fewer of them.

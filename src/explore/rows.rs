@@ -54,36 +54,52 @@ impl Rows {
         let known = &mut self.known[..];
         // With the width a constant, the common case compiles to much tighter code.
         match words {
-            1 => self.index.add(RowKeys { known, arrivals, stride, words: 1 }, out, found, pacer),
-            _ => self.index.add(RowKeys { known, arrivals, stride, words }, out, found, pacer),
+            1 => self.index.add(
+                RowKeys::<true> { known, arrivals, stride, words },
+                out,
+                found,
+                pacer,
+            ),
+            _ => self.index.add(
+                RowKeys::<false> { known, arrivals, stride, words },
+                out,
+                found,
+                pacer,
+            ),
         }
     }
 }
 
-struct RowKeys<'a> {
+struct RowKeys<'a, const ONE_WORD: bool> {
     known: &'a mut [u64],
     arrivals: &'a [u64],
     stride: usize,
     words: usize,
 }
 
-impl Keys for RowKeys<'_> {
+/// The `n`th of some rows that start `stride` words apart.
+#[inline(always)]
+fn nth<const ONE_WORD: bool>(rows: &[u64], n: usize, stride: usize, words: usize) -> &[u64] {
+    if ONE_WORD { std::slice::from_ref(&rows[n * stride]) } else { &rows[n * stride..][..words] }
+}
+
+impl<const ONE_WORD: bool> Keys for RowKeys<'_, ONE_WORD> {
     type Key = [u64];
 
     #[inline(always)]
     fn known(&self, id: usize) -> &[u64] {
-        &self.known[id * self.words..][..self.words]
+        nth::<ONE_WORD>(self.known, id, self.words, self.words)
     }
 
     #[inline(always)]
     fn arrival(&self, position: usize) -> &[u64] {
-        &self.arrivals[position * self.stride..][..self.words]
+        nth::<ONE_WORD>(self.arrivals, position, self.stride, self.words)
     }
 
     #[inline(always)]
     fn keep(&mut self, position: usize, id: usize) {
-        let row = &self.arrivals[position * self.stride..][..self.words];
-        self.known[id * self.words..][..self.words].copy_from_slice(row);
+        let row = nth::<ONE_WORD>(self.arrivals, position, self.stride, self.words);
+        self.known[id * row.len()..][..row.len()].copy_from_slice(row);
     }
 
     #[inline(always)]

@@ -27,7 +27,7 @@ pub(crate) trait Space {
     /// How many states have been numbered.
     fn found(&self) -> usize;
 
-    /// What the moves found so far carry.
+    /// The table that its moves are entered in. Each round takes what is new.
     fn moves(&mut self) -> &mut Moves;
 
     /// Appends to `round` the moves of the first few of `states`, and numbers their targets.
@@ -41,12 +41,11 @@ pub(crate) trait Space {
 pub(crate) struct Found {
     builder: GraphBuilder,
     goals: Option<Vec<NodeIndex>>,
-    moves: Moves,
 }
 
 impl Found {
     pub fn into_graph(self, states: impl States + 'static, about: About) -> StateGraph {
-        self.builder.finish(self.goals, self.moves, Box::new(states), about)
+        self.builder.finish(self.goals, Box::new(states), about)
     }
 }
 
@@ -86,8 +85,6 @@ struct Search<'a, S> {
     cleared: usize,
     /// The depth of the state `cleared`.
     depth: usize,
-    /// How many entries of the table of moves have had their costs sent in a round.
-    entries_sent: usize,
 }
 
 impl<'a, S: Space> Search<'a, S> {
@@ -97,18 +94,18 @@ impl<'a, S: Space> Search<'a, S> {
         pacer: &'a Pacer,
         go_on: impl FnOnce(&mut Self, &mut GraphBuilder, &mut Round) -> Result<()>,
     ) -> Result<Found> {
-        let mut search = Self { space, pacer, expanded: 0, cleared: 0, depth: 0, entries_sent: 0 };
+        let mut search = Self { space, pacer, expanded: 0, cleared: 0, depth: 0 };
         let (mut builder, mut round) = (GraphBuilder::new(S::KEEPS_DROPPED), Round::default());
         let find = || {
             search.advance(&mut round, FIRST_ROUND)?;
             if search.has_more()? {
                 go_on(&mut search, &mut builder, &mut round)?;
             }
-            builder.add(&round, pacer)?;
+            builder.add(&mut round, pacer)?;
             search.space.goals(0..search.space.found(), pacer)
         };
         let goals = find().during(|| search.progress())?;
-        Ok(Found { builder, goals, moves: std::mem::take(search.space.moves()) })
+        Ok(Found { builder, goals })
     }
 
     /// Whether there are states to expand. It clears all that are found, or else the next depth.
@@ -141,8 +138,7 @@ impl<'a, S: Space> Search<'a, S> {
             outcome?;
             self.pacer.check_states(self.space.found())?;
         }
-        round.new_costs = self.space.moves().costs_from(self.entries_sent).collect();
-        self.entries_sent += round.new_costs.len();
+        self.space.moves().hand_on(&mut round.entries);
         Ok(())
     }
 

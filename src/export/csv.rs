@@ -66,7 +66,7 @@ impl CsvOptions {
         let around = |position, _: &Series| {
             [",", "", ","].map(|it| if position > 0 { it } else { "" }.into())
         };
-        RowWriter::new(frame, self.escape(), around, pacer)?.write("\n", "", out, pacer)
+        RowWriter::new(frame, self.escape(), around, "\n").write(0, out, pacer)
     }
 }
 

@@ -8,7 +8,7 @@ use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use crate::StateGraph;
 use crate::analysis::{Analysis, Status};
-use crate::graph::{Column, Cost, MoveId, STATE_FIELDS};
+use crate::graph::{Column, MoveId, STATE_FIELDS};
 use crate::text::free_name;
 
 /// What a column holds.
@@ -73,15 +73,17 @@ impl<'a> Frame<'a> {
 
     pub fn of_moves(analysis: &'a Analysis) -> Self {
         let (graph, moves) = (analysis.graph(), analysis.graph().moves());
-        let (edges, entries) = (graph.petgraph().raw_edges(), moves.ids().len());
+        let (edges, carried) =
+            (graph.petgraph().raw_edges(), |row: usize| graph.petgraph().raw_edges()[row].weight);
         let names =
-            Coding::Dictionary(entries, Box::new(|at| moves.name(MoveId(at as u32)).into()));
-        let costs = Coding::Dictionary(
-            entries,
-            Box::new(|at| moves.cost(MoveId(at as u32)).to_string().into()),
-        );
-        let is_whole = |cost: Cost| cost.whole().is_some_and(|cost| i64::try_from(cost).is_ok());
-        let cost = if moves.costs_from(0).all(is_whole) { Type::Whole } else { Type::Decimal };
+            Coding::Dictionary(moves.names.len(), Box::new(|at| (&*moves.names[at].full).into()));
+        let whole = |id| i64::try_from(moves.cost(id).whole()?).ok();
+        let are_whole = moves.ids().all(|id| whole(id).is_some());
+        let decimal = Box::new(|at| moves.cost(MoveId(at as u32)).to_string().into());
+        let (cost, costs) = match are_whole {
+            true => (Type::Whole, Coding::Themselves),
+            false => (Type::Decimal, Coding::Dictionary(moves.ids().len(), decimal)),
+        };
         Self::new(graph, ("moves", edges.len()))
             .with("source", Type::Whole, Coding::Themselves, |row| {
                 edges[row].source().index() as i64
@@ -89,8 +91,10 @@ impl<'a> Frame<'a> {
             .with("target", Type::Whole, Coding::Themselves, |row| {
                 edges[row].target().index() as i64
             })
-            .with("move", Type::Text, names, |row| edges[row].weight.0.into())
-            .with("cost", cost, costs, |row| edges[row].weight.0.into())
+            .with("move", Type::Text, names, move |row| moves.name_id(carried(row)).0.into())
+            .with("cost", cost, costs, move |row| {
+                whole(carried(row)).filter(|_| are_whole).unwrap_or(carried(row).0.into())
+            })
             .with("on_shortest", Type::Truth, truths(), |row| {
                 analysis.move_on_shortest(EdgeIndex::new(row)).into()
             })

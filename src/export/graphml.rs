@@ -79,12 +79,8 @@ pub fn graphml(analysis: &Analysis, out: &mut dyn Write, limits: &Limits) -> Res
                 [format!("{lead} {name}=\""), after.into(), "".into()]
             }
         };
-        RowWriter::new(frame, push_escaped, around, pacer)?.write(
-            &format!("</{element}>\n"),
-            "",
-            out,
-            pacer,
-        )?;
+        let end = format!("</{element}>\n");
+        RowWriter::new(frame, push_escaped, around, &end).write(0, out, pacer)?;
     }
     Ok(out.write_all(b"</graph>\n</graphml>\n")?)
 }

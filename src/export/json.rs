@@ -32,14 +32,8 @@ pub(crate) fn push_string(buffer: &mut Vec<u8>, text: &str) {
     serde_json::to_writer(buffer, text).expect("a Vec takes any bytes");
 }
 
-/// A row as an object that `opening` begins, with any state columns in one of their own, which
-/// `inner` begins. Neither is closed.
-pub(crate) fn members<'a>(
-    frame: Frame<'a>,
-    opening: &str,
-    inner: &str,
-    pacer: &Pacer,
-) -> Result<RowWriter<'a>> {
+/// A row as an object, with any state columns in one of their own that `inner` begins.
+pub(crate) fn members<'a>(frame: Frame<'a>, [opening, inner, end]: [&str; 3]) -> RowWriter<'a> {
     let (own, keys) = (frame.own(), Frame::of_contents(frame.graph).headings(&[]));
     let around = |position: usize, column: &Series| {
         let lead = if position == own {
@@ -53,7 +47,7 @@ pub(crate) fn members<'a>(
         let before = format!("{lead}{}:", serde_json::Value::from(&**key));
         [before.clone(), String::new(), before + "null"]
     };
-    RowWriter::new(frame, push_string, around, pacer)
+    RowWriter::new(frame, push_string, around, end)
 }
 
 /// Writes the whole graph as JSON, which networkx's `node_link_graph` and
@@ -77,9 +71,9 @@ pub fn json(analysis: &Analysis, out: &mut dyn Write, limits: &Limits) -> Result
     out.write_all(&serde_json::to_vec(&metadata).map_err(io::Error::from)?)?;
     out.write_all(b",\n\"nodes\":[")?;
     let end = if graph.columns().is_empty() { ",\"state\":{}}" } else { "}}" };
-    members(Frame::of_states(analysis), "\n{", ",\"state\":{", pacer)?
-        .write(end, ",", out, pacer)?;
+    // Every row begins with a comma, which the first then loses.
+    members(Frame::of_states(analysis), [",\n{", ",\"state\":{", end]).write(1, out, pacer)?;
     out.write_all(b"\n],\n\"edges\":[")?;
-    members(Frame::of_moves(analysis), "\n{", "", pacer)?.write("}", ",", out, pacer)?;
+    members(Frame::of_moves(analysis), [",\n{", "", "}"]).write(1, out, pacer)?;
     Ok(out.write_all(b"\n]}\n")?)
 }

@@ -1,37 +1,59 @@
 //! Output that is rendered once and copied often.
 
 /// Copying a fixed length and cutting it back is quicker than a call of `memcpy`.
-const BLOCK: usize = 32;
+pub(super) const BLOCK: usize = 48;
 
-/// Numbered runs of bytes, such as each move's name, already escaped. Padding follows the last.
-pub(crate) struct Pieces(Lists<u8, usize>);
+/// A run of bytes, such as a move's name, already escaped.
+pub(crate) struct Snippet {
+    /// Its first bytes, and then padding.
+    head: [u8; BLOCK],
+    pub length: usize,
+    tail: Box<[u8]>,
+}
 
-impl Pieces {
-    /// One piece for each of `items`, which `render` appends to a buffer.
-    pub fn new<T>(
-        items: impl IntoIterator<Item = T>,
-        pacer: &Pacer,
-        mut render: impl FnMut(T, &mut Vec<u8>),
-    ) -> Result<Self> {
-        let mut pieces = Lists::default();
-        for item in items {
-            render(item, &mut pieces.items);
-            pieces.end_list([]);
-            pacer.tick(1).and_then(|()| pieces.make_room(1, 4 * BLOCK, pacer))?;
-        }
-        pieces.items.extend([0; BLOCK]);
-        Ok(Self(pieces))
+impl Snippet {
+    pub fn new(bytes: &[u8]) -> Self {
+        let (head, tail) = bytes.split_at(bytes.len().min(BLOCK));
+        let head = std::array::from_fn(|at| head.get(at).copied().unwrap_or(0));
+        Self { head, length: bytes.len(), tail: tail.into() }
     }
 
+    /// One for each of `items`, which `render` appends to a buffer.
+    pub fn each<T>(
+        items: impl IntoIterator<Item = T>,
+        pacer: &Pacer,
+        render: impl Fn(T, &mut Vec<u8>),
+    ) -> Result<Vec<Self>> {
+        let (mut snippets, mut buffer) = (Vec::new(), Vec::new());
+        for item in items {
+            buffer.clear();
+            render(item, &mut buffer);
+            pacer.tick(1).and_then(|()| pacer.make_room(&mut snippets, 1))?;
+            snippets.push(Self::new(&buffer));
+        }
+        Ok(snippets)
+    }
+
+    /// Writes it at the start of `room`, and gives the rest. It may scribble on a [`BLOCK`] of that.
     #[inline(always)]
-    pub fn push(&self, buffer: &mut Vec<u8>, piece: usize) {
-        let Range { start, end } = self.0.range(piece);
-        if end - start <= BLOCK {
-            let length = buffer.len() + (end - start);
-            buffer.extend_from_slice(&self.0.items[start..start + BLOCK]);
-            buffer.truncate(length);
+    pub fn copy_to<'a>(&self, room: &'a mut [u8]) -> &'a mut [u8] {
+        room[..BLOCK].copy_from_slice(&self.head);
+        if self.length > BLOCK {
+            room[BLOCK..self.length].copy_from_slice(&self.tail);
+        }
+        &mut room[self.length..]
+    }
+}
+
+impl Put for Snippet {
+    #[inline(always)]
+    fn put(&self, buffer: &mut Vec<u8>) {
+        let length = buffer.len() + self.length;
+        buffer.extend_from_slice(&self.head);
+        if self.length > BLOCK {
+            buffer.extend_from_slice(&self.tail)
         } else {
-            buffer.extend_from_slice(&self.0.items[start..end]);
+            buffer.truncate(length)
         }
     }
 }
@@ -41,9 +63,6 @@ macro_rules! put {
     ($buffer:expr, $($part:expr),+) => {{ $($crate::export::Put::put(&$part, $buffer);)+ }};
 }
 use crate::Result;
-use std::ops::Range;
-
-use crate::graph::Lists;
 use crate::limits::Pacer;
 pub(crate) use put;
 
@@ -61,26 +80,30 @@ impl Put for &str {
 impl Put for usize {
     #[inline(always)]
     fn put(&self, buffer: &mut Vec<u8>) {
-        push_number(buffer, *self);
+        if *self as u64 >= SHORT_NUMBERS {
+            return itoa::Buffer::new().format(*self).put(buffer);
+        }
+        let (digits, count) = short_number(*self as u64);
+        let length = buffer.len() + count;
+        buffer.extend_from_slice(&digits);
+        buffer.truncate(length);
     }
 }
 
-/// Appends a number in decimal.
+pub(super) const SHORT_NUMBERS: u64 = 100_000_000;
+
+/// The digits of a number below [`SHORT_NUMBERS`], and how many they are. Being of one size, they need
+/// no call of `memcpy`, as `itoa`'s do.
 #[inline(always)]
-fn push_number(buffer: &mut Vec<u8>, number: usize) {
-    if number >= 100_000_000 {
-        return buffer.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-    }
+pub(super) fn short_number(number: u64) -> ([u8; 8], usize) {
     // Halve all lanes of one word at once: two of four digits, four of two, eight of one.
-    let fours = (number as u64 / 10_000) | (number as u64 % 10_000) << 32;
+    let fours = (number / 10_000) | (number % 10_000) << 32;
     let hundreds = ((fours * 10_486) >> 20) & 0x0000_007f_0000_007f;
     let twos = hundreds | (fours - hundreds * 100) << 16;
     let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
     let digits = tens | (twos - tens * 10) << 8;
     let zeros = (digits.trailing_zeros() as usize / 8).min(7);
-    let length = buffer.len() + 8 - zeros;
-    buffer.extend_from_slice(&((digits | 0x3030_3030_3030_3030) >> (zeros * 8)).to_le_bytes());
-    buffer.truncate(length);
+    (((digits | 0x3030_3030_3030_3030) >> (zeros * 8)).to_le_bytes(), 8 - zeros)
 }
 
 #[cfg(test)]
@@ -92,7 +115,7 @@ mod tests {
         let every_half = (0..10_000).flat_map(|half| [half, half * 10_000, half * 10_001]);
         for number in every_half.chain([100_000_000, usize::MAX]) {
             let mut buffer = b"x".to_vec();
-            push_number(&mut buffer, number);
+            number.put(&mut buffer);
             assert_eq!(buffer, format!("x{number}").as_bytes());
         }
     }

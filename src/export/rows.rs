@@ -1,108 +1,157 @@
 //! Writes the rows of a [`Frame`] in whatever syntax a format asks for.
 
-use crate::Result;
 use std::io::Write;
+use std::ops::Range;
 
 use petgraph::graph::NodeIndex;
 
 use super::chunks::write_rows;
 use super::frame::{Coding, Frame, Series, Type};
-use super::pieces::{Pieces, put};
+use super::pieces::{BLOCK, SHORT_NUMBERS, Snippet, put, short_number};
+use crate::Result;
 use crate::limits::Pacer;
 
 /// Appends text so that the format takes it as text.
 pub(crate) type Escape = fn(&mut Vec<u8>, &str);
 
-/// A frame in one syntax, with its dictionaries and small numbers rendered beforehand.
+/// A frame in one syntax.
 pub(crate) struct RowWriter<'a> {
-    pub frame: Frame<'a>,
+    frame: Frame<'a>,
     escape: Escape,
-    /// For each column, the whole field for each code from 0 up; then what [`new`](Self::new) was given.
-    fields: Vec<(Pieces, usize)>,
+    columns: Vec<Rendered>,
+    /// The room that a row needs, but for fields that are rendered as they come.
+    widest: usize,
+}
+
+/// What can be rendered of a column beforehand.
+struct Rendered {
+    /// The whole field, for the first few codes.
+    fields: Vec<Snippet>,
+    /// What goes before a value, after it, and in place of all three if it is null.
+    around: [Snippet; 3],
+    /// The codes below this are written as numbers, and are short.
+    numbers: u64,
 }
 
 impl<'a> RowWriter<'a> {
-    /// `around` gives a column's text before a value, after it, and in place of all three if it is null.
+    /// `around` gives each column's surroundings, as in [`Rendered`]. `end` follows the last column.
     pub fn new(
         frame: Frame<'a>,
         escape: Escape,
         around: impl Fn(usize, &Series) -> [String; 3],
-        pacer: &Pacer,
-    ) -> Result<Self> {
-        const SMALL_NUMBERS: usize = 64;
-        let render = |(position, column): (usize, &Series)| {
-            let texts = around(position, column);
-            let whole = match column.coding {
-                Coding::Themselves => SMALL_NUMBERS,
-                Coding::Labels => 0,
-                Coding::Dictionary(values, _) => values,
-            };
-            let pieces = Pieces::new(0..whole + texts.len(), pacer, |code, field| {
-                if let Some(after) = code.checked_sub(whole) {
-                    return put!(field, &*texts[after]);
-                }
-                put!(field, &*texts[0]);
-                match &column.coding {
-                    Coding::Dictionary(_, value) if column.holds == Type::Text => {
-                        escape(field, &value(code))
-                    }
-                    Coding::Dictionary(_, value) => put!(field, &*value(code)),
-                    _ => put!(field, code),
-                }
-                put!(field, &*texts[1]);
-            });
-            Ok((pieces?, whole))
-        };
-        let fields = frame.columns.iter().enumerate().map(render).collect::<Result<_>>()?;
-        Ok(Self { frame, escape, fields })
-    }
-
-    /// Appends the fields of one row. `label` is working space.
-    #[inline(always)]
-    pub fn push(&self, buffer: &mut Vec<u8>, codes: &[i64], label: &mut String) {
-        for (((pieces, whole), column), &code) in
-            self.fields.iter().zip(&self.frame.columns).zip(codes)
-        {
-            if (code as u64) < *whole as u64 {
-                pieces.push(buffer, code as usize);
-            } else if code < 0 && column.holds == Type::WholeOrNull {
-                pieces.push(buffer, whole + 2);
-            } else {
-                pieces.push(buffer, *whole);
-                if let Coding::Labels = column.coding {
-                    label.clear();
-                    self.frame.graph.states.write_label(NodeIndex::new(code as usize), label);
-                    (self.escape)(buffer, label);
-                } else if code < 0 {
-                    put!(buffer, itoa::Buffer::new().format(code));
-                } else {
-                    put!(buffer, code as usize);
-                }
-                pieces.push(buffer, whole + 1);
-            }
-        }
-    }
-
-    /// Writes every row, with `end` after each and `separator` between them.
-    pub fn write(
-        &self,
         end: &str,
-        separator: &str,
-        out: &mut dyn Write,
-        pacer: &Pacer,
-    ) -> Result<()> {
-        const ROWS_AT_ONCE: usize = 128;
-        let ((unit, count), width) = (self.frame.rows, self.fields.len());
-        let ends = Pieces::new([separator, ""], pacer, |last, piece| put!(piece, end, last))?;
-        write_rows(out, count, unit, pacer, |rows, buffer| {
-            let (mut codes, mut label) = (Vec::new(), String::new());
-            for first in rows.clone().step_by(ROWS_AT_ONCE) {
-                self.frame.read(first..rows.end.min(first + ROWS_AT_ONCE), &mut codes);
-                for (row, codes) in (first..).zip(codes.chunks_exact(width)) {
-                    self.push(buffer, codes, &mut label);
-                    ends.push(buffer, usize::from(row + 1 == count));
-                }
+    ) -> Self {
+        const SMALL_NUMBERS: usize = 64;
+        const MOST_RENDERED: usize = 1 << 16;
+        let mut writer = Self { frame, escape, columns: Vec::new(), widest: 0 };
+        for (position, column) in writer.frame.columns.iter().enumerate() {
+            let mut texts = around(position, column);
+            if position + 1 == writer.frame.columns.len() {
+                texts[1..].iter_mut().for_each(|text| *text += end);
             }
+            let (common, numbers) = match column.coding {
+                Coding::Themselves => (SMALL_NUMBERS, SHORT_NUMBERS),
+                Coding::Labels => (0, 0),
+                Coding::Dictionary(values, _) => (values.min(MOST_RENDERED), 0),
+            };
+            let around = texts.map(|text| Snippet::new(text.as_bytes()));
+            writer.columns.push(Rendered { fields: Vec::new(), around, numbers });
+            let (mut label, mut text) = Default::default();
+            let field = |code| Snippet::new(writer.render(position, code, &mut label, &mut text));
+            let fields: Vec<_> = (0..common as i64).map(field).collect();
+            writer.widest += fields.iter().map(|field| field.length).max().unwrap_or(0) + 2 * BLOCK;
+            writer.columns[position].fields = fields;
+        }
+        writer
+    }
+
+    /// Writes every row, less the first row's first `skipped` bytes.
+    pub fn write(&self, skipped: usize, out: &mut dyn Write, pacer: &Pacer) -> Result<()> {
+        let (unit, count) = self.frame.rows;
+        write_rows(out, count, unit, pacer, |rows, buffer| {
+            self.push(rows.clone(), buffer);
+            buffer.drain(..if rows.start == 0 { skipped } else { 0 });
         })
     }
+
+    /// Appends some rows. They go into room that is made ahead, which is quicker than pushing.
+    pub fn push(&self, rows: Range<usize>, buffer: &mut Vec<u8>) {
+        const ROWS_AT_ONCE: usize = 128;
+        let (mut codes, mut label, mut text) = (Vec::new(), String::new(), Vec::new());
+        let mut room = &mut [][..];
+        for first in rows.clone().step_by(ROWS_AT_ONCE) {
+            self.frame.read(first..rows.end.min(first + ROWS_AT_ONCE), &mut codes);
+            for codes in codes.chunks_exact(self.columns.len().max(1)) {
+                if let left = room.len()
+                    && left < self.widest
+                {
+                    room = with_room(buffer, left, self.widest * rows.len().min(16));
+                }
+                for (position, (column, &code)) in self.columns.iter().zip(codes).enumerate() {
+                    if let Some(field) = column.fields.get(code as usize) {
+                        room = field.copy_to(room);
+                    } else if (code as u64) < column.numbers {
+                        let ([before, after, _], (digits, count)) =
+                            (&column.around, short_number(code as u64));
+                        room = before.copy_to(room);
+                        room[..digits.len()].copy_from_slice(&digits);
+                        room = &mut room[count..];
+                        if after.length > 0 {
+                            room = after.copy_to(room);
+                        }
+                    } else {
+                        let (text, left) =
+                            (self.render(position, code, &mut label, &mut text), room.len());
+                        room = with_room(buffer, left, text.len() + self.widest);
+                        room[..text.len()].copy_from_slice(text);
+                        room = &mut room[text.len()..];
+                    }
+                }
+            }
+        }
+        let left = room.len();
+        buffer.truncate(buffer.len() - left);
+    }
+
+    /// Any field, which is left in `text`. `label` is working space.
+    fn render<'t>(
+        &self,
+        column: usize,
+        code: i64,
+        label: &mut String,
+        text: &'t mut Vec<u8>,
+    ) -> &'t [u8] {
+        let (Series { holds, coding, .. }, [before, after, null]) =
+            (&self.frame.columns[column], &self.columns[column].around);
+        text.clear();
+        if code < 0 && *holds == Type::WholeOrNull {
+            put!(text, *null);
+            return text;
+        }
+        put!(text, *before);
+        match coding {
+            Coding::Themselves => put!(text, itoa::Buffer::new().format(code)),
+            Coding::Dictionary(_, value) if *holds != Type::Text => {
+                put!(text, &*value(code as usize))
+            }
+            Coding::Dictionary(_, value) => (self.escape)(text, &value(code as usize)),
+            Coding::Labels => {
+                label.clear();
+                self.frame.graph.states.write_label(NodeIndex::new(code as usize), label);
+                (self.escape)(text, label);
+            }
+        }
+        put!(text, *after);
+        text
+    }
+}
+
+/// The last bytes of `buffer`, of which `left` are unused, grown to at least `needed`.
+#[inline]
+fn with_room(buffer: &mut Vec<u8>, left: usize, needed: usize) -> &mut [u8] {
+    let used = buffer.len() - left;
+    if left < needed {
+        buffer.resize(used + 2 * needed, 0);
+    }
+    &mut buffer[used..]
 }

@@ -4,7 +4,6 @@ use fixedbitset::FixedBitSet;
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
-use super::cost::Cost;
 use super::omitted::Omitted;
 use super::{About, MoveId, Moves, StateGraph, States};
 use crate::Result;
@@ -22,8 +21,8 @@ pub(crate) struct Round {
     pub ends: Vec<u32>,
     /// Each move's target, and what it carries. A new target has the next free id.
     pub moves: Vec<(u32, MoveId)>,
-    /// The costs of the entries that the table of moves has gained since the last round.
-    pub new_costs: Vec<Cost>,
+    /// What the table of moves has gained since the last round.
+    pub entries: Moves,
 }
 
 /// A graph under construction. It begins with the start alone.
@@ -31,7 +30,7 @@ pub(crate) struct GraphBuilder {
     graph: DiGraph<(), MoveId>,
     first_edges: Vec<u32>,
     first_states: Vec<u32>,
-    costs: Vec<Cost>,
+    moves: Moves,
     /// Loops and the losers among parallel moves, if they are to be kept.
     dropped: Option<Vec<(NodeIndex, NodeIndex, MoveId)>>,
     /// The moves that lost to a parallel one, where they are not kept.
@@ -48,18 +47,18 @@ impl GraphBuilder {
             graph,
             first_edges,
             first_states,
-            costs: Vec::new(),
+            moves: Moves::default(),
             dropped,
             twins: FixedBitSet::new(),
         }
     }
 
     /// Loops are dropped, and of several moves to one target the cheapest is kept, the first on a tie.
-    pub fn add(&mut self, Round { ends, moves, new_costs }: &Round, pacer: &Pacer) -> Result<()> {
-        const LOOKAHEAD: usize = 16;
+    pub fn add(&mut self, round: &mut Round, pacer: &Pacer) -> Result<()> {
+        const LOOKAHEAD: usize = 32;
+        round.entries.hand_on(&mut self.moves);
+        let (ends, moves) = (&round.ends[..], &round.moves[..]);
         self.make_room(moves.len(), pacer)?;
-        pacer.make_room(&mut self.costs, new_costs.len())?;
-        self.costs.extend(new_costs);
         let mut next = 0;
         for &end in ends {
             let source = NodeIndex::new(self.first_edges.len() - 1);
@@ -97,7 +96,7 @@ impl GraphBuilder {
             newest.index().wrapping_sub(first_edge) < self.graph.edge_count() - first_edge;
         if is_rival {
             let kept = &mut self.graph[newest];
-            let is_cheaper = self.costs[carried.index()] < self.costs[kept.index()];
+            let is_cheaper = self.moves.cost(carried) < self.moves.cost(*kept);
             let loser = if is_cheaper { std::mem::replace(kept, carried) } else { carried };
             if let Some(dropped) = &mut self.dropped {
                 dropped.push((source, target, loser));
@@ -138,7 +137,6 @@ impl GraphBuilder {
     pub fn finish(
         mut self,
         goals: Option<Vec<NodeIndex>>,
-        moves: Moves,
         states: Box<dyn States>,
         about: About,
     ) -> StateGraph {
@@ -146,7 +144,7 @@ impl GraphBuilder {
         self.first_edges.resize(self.graph.node_count() + 1, self.graph.edge_count() as u32);
         self.first_states.push(self.graph.node_count() as u32);
         self.first_states.dedup();
-        let Self { graph, first_edges, first_states, dropped, twins, .. } = self;
+        let Self { graph, first_edges, first_states, moves, dropped, twins } = self;
         let twin_names = twins.ones().map(|twin| moves.name(MoveId(twin as u32)).into()).collect();
         let omitted =
             Omitted { moves: dropped.unwrap_or_default(), twin_names, ..Omitted::default() };

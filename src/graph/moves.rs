@@ -17,19 +17,21 @@ impl MoveId {
 
 /// A position among the names of [`Moves`], which entries with different costs may share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct NameId(u32);
+pub(crate) struct NameId(pub u32);
 
 #[derive(Debug)]
-struct MoveName {
-    full: Box<str>,
+pub(crate) struct MoveName {
+    pub full: Box<str>,
     short: Option<Box<str>>,
 }
 
 /// The pairs of name and cost that a graph's edges carry.
 #[derive(Debug, Default)]
 pub struct Moves {
-    names: Vec<MoveName>,
+    pub(crate) names: Vec<MoveName>,
     entries: Vec<(NameId, Cost)>,
+    /// How many names and entries have been [handed on](Self::hand_on), which the ids here follow.
+    handed_on: (usize, usize),
 }
 
 impl Moves {
@@ -38,14 +40,9 @@ impl Moves {
         (0..self.entries.len() as u32).map(MoveId)
     }
 
-    /// The costs of the entries from the `first` on.
-    pub(crate) fn costs_from(&self, first: usize) -> impl ExactSizeIterator<Item = Cost> {
-        self.entries[first..].iter().map(|&(_, cost)| cost)
-    }
-
     /// The move's name.
     pub fn name(&self, id: MoveId) -> &str {
-        &self.name_of(id).full
+        &self.names[self.name_id(id).0 as usize].full
     }
 
     /// The move's cost.
@@ -56,22 +53,33 @@ impl Moves {
 
     /// The name as a diagram shows it: `MX →` for a crossing, otherwise the full name.
     pub(crate) fn short_name(&self, id: MoveId) -> &str {
-        let name = self.name_of(id);
-        name.short.as_deref().unwrap_or(&name.full)
+        self.names[self.name_id(id).0 as usize].short.as_deref().unwrap_or(self.name(id))
     }
 
     pub(crate) fn add_name(&mut self, full: &str, short: Option<&str>) -> NameId {
         self.names.push(MoveName { full: full.into(), short: short.map(Into::into) });
-        NameId(self.names.len() as u32 - 1)
+        NameId((self.handed_on.0 + self.names.len()) as u32 - 1)
     }
 
     pub(crate) fn add(&mut self, name: NameId, cost: Cost) -> MoveId {
         self.entries.push((name, cost));
-        MoveId(self.entries.len() as u32 - 1)
+        MoveId((self.handed_on.1 + self.entries.len()) as u32 - 1)
     }
 
-    fn name_of(&self, id: MoveId) -> &MoveName {
-        &self.names[self.entries[id.index()].0.0 as usize]
+    /// Moves what has been added to the end of `other`, on its way to the graph.
+    pub(crate) fn hand_on(&mut self, other: &mut Self) {
+        fn append<T>(all: &mut Vec<T>, more: &mut Vec<T>) {
+            if all.is_empty() { std::mem::swap(all, more) } else { all.append(more) }
+        }
+        self.handed_on.0 += self.names.len();
+        self.handed_on.1 += self.entries.len();
+        append(&mut other.names, &mut self.names);
+        append(&mut other.entries, &mut self.entries);
+    }
+
+    #[inline]
+    pub(crate) fn name_id(&self, id: MoveId) -> NameId {
+        self.entries[id.index()].0
     }
 }
 

@@ -8,7 +8,6 @@ use unicode_width::UnicodeWidthStr;
 use super::steps::Steps;
 use crate::analysis::{Solution, common_cost};
 use crate::export::{CsvOptions, Escape, Frame, RowWriter, Series, members, push_string, put};
-use crate::limits::Pacer;
 use crate::text::one_line;
 use crate::{Result, StateGraph};
 
@@ -50,7 +49,7 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
     /// Writes the header, if the format has one.
     pub fn new(graph: &'a StateGraph, format: SolutionFormat, mut out: W) -> Result<Self> {
         const WIDEST_ALIGNED: usize = 48;
-        let (frame, pacer) = (Frame::of_contents(graph), &Pacer::default());
+        let frame = Frame::of_contents(graph);
         let style = match format {
             SolutionFormat::Text => {
                 let widths = graph.moves().ids().map(|id| graph.moves().name(id).width());
@@ -58,15 +57,12 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
                     name_width: widths.fold("start".len(), usize::max).min(WIDEST_ALIGNED),
                 }
             }
-            SolutionFormat::Json => Dialect::Json(members(frame, "", "", pacer)?),
+            SolutionFormat::Json => Dialect::Json(members(frame, [""; 3])),
             SolutionFormat::Csv(options) => {
                 let own = CSV_FIELDS.map(String::from).into_iter();
                 options.write_header(own.chain(frame.headings(&CSV_FIELDS)), &mut out)?;
                 let around = |_, _: &Series| [",", "", ","].map(String::from);
-                Dialect::Csv(
-                    RowWriter::new(frame, options.escape(), around, pacer)?,
-                    options.escape(),
-                )
+                Dialect::Csv(RowWriter::new(frame, options.escape(), around, ""), options.escape())
             }
         };
         let (mut start, common_cost) = (Vec::new(), common_cost(graph));
@@ -150,7 +146,7 @@ impl Dialect<'_> {
                     put!(step, "\"label\":");
                     push_string(step, &graph.label(state));
                 }
-                columns.push(step, &graph.codes(state), &mut String::new());
+                columns.push(state.index()..state.index() + 1, step);
                 put!(step, "}");
             }
             Self::Csv(columns, escape) => {
@@ -159,7 +155,7 @@ impl Dialect<'_> {
                 let cost = edge.map_or(String::new(), |edge| graph.move_cost(edge).to_string());
                 put!(step, ",", &*cost, ",", state.index(), ",");
                 escape(step, &graph.label(state));
-                columns.push(step, &graph.codes(state), &mut String::new());
+                columns.push(state.index()..state.index() + 1, step);
                 put!(step, "\n");
             }
         }

@@ -54,19 +54,11 @@ impl Machine {
         lanes: Range<usize>,
         masks: &mut [Mask],
     ) {
-        const CACHE_BYTES: usize = 256 << 10;
-        let first_lane = lanes.start;
         if lanes.len() == 1 {
             // A long thin graph has one state at a time, and a whole block would be wasted on it.
-            let registers = self.registers(routine, 1);
-            return run_one(Run { routine, registers, columns, first_lane, masks, first_block: 0 });
-        }
-        let (blocks, at_once) =
-            (lanes.len().div_ceil(BLOCK), (CACHE_BYTES / BLOCK / routine.bytes_per_lane).max(4));
-        for first_block in (0..blocks).step_by(at_once) {
-            let registers = self.registers(routine, at_once.min(blocks - first_block) * BLOCK);
-            let first_lane = first_lane + first_block * BLOCK;
-            run_blocks(Run { routine, registers, columns, first_lane, masks, first_block });
+            run_one(self, routine, columns, lanes.start, masks);
+        } else {
+            run_blocks(self, routine, columns, lanes, masks);
         }
     }
 
@@ -117,13 +109,33 @@ struct Run<'a, const N: usize> {
 }
 
 #[inline(never)]
-fn run_one(run: Run<1>) {
-    Run { registers: Registers { lanes: 1, ..run.registers }, ..run }.all();
+fn run_one(
+    machine: &mut Machine,
+    routine: &Routine,
+    columns: &mut Columns,
+    first_lane: usize,
+    masks: &mut [Mask],
+) {
+    let registers = machine.registers(routine, 1);
+    Run::<1> { routine, registers, columns, first_lane, masks, first_block: 0 }.all();
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn run_blocks(run: Run<BLOCK>) {
-    run.all();
+fn run_blocks(
+    machine: &mut Machine,
+    routine: &Routine,
+    columns: &mut Columns,
+    lanes: Range<usize>,
+    masks: &mut [Mask],
+) {
+    const CACHE_BYTES: usize = 256 << 10;
+    let (blocks, at_once) =
+        (lanes.len().div_ceil(BLOCK), (CACHE_BYTES / BLOCK / routine.bytes_per_lane).max(4));
+    for first_block in (0..blocks).step_by(at_once) {
+        let registers = machine.registers(routine, at_once.min(blocks - first_block) * BLOCK);
+        let first_lane = lanes.start + first_block * BLOCK;
+        Run::<BLOCK> { routine, registers, columns, first_lane, masks, first_block }.all();
+    }
 }
 
 /// Expands `$body` once for each operation, with `$op` a constant there, so that no loop tests it.
@@ -157,21 +169,21 @@ macro_rules! block_of {
 impl<const N: usize> Run<'_, N> {
     #[inline(always)]
     fn all(mut self) {
-        for (position, instruction) in self.routine.instructions.iter().enumerate() {
+        for instruction in &self.routine.instructions {
             match instruction.width {
-                Width::I8 => self.execute::<i8>(position),
-                Width::I16 => self.execute::<i16>(position),
-                Width::I32 => self.execute::<i32>(position),
-                Width::I64 => self.execute::<i64>(position),
+                Width::I8 => self.execute::<i8>(instruction),
+                Width::I16 => self.execute::<i16>(instruction),
+                Width::I32 => self.execute::<i32>(instruction),
+                Width::I64 => self.execute::<i64>(instruction),
             }
         }
     }
 
+    /// `instruction` is one of the routine's.
     #[inline(always)]
-    fn execute<T: Lane>(&mut self, position: usize) {
+    fn execute<T: Lane>(&mut self, instruction: &Instruction) {
         let (routine, registers) = (self.routine, self.registers);
-        let Instruction { action, result, operands: [a, b, c], .. } =
-            routine.instructions[position];
+        let &Instruction { result, operands: [a, b, c], .. } = instruction;
         // Runs `$body` on each block, with each `$name` holding that block of a register.
         macro_rules! each_block {
             ($block:ident, $($name:ident: $lane:ty = $register:ident),* => $body:expr) => {{
@@ -197,7 +209,7 @@ impl<const N: usize> Run<'_, N> {
                 })
             };
         }
-        match action {
+        match instruction.action {
             Action::Load(field) => {
                 let words = self.word_blocks(field);
                 each_lane!([block, lane] => T::truncate(field.read(words[block][lane])));

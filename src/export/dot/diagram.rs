@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::ops::Range;
 
-use petgraph::graph::NodeIndex;
+use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use super::escape::{html_lines, push_label, push_tooltip};
 use super::scene::TABLE;
 use crate::Result;
 use crate::analysis::Status;
 use crate::export::chunks::write_rows;
-use crate::export::pieces::{Pieces, put};
+use crate::export::pieces::{Snippet, put};
 use crate::limits::Pacer;
 use crate::view::{FAINT_TEXT, Layout, Look, Picture, RED, Stroke};
 
@@ -30,9 +30,9 @@ pub(super) fn write(picture: &Picture, out: &mut dyn Write, pacer: &Pacer) -> Re
 struct Writer<'a> {
     picture: &'a Picture<'a>,
     in_ranks: bool,
-    dots: Pieces,
-    strokes: Pieces,
-    move_tooltips: Pieces,
+    dots: Vec<Snippet>,
+    strokes: Vec<Snippet>,
+    move_tooltips: Vec<Snippet>,
     /// What follows a depth's number to make it a mark on the ruler.
     mark: String,
 }
@@ -41,16 +41,16 @@ impl<'a> Writer<'a> {
     fn new(picture: &'a Picture<'a>, pacer: &Pacer) -> Result<Self> {
         let in_ranks = picture.layout == Layout::Dot;
         let moves = picture.selection.graph.moves();
-        let dots = Pieces::new(Look::ALL, pacer, |look, buffer| {
+        let dots = Snippet::each(Look::ALL, pacer, |look, buffer| {
             // Live is the default, which keeps a large file short.
             if look != Look::Live {
                 put!(buffer, &*look.as_dot(picture.dot_scale()), ", ");
             }
         })?;
         let attributes = Stroke::ALL.map(|it| it.attributes(in_ranks, picture.labels.has_dots()));
-        let strokes = Pieces::new(attributes, pacer, |text, buffer| put!(buffer, &*text))?;
+        let strokes = Snippet::each(attributes, pacer, |text, buffer| put!(buffer, &*text))?;
         let move_tooltips =
-            Pieces::new(moves.ids(), pacer, |id, buffer| push_tooltip(buffer, moves.name(id)))?;
+            Snippet::each(&moves.names, pacer, |name, buffer| push_tooltip(buffer, &name.full))?;
         let mark =
             format!(r#", shape=plain, style="", fixedsize=false, fontcolor="{FAINT_TEXT}"];"#);
         Ok(Self { picture, in_ranks, dots, strokes, move_tooltips, mark })
@@ -94,7 +94,7 @@ impl<'a> Writer<'a> {
         if self.picture.is_boxed(state) {
             self.push_box(look, &stage.html(&states.scene(state)), buffer);
         } else {
-            self.dots.push(buffer, look as usize);
+            put!(buffer, self.dots[look as usize]);
         }
         if look == Look::Start && selection.analysis.status(state) == Status::Goal {
             put!(buffer, "peripheries=2, ");
@@ -118,21 +118,24 @@ impl<'a> Writer<'a> {
     fn lines(&self, ids: Range<usize>, buffer: &mut Vec<u8>) {
         let selection = &self.picture.selection;
         let graph = selection.graph.petgraph();
+        let tooltip = |edge: EdgeIndex| {
+            &self.move_tooltips[selection.graph.moves().name_id(graph[edge]).0 as usize]
+        };
         selection.for_each_line(ids, |line| {
             let stroke = selection.stroke(line);
             put!(buffer, "s", line.source.index(), " -> s", line.target.index(), " [");
             if line.back.is_some() {
                 put!(buffer, "dir=none, ");
             }
-            self.strokes.push(buffer, stroke as usize);
+            put!(buffer, self.strokes[stroke as usize]);
             if self.picture.is_named(stroke) {
                 self.push_name(&self.picture.move_label(graph[line.forth]), buffer);
             }
             put!(buffer, "tooltip=\"");
-            self.move_tooltips.push(buffer, graph[line.forth].index());
+            put!(buffer, *tooltip(line.forth));
             if let Some(back) = line.back.filter(|&back| graph[back] != graph[line.forth]) {
                 put!(buffer, " / ");
-                self.move_tooltips.push(buffer, graph[back].index());
+                put!(buffer, *tooltip(back));
             }
             put!(buffer, "\"];\n");
         });
@@ -167,7 +170,7 @@ impl<'a> Writer<'a> {
         }
         put!(buffer, "f", number, " [");
         if labels.has_dots() {
-            self.dots.push(buffer, Look::Forbidden as usize);
+            put!(buffer, self.dots[Look::Forbidden as usize]);
         } else {
             let scene = stage.html(&trap.state.scene);
             let rule = html_lines(&self.picture.rule_label(&trap.state.rule));
@@ -181,7 +184,7 @@ impl<'a> Writer<'a> {
         }
         for (source, name) in &trap.sources {
             put!(buffer, "s", source.index(), " -> f", number, " [");
-            self.strokes.push(buffer, Stroke::Forbidden as usize);
+            put!(buffer, self.strokes[Stroke::Forbidden as usize]);
             if self.picture.is_named(Stroke::Forbidden) {
                 self.push_name(&self.picture.name_label(name), buffer);
             }

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::escape::push_label;
 use crate::Result;
 use crate::export::chunks::write_rows;
-use crate::export::pieces::{Pieces, put};
+use crate::export::pieces::{Snippet, put};
 use crate::limits::Pacer;
 use crate::view::Selection;
 
@@ -22,7 +22,7 @@ pub(super) fn write(selection: &Selection, out: &mut dyn Write, pacer: &Pacer) -
             put!(buffer, "\", status=", selection.analysis.status(state).name(), "];\n");
         }
     })?;
-    let attributes = Pieces::new(graph.moves().ids(), pacer, |id, buffer| {
+    let attributes = Snippet::each(graph.moves().ids(), pacer, |id, buffer| {
         push_label(buffer, graph.moves().name(id));
         put!(buffer, "\", cost=\"", &*graph.moves().cost(id).to_string(), "\"];\n");
     })?;
@@ -30,7 +30,7 @@ pub(super) fn write(selection: &Selection, out: &mut dyn Write, pacer: &Pacer) -
         for (source, _) in selection.states_in(ids) {
             for (edge, target) in selection.moves_from(source) {
                 put!(buffer, "s", source.index(), " -> s", target.index(), " [label=\"");
-                attributes.push(buffer, graph.petgraph()[edge].index());
+                put!(buffer, attributes[graph.petgraph()[edge].index()]);
             }
         }
     })?;
