@@ -5,9 +5,8 @@ use std::{fmt, io};
 
 use serde::Serialize;
 
-use crate::message::{Mention, Message};
-use crate::progress::Progress;
 use crate::text::{grouped, rough_size};
+use crate::{Mention, Message, Progress};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

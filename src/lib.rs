@@ -57,9 +57,11 @@ pub mod verify;
 
 pub mod jobs;
 
+pub(crate) use error::Context;
 pub use error::{BadInput, Error, Limit, Result, Stopped};
 pub use graph::StateGraph;
 pub use limits::Limits;
+pub(crate) use limits::Pacer;
 pub use message::{Mention, Message};
 pub use num_bigint::BigUint;
 pub use petgraph;

@@ -8,11 +8,9 @@ use num_bigint::BigInt;
 use petgraph::graph::{Edge, NodeIndex};
 
 use crate::graph::{Cost, MoveId, Queue, RadixHeap, Total, dijkstra};
-use crate::limits::Pacer;
 use crate::machine::prefetch;
-use crate::message::Message;
 use crate::text::{a_few, quoted};
-use crate::{Result, StateGraph};
+use crate::{Message, Pacer, Result, StateGraph};
 
 /// `lead`, and then why no solution of `graph` can be called cheapest, if that is so.
 pub(crate) fn why_no_cheapest(graph: &StateGraph, lead: &str) -> Option<Message> {

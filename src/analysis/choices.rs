@@ -1,13 +1,11 @@
 //! The moves that a listing of solutions chooses among.
 
-use crate::Result;
 use petgraph::graph::{Edge, EdgeIndex, NodeIndex};
 
 use super::cheapest::{common_cost, least_costs, why_no_cheapest};
 use super::distances::{NO_WAY, distances_along, distances_to_goal};
 use crate::graph::{Lists, MoveId};
-use crate::limits::Pacer;
-use crate::{Error, StateGraph};
+use crate::{Error, Pacer, Result, StateGraph};
 
 /// Which solutions to list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,9 +5,8 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{Edge, EdgeIndex, NodeIndex};
 
 use crate::graph::MoveId;
-use crate::limits::Pacer;
 use crate::machine::prefetch;
-use crate::{Result, StateGraph};
+use crate::{Pacer, Result, StateGraph};
 
 /// The distance of a state from which no goal can be reached.
 pub(crate) const NO_WAY: u32 = u32::MAX;

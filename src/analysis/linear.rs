@@ -8,9 +8,7 @@ use super::solution::Solution;
 use super::status::{self, Status, StatusCounts};
 use super::summary::{Size, Summary};
 use super::{cheapest, shortest_count};
-use crate::error::Context;
-use crate::limits::Pacer;
-use crate::{Limits, Result, StateGraph};
+use crate::{Context, Limits, Pacer, Result, StateGraph};
 
 const WORTH_THREADS: usize = if cfg!(test) { 5 } else { 50_000 };
 

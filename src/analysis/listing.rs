@@ -9,9 +9,7 @@ use petgraph::graph::NodeIndex;
 use super::Solution;
 use super::cheapest::why_no_cheapest;
 use super::choices::{Choices, Wanted, choices};
-use crate::error::Context;
-use crate::limits::Pacer;
-use crate::{Limits, Result, StateGraph};
+use crate::{Context, Limits, Pacer, Result, StateGraph};
 
 /// After this many steps with no solution, and at each doubling, the search looks from the goals.
 const FIRST_LOOK: usize = if cfg!(test) { 1 } else { 256 };

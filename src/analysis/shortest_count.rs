@@ -5,16 +5,14 @@
 //! them would take quadratic time. So at a narrow layer long counts are set aside as a matrix,
 //! counting starts afresh from each of the layer's states, and the matrices are multiplied.
 
-use crate::Result;
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 use petgraph::graph::NodeIndex;
 
-use crate::StateGraph;
 use crate::graph::{Counts, Product, Transfer};
-use crate::limits::Pacer;
+use crate::{Pacer, Result, StateGraph};
 
 /// The widest layer to start afresh from. Multiplying costs the cube of this.
 const NARROW: usize = 16;

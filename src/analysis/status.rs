@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use super::NO_WAY;
 use crate::graph::BlockChain;
-use crate::limits::Pacer;
-use crate::{Result, StateGraph};
+use crate::{Pacer, Result, StateGraph};
 
 /// The part that a state can play in a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use stategraph::count::AllSolutions;
-use stategraph::jobs::Output;
-use stategraph::jobs::{self, AnalyzeOptions};
+use stategraph::jobs::{self, AnalyzeOptions, Output};
 use stategraph::{Limits, Result};
 
 use super::arguments::{CsvArgs, SourceArgs};

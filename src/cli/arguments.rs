@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use stategraph::Result;
-use stategraph::export::{CsvOptions, DotOptions};
-use stategraph::export::{Direction, Labels, Layout, View};
+use stategraph::export::{CsvOptions, Direction, DotOptions, Labels, Layout, View};
 use stategraph::import::{EdgeColumns, GraphFile};
 use stategraph::jobs::{Named, Source};
 

@@ -4,8 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use stategraph::count::{Estimate, Magnitude, Sampling, total};
-use stategraph::jobs::Output;
-use stategraph::jobs::{self, Answer, CountOptions};
+use stategraph::jobs::{self, Answer, CountOptions, Output};
 use stategraph::{BigUint, Error, Limits, Result};
 
 use super::arguments::SourceArgs;

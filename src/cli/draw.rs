@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use stategraph::export::DotOptions;
-use stategraph::export::{Labels, Layout, View};
+use stategraph::export::{DotOptions, Labels, Layout, View};
 use stategraph::{Limits, Result, jobs};
 
 use super::arguments::{DiagramArgs, SourceArgs};

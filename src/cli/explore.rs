@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use stategraph::jobs::Output;
-use stategraph::{Limits, Result, jobs};
+use stategraph::jobs::{self, Output};
+use stategraph::{Limits, Result};
 
 use super::arguments::SourceArgs;
 

@@ -4,8 +4,7 @@ use std::num::NonZeroU64;
 use std::process::ExitCode;
 
 use stategraph::analysis::Wanted;
-use stategraph::jobs::Output;
-use stategraph::jobs::{self, SolveOptions, Solved};
+use stategraph::jobs::{self, Output, SolveOptions, Solved};
 use stategraph::report::SolutionFormat;
 use stategraph::{Limits, Result};
 

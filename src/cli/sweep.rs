@@ -4,8 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use stategraph::jobs::Output;
-use stategraph::jobs::{self, Combinations, SweepRow, Swept, Values};
+use stategraph::jobs::{self, Combinations, Output, SweepRow, Swept, Values};
 use stategraph::{Error, Limits, Result};
 
 use super::arguments::{CsvArgs, Setting, parse_setting};

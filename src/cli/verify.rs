@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use stategraph::jobs::Output;
+use stategraph::jobs::{self, Output};
 use stategraph::verify::{Checked, Fault, Outlook, Verdict};
-use stategraph::{Limits, Result, jobs};
+use stategraph::{Limits, Result};
 
 use super::arguments::SourceArgs;
 use super::messages::{ANSWER_IS_NO, moves};

@@ -13,10 +13,7 @@ use super::links::Links;
 use super::network::{GOAL, Network, START};
 use super::polynomial::Polynomial;
 use super::search::{self, Trails};
-use crate::Result;
-use crate::error::Limit;
-use crate::limits::Pacer;
-use crate::progress::Progress;
+use crate::{Limit, Pacer, Progress, Result};
 
 pub(super) fn count(network: &Network, piece: &mut Piece, pacer: &Pacer) -> Result<Polynomial> {
     let links = &Links::of(network, pacer)?;

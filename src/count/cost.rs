@@ -1,11 +1,10 @@
 //! The cost model: what each piece of work is charged, what a plan is forecast to take, and how much
 //! planning is worth. Costs are in steps, each about a nanosecond of one core.
 
-use crate::Result;
 use std::sync::LazyLock;
 
-use crate::error::Limit;
 use crate::limits::SECOND;
+use crate::{Limit, Result};
 
 // The forecasts. `scripts/fit_costs.py` fits these, and rewrites them.
 

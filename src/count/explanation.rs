@@ -10,10 +10,10 @@ use super::cost::KINDS;
 pub struct Explanation {
     /// States that no solution within the bound on length can touch.
     pub states_too_far: usize,
-    /// States off the chain of biconnected blocks between the start and the goal.
-    pub states_off_chain: usize,
-    /// The blocks whose counts were multiplied, other than single moves.
+    /// The biconnected blocks between the start and the goal, other than single moves.
     pub blocks: usize,
+    /// The states of each of those, added up. No other state offers a solution any choice.
+    pub states_in_blocks: usize,
     /// The strongly connected parts that were crossed in turn.
     pub strong_parts: usize,
     /// One-way moves that lead back to a state which every path has used by then.

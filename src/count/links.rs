@@ -3,9 +3,8 @@
 use super::cost;
 use super::network::{NONE, Network, WeightId, is_terminal};
 use super::polynomial::ANY_LENGTH;
-use crate::Result;
 use crate::graph::Lists;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// The arcs, one or two, between a vertex and a neighbour.
 #[derive(Clone, Copy, Debug)]

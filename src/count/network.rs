@@ -8,8 +8,7 @@ use petgraph::graph::NodeIndex;
 
 use super::polynomial::{ANY_LENGTH, Polynomial};
 use crate::graph::{Lists, dijkstra};
-use crate::limits::Pacer;
-use crate::{Result, StateGraph};
+use crate::{Pacer, Result, StateGraph};
 
 pub(super) const START: u32 = 0;
 pub(super) const GOAL: u32 = 1;

@@ -1,12 +1,11 @@
 //! Numbers of paths, kept apart by length.
 
-use crate::Result;
 use num_bigint::BigUint;
 use num_traits::One;
 use smallvec::{SmallVec, smallvec};
 
 use super::cost::multiplying;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// The slack that keeps paths of every length.
 pub(super) const ANY_LENGTH: u32 = u32::MAX;

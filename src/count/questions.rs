@@ -10,10 +10,8 @@ use super::estimate::{Estimate, Factor, Sampling};
 use super::explanation::Explanation;
 use super::polynomial::Polynomial;
 use super::reduce::{Block, Lengths, Reducer, whole};
-use crate::error::{Context, Stopped};
-use crate::limits::{Pacer, SECOND};
-use crate::progress::Progress;
-use crate::{Error, Limits, Result, StateGraph};
+use crate::limits::SECOND;
+use crate::{Context, Error, Limits, Pacer, Progress, Result, StateGraph, Stopped};
 
 /// What is known of the number of all solutions.
 #[derive(Clone, Debug, PartialEq)]

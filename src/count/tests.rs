@@ -13,8 +13,7 @@ use super::polynomial::Polynomial;
 use super::reduce::{Block, Counter, Lengths, Reducer};
 use super::*;
 use crate::import::test_graph;
-use crate::limits::Pacer;
-use crate::{Result, StateGraph};
+use crate::{Pacer, Result, StateGraph};
 
 /// Edges among `states` that are reversible, one-way, mixed or acyclic.
 fn random_edges(states: u32, count: u32, random: &mut Rng) -> Vec<(u32, u32)> {

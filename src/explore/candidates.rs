@@ -1,8 +1,7 @@
 //! The successors of a batch while they are being made, in the order of their moves.
 
 use super::columns::{BLOCK, Mask, lanes_in_block};
-use crate::limits::Pacer;
-use crate::{Error, Result};
+use crate::{Error, Pacer, Result};
 
 /// Some states, and once they are expanded, their successors in order.
 #[derive(Default)]

@@ -3,7 +3,6 @@
 //! A move at a time, the states where it applies are copied out and changed. Those that are
 //! forbidden are dropped, and the rest are sorted back into the order of their sources.
 
-use crate::Result;
 use multiversion::multiversion;
 
 use super::candidates::{Batch, Candidates};
@@ -12,8 +11,7 @@ use super::columns::{
 };
 use super::guards::{Branch, Switch};
 use super::plan::Plan;
-use crate::Error;
-use crate::limits::Pacer;
+use crate::{Error, Pacer, Result};
 
 /// Marks the move of a successor that is forbidden, where those are kept.
 pub(super) const FORBIDDEN: u32 = 1 << 31;

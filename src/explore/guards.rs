@@ -3,7 +3,6 @@
 //! Each distinct test is evaluated once, to a mask. Moves that follow one another often begin with
 //! the same tests, so they form a tree, and a test that no state passes skips all the moves under it.
 
-use crate::Result;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -12,8 +11,8 @@ use foldhash::HashMap;
 use super::columns::{Routine, Sink, compile};
 use super::packing::{Field, Packing};
 use crate::expr::{Node, NodeId, Op, Program, Term};
-use crate::limits::Pacer;
 use crate::puzzle::Rules;
+use crate::{Pacer, Result};
 
 pub(super) struct Guards {
     /// Fills the mask of each test that is not in a switch, and the column of each switch.

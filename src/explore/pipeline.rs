@@ -1,6 +1,5 @@
 //! A puzzle as a space to search: batches are expanded on any threads, and numbered on one.
 
-use crate::Result;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -17,9 +16,8 @@ use super::rows::Rows;
 use super::search::{FIRST_ROUND, Space, search_in_parallel};
 use super::states::PuzzleStates;
 use crate::graph::{MoveId, Moves, Round};
-use crate::limits::Pacer;
 use crate::puzzle::Puzzle;
-use crate::{Limits, StateGraph};
+use crate::{Limits, Pacer, Result, StateGraph};
 
 /// The most batches that are expanded at once, while as many are numbered.
 const BATCHES_AHEAD: usize = 16;

@@ -7,11 +7,9 @@ use super::captions::Captions;
 use super::columns::{Columns, Machine, Mask, Routine, Sink, compile, lanes_in, transpose};
 use super::guards::Guards;
 use super::packing::{Field, Packing};
-use crate::Result;
-use crate::expr::Hazard;
-use crate::expr::{Fallible, Node, Op, Term};
-use crate::limits::Pacer;
+use crate::expr::{Fallible, Hazard, Node, Op, Term};
 use crate::puzzle::Rules;
+use crate::{Pacer, Result};
 
 pub(super) struct Plan<'a> {
     pub rules: &'a Rules,

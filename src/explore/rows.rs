@@ -1,13 +1,12 @@
 //! Distinct rows of words, numbered in the order that they are first seen.
 
-use crate::Result;
 use std::ops::Range;
 
 use foldhash::quality::RandomState;
 
 use crate::graph::{Index, Keys};
-use crate::limits::Pacer;
 use crate::machine::prefetch;
+use crate::{Pacer, Result};
 
 pub(crate) struct Rows {
     index: Index,

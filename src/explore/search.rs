@@ -7,11 +7,8 @@ use std::ops::Range;
 
 use petgraph::graph::NodeIndex;
 
-use crate::error::Context;
 use crate::graph::{About, GraphBuilder, Moves, Round, States};
-use crate::limits::Pacer;
-use crate::progress::Progress;
-use crate::{Result, StateGraph};
+use crate::{Context, Pacer, Progress, Result, StateGraph};
 
 /// The first round is short and stays on the caller's thread, so small graphs start no others.
 pub(super) const FIRST_ROUND: usize = 1 << 14;

@@ -4,10 +4,9 @@ use petgraph::graph::NodeIndex;
 
 use super::packing::Packing;
 use super::{Attempt, Stepper};
-use crate::Result;
 use crate::graph::{Column, Forbidden, Scene, States};
-use crate::limits::Pacer;
 use crate::puzzle::{Puzzle, River};
+use crate::{Pacer, Result};
 
 pub(super) struct PuzzleStates {
     pub puzzle: Puzzle,
@@ -33,27 +32,27 @@ impl PuzzleStates {
 
 impl States for PuzzleStates {
     fn write_label(&self, state: NodeIndex, label: &mut String) {
-        self.with_numbers(state, |numbers| self.puzzle.look().write_label(numbers, label));
+        self.with_numbers(state, |numbers| self.puzzle.0.look.write_label(numbers, label));
     }
 
     fn columns(&self) -> &[Column] {
-        self.puzzle.look().columns()
+        &self.puzzle.0.columns
     }
 
     fn read_codes(&self, state: NodeIndex, codes: &mut [i64]) {
-        self.with_numbers(state, |numbers| self.puzzle.look().read_codes(numbers, codes));
+        self.with_numbers(state, |numbers| self.puzzle.0.look.read_codes(numbers, codes));
     }
 
     fn scene(&self, state: NodeIndex) -> Scene {
-        self.with_numbers(state, |numbers| self.puzzle.look().scene(numbers))
+        self.with_numbers(state, |numbers| self.puzzle.0.look.scene(numbers))
     }
 
     fn symbols(&self) -> Vec<(String, String)> {
-        self.puzzle.river().map_or(Vec::new(), River::symbols)
+        self.puzzle.0.look.river().map_or(Vec::new(), River::symbols)
     }
 
     fn forbidden_beside(&self, states: &[NodeIndex], pacer: &Pacer) -> Result<Vec<Vec<Forbidden>>> {
-        let (look, mut stepper) = (self.puzzle.look(), Stepper::new(&self.puzzle, pacer)?);
+        let (look, mut stepper) = (&self.puzzle.0.look, Stepper::new(&self.puzzle, pacer)?);
         let forbidden = |Attempt { name, short_name, next, broken_rule, .. }| {
             let (rule, short_move_name) = (broken_rule?, short_name.unwrap_or(name));
             Some(Forbidden {

@@ -3,10 +3,9 @@
 use super::candidates::Batch;
 use super::expand::{Expander, FORBIDDEN};
 use super::plan::{Plan, Probe};
-use crate::Result;
 use crate::graph::Cost;
-use crate::limits::Pacer;
 use crate::puzzle::Puzzle;
+use crate::{Pacer, Result};
 
 /// A move whose `when` holds in some state.
 #[derive(Clone, Debug)]
@@ -21,7 +20,7 @@ pub(crate) struct Attempt {
     pub broken_rule: Option<String>,
 }
 
-/// A state is the value of each of the program's inputs; [`Notation`](crate::puzzle::Notation) shows one.
+/// A state is the value of each of the program's inputs.
 pub(crate) struct Stepper<'a> {
     plan: Plan<'a>,
     expander: Expander,

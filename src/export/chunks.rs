@@ -5,9 +5,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::Result;
-use crate::limits::Pacer;
-use crate::progress::Progress;
+use crate::{Pacer, Progress, Result};
 
 /// Small enough to stay in the cache between being rendered and being written.
 const CHUNK_BYTES: usize = 256 << 10;

@@ -8,8 +8,7 @@ use super::pieces::put;
 use super::rows::{Escape, RowWriter};
 use crate::analysis::Analysis;
 use crate::files::formula;
-use crate::limits::Pacer;
-use crate::{Limits, Result};
+use crate::{Limits, Pacer, Result};
 
 /// How CSV is written. The default suits pandas and Gephi, and is safe in a spreadsheet.
 #[derive(Clone, Copy, Debug, Default)]

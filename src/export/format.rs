@@ -1,6 +1,5 @@
 //! The formats, by name.
 
-use crate::Result;
 use std::io::Write;
 use std::path::Path;
 
@@ -8,9 +7,9 @@ use super::csv::{CsvOptions, moves_csv, states_csv};
 use super::dot::dot;
 use super::graphml::graphml;
 use super::json::json;
-use crate::Limits;
 use crate::analysis::Analysis;
 use crate::view::PictureOptions;
+use crate::{Limits, Result};
 
 /// A format that a whole graph can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

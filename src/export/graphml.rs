@@ -6,8 +6,7 @@ use super::frame::{Frame, Series, Type};
 use super::pieces::put;
 use super::rows::RowWriter;
 use crate::analysis::Analysis;
-use crate::limits::Pacer;
-use crate::{Limits, Result};
+use crate::{Limits, Pacer, Result};
 
 const HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">

@@ -7,12 +7,9 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crate::error::Context;
 use crate::files::leftovers::Watched;
-use crate::limits::{Pacer, resident_bytes};
-use crate::message::Message;
-use crate::progress::Progress;
-use crate::{Error, Result};
+use crate::limits::resident_bytes;
+use crate::{Context, Error, Message, Pacer, Progress, Result};
 
 const HOW_TO_INSTALL: &str = "\
 drawing needs Graphviz, and its `dot` command is not on the PATH. Install it with one of:

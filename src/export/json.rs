@@ -9,8 +9,7 @@ use super::frame::{Frame, Series};
 use super::rows::RowWriter;
 use crate::analysis::{Analysis, Summary};
 use crate::import::FORMAT_VERSION;
-use crate::limits::Pacer;
-use crate::{Limits, Result};
+use crate::{Limits, Pacer, Result};
 
 /// All that is known of the whole graph, since networkx keeps only what is under `graph`.
 #[derive(Serialize)]

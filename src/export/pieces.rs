@@ -62,8 +62,7 @@ impl Put for Snippet {
 macro_rules! put {
     ($buffer:expr, $($part:expr),+) => {{ $($crate::export::Put::put(&$part, $buffer);)+ }};
 }
-use crate::Result;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 pub(crate) use put;
 
 pub(crate) trait Put {

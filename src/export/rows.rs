@@ -8,8 +8,7 @@ use petgraph::graph::NodeIndex;
 use super::chunks::write_rows;
 use super::frame::{Coding, Frame, Series, Type};
 use super::pieces::{BLOCK, SHORT_NUMBERS, Snippet, put, short_number};
-use crate::Result;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// Appends text so that the format takes it as text.
 pub(crate) type Escape = fn(&mut Vec<u8>, &str);

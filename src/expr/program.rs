@@ -1,10 +1,10 @@
 //! A loop-free program over numbered inputs, folded and shared as it is built.
 
-use hashbrown::{DefaultHashBuilder, HashTable};
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::{Interval, Op};
 

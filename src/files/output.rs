@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::leftovers::{Leftovers, remove, with_leftovers};
-use crate::progress::Progress;
-use crate::{Error, Limits, Result};
+use crate::{Error, Limits, Progress, Result};
 
 const BUFFER_BYTES: usize = 1 << 16;
 

@@ -1,15 +1,11 @@
 //! Loads a text file, and finds places in it.
 
-use crate::Result;
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::Error;
-use crate::error::Context;
-use crate::limits::Pacer;
-use crate::progress::Progress;
+use crate::{Context, Error, Pacer, Progress, Result};
 
 pub(crate) fn unreadable(path: &Path, error: io::Error) -> Error {
     Error::input(format!("cannot read {}: {error}", path.display()))

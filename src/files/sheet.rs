@@ -4,9 +4,8 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::formula::unguard;
 use super::read::line_at;
-use crate::message::Message;
 use crate::text::fold;
-use crate::{Error, Result};
+use crate::{Error, Message, Result};
 
 /// The likeliest first, of those that one line holds together.
 pub(crate) const DELIMITERS: [u8; 4] = *b"\t;,|";

@@ -4,8 +4,7 @@
 //! blocks and never leaves it. The dead-end test asks which states are on the chain, and counting
 //! multiplies along it.
 
-use crate::Result;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 const NONE: u32 = u32::MAX;
 

@@ -6,10 +6,8 @@ use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
 use super::omitted::Omitted;
 use super::{About, MoveId, Moves, StateGraph, States};
-use crate::Result;
-use crate::error::Limit;
-use crate::limits::Pacer;
 use crate::machine::{prefer_huge_pages, prefetch};
+use crate::{Limit, Pacer, Result};
 
 /// petgraph keeps the largest `u32` to mean "none".
 const MOST_INDICES: usize = u32::MAX as usize - 1;

@@ -2,8 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::Result;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// Runs `$body` with `$width` as a constant where it is small, so that loops over words unroll.
 macro_rules! with_constant {

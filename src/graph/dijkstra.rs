@@ -1,9 +1,8 @@
 //! Least costs from one state, by Dijkstra's algorithm, in any kind of number.
 
-use crate::Result;
 use std::collections::BTreeMap;
 
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// Lowers `costs`, which begin above any cost, until the cheapest goals are met, and gives those.
 ///

@@ -3,14 +3,12 @@
 //! The keys, in that order, are at once the set of states seen and the breadth-first queue. Unlike
 //! a library's table, this one fetches its slots ahead, and can be cancelled while it grows.
 
-use crate::Result;
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::RandomState;
 
-use crate::error::Limit;
-use crate::limits::Pacer;
 use crate::machine::{prefer_huge_pages, prefetch};
+use crate::{Limit, Pacer, Result};
 
 /// How far ahead a slot is fetched: enough to cover the wait for main memory.
 const LOOKAHEAD: usize = 24;

@@ -1,12 +1,11 @@
 //! Numbered lists, laid end to end. With a list for each vertex, this is compressed sparse rows.
 
-use crate::Result;
 use std::ops::Range;
 
 use petgraph::graph::IndexType;
 
-use crate::limits::Pacer;
 use crate::machine::prefetch;
+use crate::{Pacer, Result};
 
 /// `At` is wide enough for the number of items.
 #[derive(Clone, Debug)]

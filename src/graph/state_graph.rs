@@ -1,6 +1,5 @@
 //! The state graph, which every analysis and export reads.
 
-use crate::Result;
 use std::ops::Range;
 
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
@@ -9,8 +8,7 @@ use super::cost::Cost;
 use super::moves::{MoveId, Moves};
 use super::omitted::Omitted;
 use super::states::{Column, States, Value};
-use crate::Error;
-use crate::progress::Progress;
+use crate::{Error, Progress, Result};
 
 /// Every state that legal moves reach from the start, as a petgraph graph.
 ///

@@ -2,8 +2,7 @@
 
 use petgraph::graph::NodeIndex;
 
-use crate::Result;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// What every export says of a state, before its state columns.
 pub(crate) const STATE_FIELDS: [&str; 6] =

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
+use crate::Message;
 use crate::graph::{Cost, NotACost};
-use crate::message::Message;
 use crate::text::{a_few, fold, grouped, quoted};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -12,13 +12,9 @@ use super::options::Imported;
 use super::source::Reading;
 use super::state_columns::ColumnReader;
 use super::stored::{StoredStates, Texts};
-use crate::error::Context;
 use crate::graph::About;
-use crate::limits::Pacer;
-use crate::message::Message;
-use crate::progress::Progress;
 use crate::text::{a_few, grouped, quoted};
-use crate::{Error, Result, StateGraph};
+use crate::{Context, Error, Message, Pacer, Progress, Result, StateGraph};
 
 #[derive(Default)]
 pub(super) struct Contents<'a> {

@@ -8,11 +8,10 @@ use super::named_edges::NamedEdges;
 use super::options::Imported;
 use super::python_dict::{self, before_dict};
 use super::source::Reading;
-use crate::Result;
 use crate::files::formula::unguard;
 use crate::files::sheet::{Row, Sheet, split};
-use crate::message::Message;
 use crate::text::quoted;
+use crate::{Message, Result};
 
 /// Rows that look like comments or headers are passed over at first. The other rows' nodes then
 /// show whether any of them is an edge after all, and if so the file is read again.

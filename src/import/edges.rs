@@ -1,15 +1,13 @@
 //! From edges in any order to the breadth-first graph of what a start reaches.
 
-use crate::Result;
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 use petgraph::graph::NodeIndex;
 
-use crate::error::Limit;
 use crate::explore::{Found, Rows, Space, search_in_parallel};
 use crate::graph::{Lists, MoveId, MoveTable, Moves, Round};
-use crate::limits::Pacer;
+use crate::{Limit, Pacer, Result};
 
 /// How many states or edges are handled together.
 pub(super) const BATCH: usize = 4096;

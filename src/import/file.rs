@@ -7,9 +7,7 @@ use super::options::{EdgeColumns, GraphFile, Imported};
 use super::source::Reading;
 use super::{edge_list, graphml, node_link};
 use crate::files::read::{decode, read_file};
-use crate::limits::Pacer;
-use crate::message::Message;
-use crate::{Error, Limits, Result};
+use crate::{Error, Limits, Message, Pacer, Result};
 
 impl GraphFile {
     /// Whether `path` ends as a graph file does, as in `.csv`, `.json` or `.graphml`.

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use crate::Error;
-use crate::message::Message;
+use crate::{Error, Message};
 
 #[derive(Clone, Copy)]
 pub(super) enum Syntax {

@@ -7,10 +7,8 @@ use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, NodeIndexable};
 use super::Mapped;
 use super::edges::Edges;
 use super::stored::{StoredStates, Texts};
-use crate::error::Limit;
 use crate::graph::{About, Cost};
-use crate::limits::Pacer;
-use crate::{Error, Limits, Result, StateGraph};
+use crate::{Error, Limit, Limits, Pacer, Result, StateGraph};
 
 type Describer<'a, Part, As> = Option<Box<dyn Fn(Part) -> As + 'a>>;
 

@@ -11,9 +11,8 @@ use super::Mapped;
 use super::edges::BATCH;
 use crate::explore::{Space, search};
 use crate::graph::{About, Column, Cost, Index, Keys, MoveId, MoveTable, Moves, Round, States};
-use crate::limits::Pacer;
 use crate::machine::prefetch;
-use crate::{Limits, Result};
+use crate::{Limits, Pacer, Result};
 
 /// The graph calls these later, from any thread.
 type Describe<S, As> = Box<dyn Fn(&S) -> As + Send + Sync>;

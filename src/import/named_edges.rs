@@ -5,11 +5,8 @@ use super::edges::{BATCH, Edges};
 use super::names::NodeNames;
 use super::source::Reading;
 use super::stored::Texts;
-use crate::error::Context;
 use crate::graph::{Cost, MoveId, NotACost};
-use crate::limits::Pacer;
-use crate::progress::Progress;
-use crate::{Error, Result};
+use crate::{Context, Error, Pacer, Progress, Result};
 
 /// Nodes are numbered in order of first mention.
 #[derive(Default)]

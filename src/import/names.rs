@@ -1,14 +1,13 @@
 //! The names of nodes: numbering them, and finding those that were likely meant as one.
 
-use crate::Result;
 use std::hash::BuildHasher;
 
 use super::edges::BATCH;
 use super::stored::Texts;
 use crate::explore::Rows;
 use crate::graph::{Index, Keys};
-use crate::limits::Pacer;
 use crate::text::{fold, quoted};
+use crate::{Pacer, Result};
 
 /// Distinct names, in order of first mention.
 #[derive(Default)]

@@ -1,7 +1,6 @@
 //! What a caller says about a graph file, and what comes back.
 
-use crate::StateGraph;
-use crate::message::Message;
+use crate::{Message, StateGraph};
 
 /// How to read a graph from an edge list, node-link JSON such as `graph.json`, or GraphML.
 ///

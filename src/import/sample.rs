@@ -5,9 +5,8 @@ use super::python_dict::before_dict;
 use super::source::Reading;
 use crate::files::sheet::{DELIMITERS, SPACES, Sheet, lines, split};
 use crate::graph::Cost;
-use crate::message::Message;
 use crate::text::{a_few, fold, quoted};
-use crate::{Error, Result};
+use crate::{Error, Message, Result};
 
 /// The headings of an edge's two ends. A pair that belongs together comes before a mixed one.
 pub(super) const END_HEADINGS: [[&str; 2]; 4] =

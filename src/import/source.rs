@@ -4,10 +4,8 @@ use std::path::Path;
 
 use super::options::{EdgeColumns, GraphFile};
 use super::stored::Texts;
-use crate::limits::Pacer;
-use crate::message::Message;
 use crate::text::{a_few, nearest, quoted};
-use crate::{Error, Result};
+use crate::{Error, Message, Pacer, Result};
 
 pub(super) struct Reading<'a> {
     pub text: &'a str,

@@ -4,9 +4,8 @@ use foldhash::HashMap;
 
 use super::stored::{StoredStates, Texts};
 use crate::graph::Column;
-use crate::limits::Pacer;
 use crate::text::quoted;
-use crate::{Error, Result};
+use crate::{Error, Pacer, Result};
 
 /// One column of one state, as a file has it.
 pub(super) struct StateCell<Text> {

@@ -3,10 +3,9 @@
 use petgraph::graph::NodeIndex;
 
 use super::edges::LOOKAHEAD;
-use crate::Result;
 use crate::graph::{Column, States};
-use crate::limits::Pacer;
 use crate::machine::{prefer_huge_pages, prefetch};
+use crate::{Pacer, Result};
 
 /// Many short texts in one allocation.
 #[derive(Default)]

@@ -1,18 +1,16 @@
 //! A graph's size, and the whole analysis with its report and files.
 
-use crate::Result;
 use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 
 use super::source::Source;
-use crate::Limits;
 use crate::analysis::{Analysis, Size, Summary};
 use crate::count::{AllSolutions, quick};
 use crate::export::{CsvOptions, ExportOptions, Format};
 use crate::files::output::Output;
-use crate::message::Message;
 use crate::report::Report;
+use crate::{Limits, Message, Result};
 
 /// What [`analyze`] writes in a folder: the four exports, and the summary.
 pub const FILES: [&str; 5] = ["graph.dot", "graph.json", "states.csv", "moves.csv", "summary.json"];

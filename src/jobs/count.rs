@@ -1,15 +1,12 @@
 //! The number of solutions, in whichever way it is asked for.
 
-use crate::Result;
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, json};
 
 use super::source::Source;
 use crate::count::{Estimate, Explanation, Sampling, estimate_with, explained, total};
-use crate::error::Stopped;
-use crate::limits::Pacer;
-use crate::{Error, Limits};
+use crate::{Error, Limits, Pacer, Result, Stopped};
 
 /// What [`count`] is to find. The default is the exact number of all solutions.
 #[derive(Clone, Copy, Debug, Default)]

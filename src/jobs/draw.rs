@@ -1,16 +1,14 @@
 //! A picture, through Graphviz.
 
-use crate::Result;
 use std::io::Write;
 use std::path::Path;
 
 use super::source::Source;
-use crate::Limits;
 use crate::analysis::Analysis;
 use crate::export::{DotOptions, Graphviz, dot, picture_arguments, springs_are_missing};
 use crate::files::output::Output;
-use crate::limits::Pacer;
 use crate::view::{Layout, View};
+use crate::{Limits, Pacer, Result};
 
 /// How a picture was drawn.
 #[derive(Clone, Debug, serde::Serialize)]

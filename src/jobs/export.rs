@@ -1,14 +1,12 @@
 //! One export, to a file or standard output.
 
-use crate::Result;
 use std::path::Path;
 
 use super::source::Source;
 use crate::analysis::Analysis;
 use crate::export::{ExportOptions, Format};
 use crate::files::output::Output;
-use crate::message::Message;
-use crate::{Error, Limits};
+use crate::{Error, Limits, Message, Result};
 
 /// Writes the graph to `path`, or to standard output, and returns what a picture leaves out.
 ///

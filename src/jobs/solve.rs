@@ -1,15 +1,11 @@
 //! One best solution, or a stream of them.
 
-use crate::Result;
 use std::io::Write;
 
 use super::source::Source;
-use crate::Limits;
 use crate::analysis::{Listing, Solution, Wanted};
-use crate::error::Context;
-use crate::limits::Pacer;
-use crate::progress::Progress;
 use crate::report::{SolutionFormat, SolutionWriter};
+use crate::{Context, Limits, Pacer, Progress, Result};
 
 /// Which solutions [`solve`] writes, and how.
 #[derive(Clone, Copy, Debug)]

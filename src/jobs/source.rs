@@ -1,17 +1,13 @@
 //! What a job works on, and telling a puzzle from a graph.
 
-use crate::Result;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::files::read::{open, read_to_end};
 use crate::import::{EdgeColumns, GraphFile, Imported};
-use crate::limits::Pacer;
-use crate::message::Message;
-use crate::progress::Progress;
 use crate::puzzle::{BUILT_IN, Puzzle, PuzzleFile};
-use crate::{Error, Limits, StateGraph};
+use crate::{Error, Limits, Message, Pacer, Progress, Result, StateGraph};
 
 /// What a job works on.
 #[derive(Clone)]

@@ -1,6 +1,5 @@
 //! A row of figures for each combination of parameters.
 
-use crate::Result;
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -13,11 +12,9 @@ use super::combinations::Combinations;
 use super::source::Source;
 use crate::analysis::{Status, Summary};
 use crate::count::AllSolutions;
-use crate::error::{Context, Limit};
 use crate::export::free_names;
-use crate::progress::Progress;
 use crate::puzzle::PuzzleFile;
-use crate::{Error, Limits};
+use crate::{Context, Error, Limit, Limits, Progress, Result};
 
 /// One combination of parameters, and what came of it.
 #[derive(Debug)]

@@ -1,13 +1,11 @@
 //! Whether a claimed solution is right, and if so whether it is shortest.
 
-use crate::Result;
 use std::path::Path;
 
 use super::source::{Source, is_stdin, name_of};
 use crate::files::read::read_to_end;
-use crate::limits::Pacer;
 use crate::verify::{Checked, Claim, Fault, Verdict};
-use crate::{Error, Limits};
+use crate::{Error, Limits, Pacer, Result};
 
 /// Checks the solution in the file `claim`, which is `-` for standard input.
 ///

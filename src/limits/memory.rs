@@ -3,9 +3,8 @@
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::container;
-use crate::error::Limit;
 use crate::machine::release_freed_memory;
-use crate::{Error, Result};
+use crate::{Error, Limit, Result};
 
 /// How many bytes the process may hold, beyond some that do not count.
 #[derive(Clone, Copy)]

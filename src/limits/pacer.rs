@@ -4,14 +4,13 @@
 //! made by steps, unlike choices made by the clock, come out the same on every machine.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::memory::Room;
 use super::settings::Limits;
-use crate::Result;
-use crate::error::{Context, Limit};
 use crate::machine::prefer_huge_pages;
-use crate::progress::Progress;
+use crate::{Context, Limit, Progress, Result};
 
 /// The steps in about a second.
 pub(crate) const SECOND: u64 = 1_000_000_000;

@@ -1,14 +1,12 @@
 //! The bounds that a caller sets on a job, and who hears from it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::memory::{Allowance, Room, mapping_limit, resident_bytes};
-use crate::error::Limit;
-use crate::message::Message;
-use crate::progress::Progress;
-use crate::{Error, Result};
+use crate::{Error, Limit, Message, Progress, Result};
 
 type Listener<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 

@@ -2,10 +2,9 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::Error;
-use crate::error::BadInput;
 use crate::expr::Mistake;
 use crate::files::read::line_at;
+use crate::{BadInput, Error};
 
 /// The file and then each setting, laid end to end so that one span can point into any of them.
 #[derive(Clone, Debug, Default)]

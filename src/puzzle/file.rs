@@ -12,14 +12,11 @@ use super::excerpts::Excerpts;
 use super::lowering::{Form, Lowering, Override};
 use super::table::{Document, Table};
 use super::{BUILT_IN, Puzzle, Rules, general, river};
-use crate::error::Context;
 use crate::expr::{Mistake, Text};
 use crate::files::read::{decode, open, read_to_end};
 use crate::graph::About;
-use crate::limits::Pacer;
-use crate::progress::Progress;
-use crate::text::nearest;
-use crate::{Error, Limits, Result};
+use crate::text::{free_name, nearest};
+use crate::{Context, Error, Limits, Pacer, Progress, Result};
 
 /// The text of a puzzle, whose parameters can still be [set](Self::set).
 ///
@@ -124,16 +121,13 @@ impl PuzzleFile {
             };
             let (Form { start, goal, forbidden, look }, source) = (form, source.clone());
             let (program, moves) = (lowering.unroller.program, lowering.moves);
-            Ok(Puzzle(Arc::new(Rules {
-                about,
-                program,
-                start,
-                goal,
-                forbidden,
-                moves,
-                look,
-                source,
-            })))
+            let (mut columns, taken) = (look.columns(), &mut Default::default());
+            columns
+                .iter_mut()
+                .for_each(|column| column.name = free_name(column.name.clone(), taken));
+            let rules =
+                Rules { about, program, start, goal, forbidden, moves, look, columns, source };
+            Ok(Puzzle(Arc::new(rules)))
         });
         pacer.poll().during(|| progress).and(built)
     }

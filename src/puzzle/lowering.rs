@@ -1,8 +1,9 @@
 //! What rivers and general puzzles share on their way to the general form.
 
+use super::Move;
+use super::notation::Notation;
 use super::rules::Prohibitions;
 use super::table::{Entry, Read, Table};
-use super::{Move, Notation};
 use crate::expr::{
     Abort, Expr, Fallible, Interval, Mistake, Names, Operand, Problem, Role, Span, Term, Text,
     Unroller, normal_name, parse_expr,
@@ -25,7 +26,7 @@ pub(super) struct Form {
     pub start: Vec<i64>,
     pub goal: Option<Fallible<Term>>,
     pub forbidden: Prohibitions,
-    pub look: Notation,
+    pub look: Box<dyn Notation>,
 }
 
 /// One entry of a `forbid` table.

@@ -3,11 +3,9 @@
 use std::sync::Arc;
 
 use super::excerpts::Excerpts;
-use super::look::Notation;
-use super::river::River;
-use crate::expr::Fallible;
-use crate::expr::{Program, Term};
-use crate::graph::About;
+use super::notation::Notation;
+use crate::expr::{Fallible, Program, Term};
+use crate::graph::{About, Column};
 
 /// A puzzle with its parameters settled, ready to [explore](Self::explore).
 ///
@@ -21,12 +19,11 @@ impl Puzzle {
         &self.0.about
     }
 
-    pub(crate) fn look(&self) -> &Notation {
-        &self.0.look
-    }
-
-    pub(crate) fn river(&self) -> Option<&River> {
-        self.0.look.river()
+    /// One code for each column.
+    pub(crate) fn codes(&self, state: &[i64]) -> Vec<i64> {
+        let mut codes = vec![0; self.0.columns.len()];
+        self.0.look.read_codes(state, &mut codes);
+        codes
     }
 }
 
@@ -38,7 +35,8 @@ pub(crate) struct Rules {
     pub goal: Option<Fallible<Term>>,
     pub forbidden: Prohibitions,
     pub moves: Vec<Move>,
-    pub look: Notation,
+    pub look: Box<dyn Notation>,
+    pub columns: Vec<Column>,
     pub source: Excerpts,
 }
 

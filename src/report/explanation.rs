@@ -11,8 +11,8 @@ impl fmt::Display for Explanation {
         let mut done = Grid::new(&[Align::Right]);
         for (number, what) in [
             (self.states_too_far, "states dropped, as too far out of the way"),
-            (self.states_off_chain, "states dropped, as off the chain from start to goal"),
-            (self.blocks, "blocks counted apart"),
+            (self.blocks, "blocks between start and goal, other than single moves"),
+            (self.states_in_blocks, "states in those blocks"),
             (self.strong_parts, "strongly connected parts crossed in turn"),
             (self.returns_dropped, "moves dropped, as they go back to a state already used"),
             (self.states_bypassed, "states bypassed"),

@@ -10,10 +10,8 @@ use super::state_table::{self, MOST_STEPS, move_noun};
 use super::table::{Align, Grid};
 use crate::analysis::{Analysis, Size, Solution, Status, common_cost, why_no_cheapest};
 use crate::count::AllSolutions;
-use crate::limits::Pacer;
-use crate::message::Message;
 use crate::text::{counted, grouped, one_line};
-use crate::{Limits, Result, StateGraph};
+use crate::{Limits, Message, Pacer, Result, StateGraph};
 
 /// A list of states stops after this many.
 const MOST_LISTED: usize = 12;

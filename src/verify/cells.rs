@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::rules::Referee;
+use super::referee::Referee;
 use super::verdict::{Halt, Outcome};
 use super::words::{is_written, words};
 use crate::graph::{Column, Cost, Value};
@@ -21,8 +21,8 @@ enum Given<'a> {
 }
 
 impl<'a> Cell<'a> {
-    pub fn read(text: &'a str, column: usize, rules: &dyn Referee) -> Outcome<Self> {
-        let Column { name, texts } = &rules.columns()[column];
+    pub fn read(text: &'a str, column: usize, rules: &Referee) -> Outcome<Self> {
+        let Column { name, texts } = &rules.columns[column];
         let unclear = |what: &str| Halt::Unclear(format!("{name} is {}, not {what}", quoted(text)));
         let given = match texts {
             Some(_) if rules.is_graph() => Given::Text(text),

@@ -1,17 +1,14 @@
 //! A file that claims to hold a solution, and the choice of a reader for it.
 
-use crate::Result;
 use std::path::{Path, PathBuf};
 
-use super::rules::{GraphReferee, PuzzleReferee, Referee};
+use super::referee::Referee;
 use super::verdict::{Fault, Halt, Outlook, Verdict};
 use super::walk::Walk;
 use super::{from_csv, from_json, from_text};
 use crate::files::read::{decode, read_file};
-use crate::limits::Pacer;
-use crate::message::Message;
 use crate::puzzle::Puzzle;
-use crate::{Error, Limits, StateGraph};
+use crate::{Error, Limits, Message, Pacer, Result, StateGraph};
 
 /// A file that claims to hold a solution, or several: moves as text, states as CSV, or JSON.
 pub struct Claim {
@@ -37,14 +34,14 @@ impl Claim {
     /// A line that cannot be understood, or that fits several moves, is an error, not a fault.
     pub fn check_puzzle(&self, puzzle: &Puzzle, limits: &Limits) -> Result<Verdict> {
         let pacer = &Pacer::new(limits);
-        self.check(&PuzzleReferee::new(puzzle, pacer)?, pacer)
+        self.check(&Referee::of_puzzle(puzzle, pacer)?, pacer)
     }
 
     /// Checks the claim against a graph. A line names a move, or the state that it reaches.
     pub fn check_graph(&self, graph: &StateGraph, limits: &Limits) -> Result<Verdict> {
         let pacer = &Pacer::new(limits);
         graph.require_complete()?;
-        let rules = GraphReferee::new(graph);
+        let rules = Referee::of_graph(graph);
         let mut verdict = self.check(&rules, pacer)?;
         match &mut verdict {
             Verdict::Right(checked) => checked.shortest_length = graph.shortest_length(),
@@ -59,9 +56,9 @@ impl Claim {
         Ok(verdict)
     }
 
-    fn check(&self, rules: &dyn Referee, pacer: &Pacer) -> Result<Verdict> {
+    fn check(&self, rules: &Referee, pacer: &Pacer) -> Result<Verdict> {
         let origin = self.path.display().to_string();
-        if !rules.has_goal() {
+        if !rules.has_goal {
             let problem = "there is no goal, so nothing is a solution";
             return Err(Error::input(Message::new(
                 problem,

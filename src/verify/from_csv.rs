@@ -2,7 +2,7 @@
 
 use super::cells::{Cell, ColumnNames, whole_number};
 use super::from_text::holds_a_move;
-use super::rules::Referee;
+use super::referee::Referee;
 use super::step::{Here, Step};
 use super::verdict::{Halt, Outcome};
 use super::walk::Walk;
@@ -20,10 +20,10 @@ const IDLE: [&str; 9] =
 pub(super) fn find<'a>(
     text: &'a str,
     origin: &'a str,
-    rules: &dyn Referee,
+    rules: &Referee,
     is_csv: bool,
 ) -> Result<Option<Sheet<'a>>> {
-    let names = ColumnNames::new(rules.columns());
+    let names = ColumnNames::new(rules.columns);
     let with_at_least = |least: usize| {
         Sheet::find(text, origin, &DELIMITERS, |headings| {
             let columns = names.assign(headings);
@@ -39,14 +39,14 @@ pub(super) fn find<'a>(
     // One known word could be a title, so two are looked for first.
     match with_at_least(2) {
         None => with_at_least(1).map(Some).ok_or_else(|| {
-            let names = rules.columns().iter().map(|column| &*column.name).chain(TELLING);
+            let names = rules.columns.iter().map(|column| &*column.name).chain(TELLING);
             Error::input(format!("{origin} has no header with a column such as {}", a_few(names)))
         }),
         found => Ok(found),
     }
 }
 
-fn opens_with_a_state(mut table: Sheet, names: &ColumnNames, rules: &dyn Referee) -> bool {
+fn opens_with_a_state(mut table: Sheet, names: &ColumnNames, rules: &Referee) -> bool {
     let columns = names.assign(table.headings());
     let holds = |table: &Sheet, (position, column): (usize, Option<usize>)| {
         column.is_none_or(|column| Cell::read(table.cell(position), column, rules).is_ok())
@@ -56,7 +56,7 @@ fn opens_with_a_state(mut table: Sheet, names: &ColumnNames, rules: &dyn Referee
 }
 
 /// Moves to the next row, past comments and repeats of the header, unless those name something.
-fn next_step(table: &mut Sheet, rules: &dyn Referee) -> Result<bool> {
+fn next_step(table: &mut Sheet, rules: &Referee) -> Result<bool> {
     while let Some(row) = table.next_row()? {
         let may_be_a_step = row == Row::Hashed || table.headings().len() == 1;
         if row == Row::Data || (may_be_a_step && rules.has_name(table.cell(0))) {
@@ -103,7 +103,7 @@ struct Headings {
 
 impl Headings {
     fn new(table: &Sheet, walk: &mut Walk) -> Outcome<Self> {
-        let columns = walk.rules.columns();
+        let columns = walk.rules.columns;
         let names = ColumnNames::new(columns);
         let matched = names.assign(table.headings());
         let mut layout = Self { cells: Vec::new(), solution: None, name: None, label: None };

@@ -89,7 +89,7 @@ impl LastKeys {
         let fields = || state.into_iter().flatten();
         if !fields().map(|(key, _)| key).eq(&self.keys) {
             self.keys = fields().map(|(key, _)| key.clone()).collect();
-            self.columns = ColumnNames::new(walk.rules.columns()).assign(&self.keys);
+            self.columns = ColumnNames::new(walk.rules.columns).assign(&self.keys);
         }
         let texts: Vec<Cow<str>> = fields()
             .map(|(_, value)| value.as_str().map_or_else(|| value.to_string().into(), Into::into))

@@ -20,7 +20,7 @@ mod from_csv;
 mod from_json;
 mod from_text;
 mod outlook;
-mod rules;
+mod referee;
 mod sentence;
 mod step;
 mod verdict;

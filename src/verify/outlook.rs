@@ -1,11 +1,10 @@
 //! What lies ahead of a solution that is legal so far, but ends at no goal.
 
-use super::rules::{PuzzleReferee, Referee};
+use super::referee::Referee;
 use super::verdict::{Fault, Outlook};
 use crate::analysis::{NO_WAY, distances_to_goal};
-use crate::limits::Pacer;
 use crate::puzzle::Puzzle;
-use crate::{Error, Limits, Result, StateGraph};
+use crate::{Error, Limits, Pacer, Result, StateGraph};
 
 impl Fault {
     /// Finds the [`outlook`](Self::outlook) in the graph of `puzzle`, which must be the one that
@@ -15,7 +14,7 @@ impl Fault {
         if let Some(choices) = &self.legal_moves {
             let most = limits.max_states.map_or(MOST_STATES, |most| most.min(MOST_STATES));
             let pacer = &Pacer::new(&limits.clone().max_states(most));
-            let (graph, rules) = (puzzle.explore(pacer)?, PuzzleReferee::new(puzzle, pacer)?);
+            let (graph, rules) = (puzzle.explore(pacer)?, Referee::of_puzzle(puzzle, pacer)?);
             self.outlook = Some(Outlook::after(choices, &rules, &graph, pacer)?);
         }
         Ok(())
@@ -26,12 +25,12 @@ impl Outlook {
     /// `choices` has the position of each move among the [attempts](Referee::attempts) before it.
     pub(super) fn after(
         choices: &[u32],
-        rules: &dyn Referee,
+        rules: &Referee,
         graph: &StateGraph,
         pacer: &Pacer,
     ) -> Result<Self> {
         let to_goal = distances_to_goal(graph, pacer)?;
-        let (mut state, mut id) = (rules.start(), graph.start());
+        let (mut state, mut id) = (rules.start.clone(), graph.start());
         for step in 0..=choices.len() {
             pacer.poll()?;
             if to_goal[id.index()] == NO_WAY {

@@ -2,7 +2,7 @@
 
 use super::cells::Cell;
 use super::crossing::Crossing;
-use super::rules::Referee;
+use super::referee::Referee;
 use super::verdict::{Halt, Outcome};
 use super::vocabulary::{Meaning, Vocabulary};
 use super::words::{is_written, loose};
@@ -27,8 +27,8 @@ impl Step<'_> {
 }
 
 /// One state, and the moves that can be tried from it.
-pub(super) struct Here<'a> {
-    pub rules: &'a dyn Referee,
+pub(super) struct Here<'a, 'r> {
+    pub rules: &'a Referee<'r>,
     pub vocabulary: Option<&'a Vocabulary>,
     pub state: &'a [i64],
     pub attempts: &'a [Attempt],
@@ -42,7 +42,7 @@ pub(super) struct Choice {
     pub ignores_text: bool,
 }
 
-impl Here<'_> {
+impl Here<'_, '_> {
     /// The legal move that `step` means.
     pub fn choose(&self, step: &Step) -> Outcome<Choice> {
         let named = match self.named(step.text) {
@@ -93,14 +93,14 @@ impl Here<'_> {
             Some(vocabulary) => names_travellers(vocabulary),
             None => self.rules.may_name_a_move(text) || self.rules.may_name_a_twin(text),
         };
-        self.is_exact(text) || (loose(text) != loose(self.rules.title()) && is_worded_so())
+        self.is_exact(text) || (loose(text) != loose(self.rules.title) && is_worded_so())
     }
 
     /// Whether `state` agrees with all that `step` says of a state.
     pub fn fits(&self, step: &Step, state: &[i64]) -> bool {
         let fits_cells = || {
             let codes = self.rules.codes(state);
-            step.cells.iter().all(|cell| cell.fits(self.rules.columns(), &codes))
+            step.cells.iter().all(|cell| cell.fits(self.rules.columns, &codes))
         };
         (step.cells.is_empty() || fits_cells())
             && step.label.is_none_or(|label| is_written(label, &self.rules.label(state)))
@@ -139,7 +139,7 @@ impl Here<'_> {
         if !named.is_empty() {
             return Ok(named);
         }
-        if let (Some(river), Some(vocabulary)) = (self.rules.river(), self.vocabulary) {
+        if let (Some(river), Some(vocabulary)) = (self.rules.river, self.vocabulary) {
             let crossing = Crossing::from_sentence(text, vocabulary, river, self.state)?;
             let name = crossing.name(river, self.state).map_err(Halt::Fault)?;
             named = self.all_that(|attempt| attempt.name == name);
@@ -209,12 +209,12 @@ impl Here<'_> {
         if self.fits(step, self.state) {
             return "the state is the same as the one before, so this is not a move".into();
         }
-        let explained = self.rules.river().and_then(|river| {
+        let explained = self.rules.river.and_then(|river| {
             let codes = self.rules.codes(self.state);
             Crossing::from_cells(&step.cells, river, &codes)?.name(river, self.state).err()
         });
         explained.unwrap_or_else(|| {
-            let cells = step.cells.iter().map(|cell| cell.describe(self.rules.columns()));
+            let cells = step.cells.iter().map(|cell| cell.describe(self.rules.columns));
             let given = step.label.map_or_else(|| cells.collect::<Vec<_>>().join(" "), Into::into);
             format!("no move leads from {} to {}", self.quoted_label(self.state), quoted(&given))
         })
@@ -226,7 +226,7 @@ impl Here<'_> {
         let (codes, others) = (self.rules.codes(&a.next), self.rules.codes(&b.next));
         match (0..codes.len()).find(|&n| codes[n] != others[n]) {
             Some(n) if !step.cells.is_empty() => {
-                format!("{problem}; give the column `{}` too", self.rules.columns()[n].name)
+                format!("{problem}; give the column `{}` too", self.rules.columns[n].name)
             }
             _ => format!("{problem}; give the state too, as in `move => state`"),
         }

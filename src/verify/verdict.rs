@@ -1,10 +1,9 @@
 //! What comes of checking a solution.
 
-use crate::Result;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::Error;
 use crate::graph::Total;
+use crate::{Error, Result};
 
 /// Whether a [`Claim`](super::Claim) holds.
 #[derive(Clone, Debug, PartialEq, Eq)]

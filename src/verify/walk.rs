@@ -4,21 +4,18 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::rules::{Referee, State};
+use super::referee::{Referee, State};
 use super::step::{Choice, Here, Step};
 use super::verdict::{Halt, Outcome};
 use super::vocabulary::Vocabulary;
 use super::{Checked, Fault};
-use crate::Result;
-use crate::error::Context;
 use crate::explore::Attempt;
 use crate::graph::Total;
-use crate::limits::Pacer;
-use crate::progress::Progress;
 use crate::text::quoted;
+use crate::{Context, Pacer, Progress, Result};
 
-pub(super) struct Walk<'a> {
-    pub rules: &'a dyn Referee,
+pub(super) struct Walk<'a, 'r> {
+    pub rules: &'a Referee<'r>,
     pacer: &'a Pacer,
     vocabulary: Option<Vocabulary>,
     /// The solutions in one file mostly pass through the same few states.
@@ -44,21 +41,21 @@ struct Known {
     is_goal: bool,
 }
 
-impl<'a> Walk<'a> {
-    pub fn new(rules: &'a dyn Referee, pacer: &'a Pacer) -> Self {
+impl<'a, 'r> Walk<'a, 'r> {
+    pub fn new(rules: &'a Referee<'r>, pacer: &'a Pacer) -> Self {
         Self {
             rules,
             pacer,
-            vocabulary: rules.river().map(Vocabulary::new),
+            vocabulary: rules.river.map(Vocabulary::new),
             known: HashMap::default(),
             known_attempts: 0,
-            state: rules.start(),
+            state: rules.start.clone(),
             step: 0,
             cost: Total::default(),
             choices: Vec::new(),
             is_unfinished: false,
             has_ignored_a_name: false,
-            visited: HashMap::from_iter([(rules.start(), 0)]),
+            visited: HashMap::from_iter([(rules.start.clone(), 0)]),
             first_goal: None,
             has_repeated: false,
             has_passed_a_goal: false,
@@ -152,7 +149,7 @@ impl<'a> Walk<'a> {
             (self.checked.length, self.checked.cost) = (self.step, self.cost.clone());
         }
         self.checked.solutions += 1;
-        (self.state, self.step, self.cost) = (self.rules.start(), 0, Total::default());
+        (self.state, self.step, self.cost) = (self.rules.start.clone(), 0, Total::default());
         self.choices.clear();
         self.visited = HashMap::from_iter([(self.state.clone(), 0)]);
         Ok(())

@@ -5,8 +5,7 @@ use super::picture::{MOST_LABELLED, MOST_SURVEYED, Picture};
 use super::selection::Selection;
 use super::{Direction, Labels, Layout, PictureOptions, View};
 use crate::analysis::Analysis;
-use crate::limits::Pacer;
-use crate::{Limits, Result};
+use crate::{Limits, Pacer, Result};
 
 /// The longest side that is aimed for, in points.
 const LONGEST_SIDE: usize = 2900;

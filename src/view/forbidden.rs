@@ -4,9 +4,8 @@ use foldhash::HashMap;
 use petgraph::graph::NodeIndex;
 
 use super::selection::Selection;
-use crate::Result;
 use crate::graph::Forbidden;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// A forbidden state as drawn: once at each depth where a move runs into it, so lines stay short.
 pub(crate) struct Trap {

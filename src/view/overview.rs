@@ -1,6 +1,5 @@
 //! A graph of any size as a table: one box for each depth and status, with its number of states.
 
-use crate::Result;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -10,8 +9,8 @@ use super::heading::Heading;
 use super::look::Look;
 use super::selection::Selection;
 use crate::analysis::Status;
-use crate::limits::Pacer;
 use crate::text::grouped;
+use crate::{Pacer, Result};
 
 /// A deeper graph has several depths in each box.
 pub(crate) const MOST_STEPS: usize = 36;

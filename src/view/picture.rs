@@ -9,11 +9,10 @@ use super::look::{BOAT, Look, Stroke};
 use super::selection::Selection;
 use super::stage::Staging;
 use super::{Labels, Layout, PictureOptions, View};
-use crate::Result;
 use crate::analysis::Analysis;
 use crate::graph::{Cost, MoveId};
-use crate::limits::Pacer;
 use crate::text::grouped_members;
+use crate::{Pacer, Result};
 
 /// Past this many states nobody looks at single lines, so they are not surveyed.
 pub(crate) const MOST_SURVEYED: usize = 5000;

@@ -10,10 +10,9 @@ use petgraph::visit::EdgeRef;
 use super::look::{Look, Stroke};
 use super::{PictureOptions, View};
 use crate::analysis::{Analysis, Status};
-use crate::limits::Pacer;
 use crate::machine::prefetch;
 use crate::text::grouped;
-use crate::{Result, StateGraph};
+use crate::{Pacer, Result, StateGraph};
 
 pub(crate) struct Selection<'a> {
     pub analysis: &'a Analysis<'a>,

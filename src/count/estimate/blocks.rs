@@ -1,7 +1,5 @@
 //! Counts the blocks that are quick to count, samples the others, and multiplies.
 
-use crate::Result;
-use crate::count::polynomial::ANY_LENGTH;
 use std::cell::RefCell;
 
 use fastrand::Rng;
@@ -16,9 +14,10 @@ use crate::count::choice;
 use crate::count::cost::{COUNTING_STEPS, SAMPLING_STEPS, if_affordable};
 use crate::count::links::Links;
 use crate::count::network::Network;
+use crate::count::polynomial::ANY_LENGTH;
 use crate::count::reduce::{Block, Reducer, contract, for_each_block};
-use crate::limits::{Pacer, SECOND};
-use crate::progress::Progress;
+use crate::limits::SECOND;
+use crate::{Pacer, Progress, Result};
 
 const PILOT_POPULATION: usize = 2;
 
@@ -118,7 +117,7 @@ pub(in crate::count) fn estimate(
     };
     // Blocks share the slack between them, so with a bound on length they are not independent.
     match network.slack {
-        ANY_LENGTH => for_each_block(network, pacer, visit).map(drop)?,
+        ANY_LENGTH => for_each_block(network, pacer, visit)?,
         _ => visit(Block::Wide(network))?,
     }
     let mut random = Rng::with_seed(sampling.seed);

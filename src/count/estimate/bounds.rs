@@ -3,10 +3,9 @@
 use fastrand::Rng;
 
 use super::Magnitude;
-use crate::Result;
 use crate::count::network::{Arc, GOAL, NONE, Network, START};
 use crate::count::polynomial::{ANY_LENGTH, Polynomial};
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// The paths that keep to some acyclic part of `network`: the most in any of a few such parts.
 pub(super) fn at_least(network: &Network, pacer: &Pacer) -> Result<Magnitude> {

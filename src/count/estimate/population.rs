@@ -12,12 +12,11 @@ use std::rc::Rc;
 use fastrand::Rng;
 
 use super::Magnitude;
-use crate::Result;
 use crate::count::cost;
 use crate::count::links::Links;
 use crate::count::network::{Arc, GOAL, Horizon, Network, START};
 use crate::count::search::flood::{Flood, contains, everything, remove, size};
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// A path that stands for `weight` others.
 struct Particle {

@@ -9,13 +9,12 @@ use num_bigint::BigUint;
 
 use super::schedule::{Spoke, Stage};
 use super::table::{Level, Merger, Sieve};
-use crate::Result;
 use crate::count::cost;
 use crate::count::network::Network;
 use crate::count::polynomial::Polynomial;
 use crate::count::record::{End, Loose, Port, Record, Rule, Slot};
 use crate::graph::Transfer;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// What all the workers of one count share.
 #[derive(Clone, Copy)]

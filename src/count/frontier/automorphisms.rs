@@ -9,12 +9,11 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
-use crate::Result;
 use crate::count::cost;
 use crate::count::links::{Link, Links};
 use crate::count::network::{GOAL, START, WeightId};
 use crate::count::polynomial::Polynomial;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// Of a larger group, a subgroup is used.
 const MOST_SYMMETRIES: usize = 720;

@@ -3,12 +3,11 @@
 use fixedbitset::FixedBitSet;
 
 use super::boundary::{Degrees, kind};
-use crate::Result;
 use crate::count::cost::{self, Breadth};
 use crate::count::links::Links;
 use crate::count::network::{GOAL, START};
 use crate::count::record::MOST_SLOTS;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// A division of the network into what is finished and what is not.
 #[derive(Default)]

@@ -3,12 +3,9 @@
 use std::time::Instant;
 
 use super::schedule::Stage;
-use crate::Result;
 use crate::count::cost::TELLING_RECORDS;
 use crate::count::explanation::LevelSize;
-use crate::error::Limit;
-use crate::limits::Pacer;
-use crate::progress::{Headway, Progress};
+use crate::{Headway, Limit, Pacer, Progress, Result};
 
 /// With fewer records than this, their growth says nothing about the model.
 const FEW_RECORDS: f64 = 1000.0;

@@ -12,10 +12,9 @@ use foldhash::HashSet;
 use super::automorphisms::Automorphism;
 use super::candidates::{Candidate, Cut, Scorer};
 use super::symmetry::Saving;
-use crate::Result;
 use crate::count::cost::{self, records};
 use crate::count::links::Links;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 pub(in crate::count) struct Order {
     pub(super) turns: Vec<Turn>,

@@ -14,16 +14,14 @@ use super::growth::{Census, Growth};
 use super::order::Order;
 use super::schedule::{GOAL_SLOT, START_SLOT, Schedule, Stage};
 use super::table::Level;
-use crate::Result;
 use crate::count::cost;
 use crate::count::explanation::LevelSize;
 use crate::count::links::Links;
 use crate::count::network::Network;
 use crate::count::polynomial::Polynomial;
 use crate::count::record::{Record, Rule};
-use crate::error::Context;
 use crate::graph::Counts;
-use crate::limits::Pacer;
+use crate::{Context, Pacer, Result};
 
 /// The size of a part, which leaves room in a core's own cache for the worker's scratch space.
 const PART_BYTES: f64 = 64_000.0;

@@ -6,12 +6,11 @@ use super::automorphisms::Automorphism;
 use super::boundary::{Degrees, kind};
 use super::order::Order;
 use super::symmetry::Symmetries;
-use crate::Result;
 use crate::count::cost;
 use crate::count::links::Links;
 use crate::count::network::{GOAL, START, WeightId};
 use crate::count::record::{Encoding, MOST_SLOTS, Slot};
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// The slots that the start and the goal hold from the outset.
 pub(super) const START_SLOT: Slot = 0;

@@ -5,10 +5,9 @@
 
 use smallvec::SmallVec;
 
-use crate::Result;
 use crate::count::cost;
 use crate::count::record::{MOST_SLOTS, Record, Rule, Slot};
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// Where each slot goes.
 pub(super) type SlotMap = [Slot; MOST_SLOTS];

@@ -1,10 +1,9 @@
 //! The containers of the frontier's inner loops. They avoid branches on data, which are all
 //! unpredictable there, and keep their memory from one stage to the next.
 
-use crate::Result;
 use crate::count::record::Record;
 use crate::graph::{Counts, Transfer};
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// Records, and the number of ways to reach each: one level of a decision diagram, or a part of it.
 #[derive(Default)]

@@ -8,11 +8,10 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashSet;
 
-use crate::Result;
 use crate::count::cost;
 use crate::count::links::Links;
 use crate::count::network::{GOAL, START};
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// The most vertices in a bag, whose record then fits in a word.
 pub(super) const MOST_IN_BAG: usize = 12;

@@ -4,14 +4,12 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::decomposition::{Decomposition, MOST_IN_BAG};
-use crate::Result;
 use crate::count::cost;
 use crate::count::links::{Link, Links};
 use crate::count::network::{GOAL, START};
 use crate::count::polynomial::Polynomial;
 use crate::count::record::{Encoding, End, Record, Rule, Slot};
-use crate::limits::Pacer;
-use crate::progress::Progress;
+use crate::{Pacer, Progress, Result};
 
 /// The pieces of a record as tail and head, with a used-up vertex as a piece from itself to itself.
 type Parts<V> = SmallVec<[(V, V); 6]>;

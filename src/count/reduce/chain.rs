@@ -1,11 +1,9 @@
 //! Takes from a graph the part that solutions can touch, and cuts that into its chain of blocks.
 
-use crate::Result;
-use crate::StateGraph;
 use crate::count::network::{GOAL, NONE, Network, START};
 use crate::count::polynomial::Polynomial;
 use crate::graph::{BlockChain, Lists};
-use crate::limits::Pacer;
+use crate::{Pacer, Result, StateGraph};
 
 /// Which lengths a count tells apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,17 +52,16 @@ pub(in crate::count) fn whole(
     }
 }
 
-/// Visits the blocks between start and goal, and says how many vertices with arcs lie in none.
-/// If no path joins the two, that is a bridge with none.
+/// Visits the blocks between start and goal. If no path joins them, that is a bridge with none.
 pub(in crate::count) fn for_each_block(
     network: Network,
     pacer: &Pacer,
     mut visit: impl FnMut(Block) -> Result<()>,
-) -> Result<usize> {
+) -> Result<()> {
     let successors = |vertex| network.arcs_from(vertex).iter().map(|arc| arc.to);
     let chain = BlockChain::between(START, GOAL, network.vertex_count(), successors, pacer)?;
     if chain.joints.is_empty() {
-        return visit(Block::Bridge(Polynomial::default())).map(|()| 0);
+        return visit(Block::Bridge(Polynomial::default()));
     }
     pacer.reserve(2 * network.vertex_count() * size_of::<u32>())?;
     // A joint belongs to the block that it ends, so in its own block it is the goal.
@@ -86,8 +83,7 @@ pub(in crate::count) fn for_each_block(
         let renumber = |vertex| if is_here(vertex) { positions[vertex as usize] } else { NONE };
         visit(Block::Wide(network.part(&members, renumber, pacer)?))?;
     }
-    let is_off = |&it: &u32| chain.block_of(it).is_none() && !network.arcs_from(it).is_empty();
-    Ok(network.vertices().filter(is_off).count())
+    Ok(())
 }
 
 /// The part of `network` that paths no longer than `longest` can touch, with the slack that this

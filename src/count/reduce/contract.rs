@@ -3,10 +3,9 @@
 //! Those are the vertices with one way in, with one way out, or with just two neighbours. Arcs that
 //! become parallel are added together, so a series-parallel network shrinks to a single arc.
 
-use crate::Result;
 use crate::count::cost;
 use crate::count::network::{NONE, Network};
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// Up to two different vertices, and whether there were more.
 #[derive(Clone, Copy)]

@@ -2,10 +2,9 @@
 //!
 //! Dominators are found by the simple form of Lengauer and Tarjan's algorithm, in O(m log n).
 
-use crate::Result;
 use crate::count::cost;
 use crate::count::network::{Arc, GOAL, NONE, Network, START};
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// The network without the arcs that no path can use for this reason, if it has any.
 pub(super) fn without_returns(network: &Network, pacer: &Pacer) -> Result<Option<Network>> {

@@ -1,18 +1,16 @@
 //! Applies the reductions in turn, and notes what each one did.
 
-use crate::Result;
 use std::cell::RefCell;
 
 use super::chain::{Block, Lengths, for_each_block, paths_across, whole};
 use super::contract::contract;
 use super::dominators::without_returns;
 use super::strong::StrongParts;
-use crate::StateGraph;
 use crate::count::explanation::{Explanation, Piece};
 use crate::count::network::{GOAL, Network, START};
 use crate::count::polynomial::Polynomial;
 use crate::graph::Product;
-use crate::limits::Pacer;
+use crate::{Pacer, Result, StateGraph};
 
 /// Counts the paths of a network that is not to be reduced further, and says how.
 pub(in crate::count) type Counter = fn(&Network, &mut Piece, &Pacer) -> Result<Polynomial>;
@@ -38,10 +36,9 @@ impl<'a> Reducer<'a> {
             Block::Bridge(paths) => return Ok(paths),
             Block::Wide(network) => network,
         };
-        if let Lengths::UpTo(_) = lengths {
-            let states = graph.state_count() + 1 - graph.goals().map_or(0, <[_]>::len);
-            self.log.borrow_mut().states_too_far = states - network.vertex_count();
-        }
+        // The goals have become one vertex.
+        let states = graph.state_count() + 1 - graph.goals().map_or(0, <[_]>::len);
+        self.log.borrow_mut().states_too_far = states.saturating_sub(network.vertex_count());
         self.count(network)
     }
 
@@ -50,17 +47,20 @@ impl<'a> Reducer<'a> {
         let mut product = Product::new(Polynomial::words, |first: &Polynomial, second| {
             first.pay_for_product(second, self.pacer).map(|()| first.times(second, slack))
         });
-        let off_chain = for_each_block(network, self.pacer, |block| match block {
+        for_each_block(network, self.pacer, |block| match block {
             Block::Bridge(paths) => product.push(paths),
             Block::Wide(block) => product.push(self.count_block(block)?),
         })?;
-        self.log.borrow_mut().states_off_chain += off_chain;
+
         product.finish(Polynomial::one_path(0))
     }
 
     fn count_block(self, block: Network) -> Result<Polynomial> {
         let (log, pacer) = (|| self.log.borrow_mut(), self.pacer);
-        log().blocks += 1;
+        if self.nesting == 0 {
+            log().blocks += 1;
+            log().states_in_blocks += block.vertex_count();
+        }
         if self.nesting < MOST_NESTING {
             let (parts, inner) =
                 (StrongParts::of(&block, pacer)?, Self { nesting: self.nesting + 1, ..self });

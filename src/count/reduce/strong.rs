@@ -5,12 +5,11 @@
 
 use std::mem::take;
 
-use crate::Result;
 use crate::count::cost;
 use crate::count::network::{Arc, GOAL, NONE, Network, START};
 use crate::count::polynomial::Polynomial;
 use crate::graph::Lists;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// The strongly connected parts that lie between the start and the goal.
 pub(super) struct StrongParts {

@@ -5,9 +5,8 @@ use std::hash::Hash;
 
 use num_bigint::BigUint;
 
-use crate::Result;
 use crate::graph::{Counts, Index, Keys, Lists};
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// Layers of keys, each with a number of paths. A path only ever moves to a later layer, so a
 /// layer is complete when its turn comes, and can be forgotten afterwards.

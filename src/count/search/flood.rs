@@ -1,10 +1,9 @@
 //! Narrows a set of vertices to those that a path could still use.
 
-use crate::Result;
 use crate::count::cost;
 use crate::count::network::{Arc, Network};
 use crate::graph::Lists;
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// Sets of vertices are slices of words, a bit for each vertex.
 #[inline]

@@ -2,13 +2,11 @@
 
 use super::agenda::Agenda;
 use super::flood::{Flood, contains, everything, remove, size};
-use crate::Result;
 use crate::count::cost::KEEPING_SUMS;
 use crate::count::links::Links;
 use crate::count::network::{GOAL, START};
 use crate::count::polynomial::Polynomial;
-use crate::limits::Pacer;
-use crate::progress::Headway;
+use crate::{Headway, Pacer, Result};
 
 pub(in crate::count) fn count(links: &Links, pacer: &Pacer) -> Result<Polynomial> {
     let network = links.network;

@@ -5,14 +5,11 @@
 //! all the paths that reach a vertex merge.
 
 use super::agenda::{Agenda, Front};
-use crate::Result;
 use crate::count::cost;
 use crate::count::links::Links;
 use crate::count::network::{GOAL, Horizon, NONE, Network, START};
 use crate::count::polynomial::Polynomial;
-use crate::error::{Context, Limit};
-use crate::limits::Pacer;
-use crate::progress::Headway;
+use crate::{Context, Headway, Limit, Pacer, Result};
 
 /// A search that can go on after it has run over a budget.
 pub(in crate::count) struct Trails<'a> {

@@ -1,6 +1,5 @@
 //! Compiles part of a program into a routine: picks widths, orders the work and reuses registers.
 
-use crate::Result;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -9,7 +8,7 @@ use super::instruction::{Action, Instruction, Register, Sink, Width};
 use super::kernel::Routine;
 use crate::explore::packing::{Field, Packing};
 use crate::expr::{Interval, Node, NodeId, Op, Program, Term};
-use crate::limits::Pacer;
+use crate::{Pacer, Result};
 
 /// With this many fields to read, it pays to narrow each piece of a word once for all its fields.
 const MANY_FIELDS: usize = 5;

@@ -7,12 +7,11 @@ use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use super::escape::{html_lines, push_label, push_tooltip};
 use super::scene::TABLE;
-use crate::Result;
 use crate::analysis::Status;
 use crate::export::chunks::write_rows;
 use crate::export::pieces::{Snippet, put};
-use crate::limits::Pacer;
 use crate::view::{FAINT_TEXT, Layout, Look, Picture, RED, Stroke};
+use crate::{Pacer, Result};
 
 /// Writes all that follows the heading.
 pub(super) fn write(picture: &Picture, out: &mut dyn Write, pacer: &Pacer) -> Result<()> {

@@ -9,13 +9,11 @@ mod overview;
 mod plain;
 mod scene;
 
-use crate::Result;
 use std::io::Write;
 
 use crate::analysis::Analysis;
-use crate::limits::Pacer;
 use crate::view::{Heading, Overview, Picture, PictureOptions, Selection, View};
-use crate::{Error, Limits};
+use crate::{Error, Limits, Pacer, Result};
 
 /// Writes a diagram as DOT, and returns the sentences in it that say what it leaves out.
 ///

@@ -3,11 +3,10 @@
 use std::io::Write;
 
 use super::escape::push_label;
-use crate::Result;
 use crate::export::chunks::write_rows;
 use crate::export::pieces::{Snippet, put};
-use crate::limits::Pacer;
 use crate::view::Selection;
+use crate::{Pacer, Result};
 
 pub(super) fn write(selection: &Selection, out: &mut dyn Write, pacer: &Pacer) -> Result<()> {
     let graph = selection.graph;

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 use super::value::List;
 use super::{Expr, Fallible, Hazard, Mistake, Name, Op, Operand, Problem, Program, Span, Term};
-use crate::limits::Pacer;
+use crate::Pacer;
 
 const MOST_STEPS: usize = 30_000_000;
 const MOST_NODES: usize = 1_000_000;

@@ -4,12 +4,10 @@ mod moves;
 mod template;
 mod variable;
 
-pub(super) use variable::Variable;
-
-use super::Notation;
 use super::lowering::{Form, Lowering, Prohibition, RuleBook};
 use super::table::{Read, Table};
 use crate::expr::{Mistake, Role, Term, Unroller};
+use variable::Variable;
 
 pub(super) fn lower(lowering: &mut Lowering, file: Table) -> Read<Form> {
     let entries = file.named("state")?;
@@ -66,5 +64,5 @@ pub(super) fn lower(lowering: &mut Lowering, file: Table) -> Read<Form> {
     {
         moves::lower(lowering, entry.table()?, &variables, &by_name)?;
     }
-    Ok(Form { start, goal, forbidden, look: Notation::of_variables(variables) })
+    Ok(Form { start, goal, forbidden, look: Box::new(variables) })
 }

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::Variable;
 use super::template::Template;
+use super::variable::Variable;
 use crate::expr::{
     Abort, Expr, Mistake, Name, Problem, Role, Span, Statement, Term, Text, Unroller, parse_block,
 };

@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use crate::expr::{Interval, Mistake, Operand, Term};
-use crate::graph::{Column, Panel};
+use crate::graph::{Column, Panel, Scene};
 use crate::puzzle::lowering::Lowering;
+use crate::puzzle::notation::Notation;
 use crate::puzzle::table::{Entry, Read};
 
-pub(in crate::puzzle) struct Variable {
-    pub(super) name: String,
-    pub(super) range: Interval,
-    pub(super) is_list: bool,
+pub(super) struct Variable {
+    pub name: String,
+    pub range: Interval,
+    pub is_list: bool,
     /// One for each of its inputs.
-    pub(super) terms: Vec<Term>,
+    pub terms: Vec<Term>,
     first_input: usize,
     symbols: Option<Vec<String>>,
     wrap: usize,
@@ -22,7 +23,7 @@ pub(in crate::puzzle) struct Variable {
 
 impl Variable {
     /// Adds the variable's inputs to the program, and their first values to `start`.
-    pub(super) fn read(lowering: &mut Lowering, entry: Entry, start: &mut Vec<i64>) -> Read<Self> {
+    pub fn read(lowering: &mut Lowering, entry: Entry, start: &mut Vec<i64>) -> Read<Self> {
         let table =
             entry.table().map_err(|mistake| mistake.help("as in `x = { max = 5, start = 0 }`"))?;
         table.allow(&["min", "max", "start", "size", "symbols", "wrap"])?;
@@ -72,17 +73,17 @@ impl Variable {
         Ok(variable)
     }
 
-    pub(super) fn inputs(&self) -> Range<usize> {
+    pub fn inputs(&self) -> Range<usize> {
         self.first_input..self.first_input + self.terms.len()
     }
 
     /// What expressions see, given a term for each of its inputs.
-    pub(super) fn value(&self, terms: &[Term]) -> Operand {
+    pub fn value(&self, terms: &[Term]) -> Operand {
         if self.is_list { Operand::of_terms(terms) } else { Operand::Number(terms[0]) }
     }
 
     /// A term for each of its inputs, or else the shape that `value` should have had.
-    pub(super) fn split(&self, value: &Operand) -> Result<Vec<Term>, String> {
+    pub fn split(&self, value: &Operand) -> Result<Vec<Term>, String> {
         let size = self.terms.len();
         match value {
             Operand::Number(term) if !self.is_list => Ok(vec![*term]),
@@ -101,13 +102,6 @@ impl Variable {
         }
     }
 
-    pub fn columns(&self) -> impl Iterator<Item = Column> {
-        (0..self.terms.len()).map(|item| Column {
-            name: if self.is_list { format!("{}_{item}", self.name) } else { self.name.clone() },
-            texts: None,
-        })
-    }
-
     #[inline(always)]
     fn write_cell(&self, number: i64, text: &mut String) {
         match &self.symbols {
@@ -118,7 +112,7 @@ impl Variable {
     }
 
     /// As in `x=3`, `cell=[0 1 2 / 3 4 5]` or `cell=[TT_FF]`.
-    pub fn write_label(&self, state: &[i64], label: &mut String) {
+    fn write_label(&self, state: &[i64], label: &mut String) {
         label.push_str(&self.name);
         label.push_str(if self.is_list { "=[" } else { "=" });
         for (row, cells) in state[self.inputs()].chunks(self.wrap).enumerate() {
@@ -137,7 +131,7 @@ impl Variable {
         }
     }
 
-    pub fn panel(&self, state: &[i64]) -> Panel {
+    fn panel(&self, state: &[i64]) -> Panel {
         let cell = |&number: &i64| {
             let mut text = String::new();
             self.write_cell(number, &mut text);
@@ -145,5 +139,30 @@ impl Variable {
         };
         let rows = state[self.inputs()].chunks(self.wrap).map(|row| row.iter().map(cell).collect());
         Panel { name: self.name.clone(), rows: rows.collect() }
+    }
+}
+
+impl Notation for Vec<Variable> {
+    fn columns(&self) -> Vec<Column> {
+        let names = self.iter().flat_map(|Variable { name, is_list, terms, .. }| {
+            (0..terms.len())
+                .map(move |item| if *is_list { format!("{name}_{item}") } else { name.clone() })
+        });
+        names.map(|name| Column { name, texts: None }).collect()
+    }
+
+    fn read_codes(&self, state: &[i64], codes: &mut [i64]) {
+        codes.copy_from_slice(state);
+    }
+
+    fn write_label(&self, state: &[i64], label: &mut String) {
+        for (position, variable) in self.iter().enumerate() {
+            label.push_str(if position > 0 { " " } else { "" });
+            variable.write_label(state, label);
+        }
+    }
+
+    fn scene(&self, state: &[i64]) -> Scene {
+        Scene::Panels(self.iter().map(|variable| variable.panel(state)).collect())
     }
 }

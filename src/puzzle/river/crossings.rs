@@ -1,12 +1,13 @@
 //! Lowers a river: one move for each route and each load that the boat may carry.
 
+use super::Share;
+use super::cast::{Load, Traveller};
 use super::read::{Scope, Setup, no_goal_in_a_river, read};
-use super::{Load, Share, Traveller};
 use crate::expr::{Abort, Fallible, Mistake, Op, Operand, Program, Term, Unroller};
+use crate::puzzle::Move;
 use crate::puzzle::lowering::{Form, Lowering, RuleBook, cost};
 use crate::puzzle::rules::Caption;
 use crate::puzzle::table::{Entry, Read, Table};
-use crate::puzzle::{Move, Notation};
 
 const MOST_LOADS: usize = 500_000;
 const STEPS_TO_DEFINE_A_NAME: usize = 4;
@@ -41,12 +42,7 @@ pub(in crate::puzzle) fn lower(lowering: &mut Lowering, file: Table, entry: Entr
             }
         }
     }
-    Ok(Form {
-        start,
-        goal: Some(Fallible::sure(goal)),
-        forbidden,
-        look: Notation::of_river(setup.river),
-    })
+    Ok(Form { start, goal: Some(Fallible::sure(goal)), forbidden, look: Box::new(setup.river) })
 }
 
 impl Setup {

@@ -1,7 +1,9 @@
 //! How river states and crossings are written.
 
-use super::{River, Share, Traveller};
+use super::cast::Traveller;
+use super::{River, Share};
 use crate::graph::{Column, Scene};
+use crate::puzzle::notation::Notation;
 
 /// More than this many symbols in a row are hard to count, so they are written as `M×6`.
 const MOST_REPEATED: i64 = 5;
@@ -23,8 +25,8 @@ impl Traveller {
     }
 }
 
-impl River {
-    pub(in crate::puzzle) fn columns(&self) -> Vec<Column> {
+impl Notation for River {
+    fn columns(&self) -> Vec<Column> {
         let place_column = |name: String| Column { name, texts: Some(self.places.clone()) };
         let mut columns = vec![place_column("boat".into())];
         for Traveller { name, members, .. } in &self.travellers {
@@ -42,7 +44,7 @@ impl River {
         columns
     }
 
-    pub(in crate::puzzle) fn read_codes(&self, state: &[i64], codes: &mut [i64]) {
+    fn read_codes(&self, state: &[i64], codes: &mut [i64]) {
         codes[0] = state[0];
         let mut codes = codes[1..].iter_mut();
         for (kind, traveller) in self.travellers.iter().enumerate() {
@@ -57,20 +59,8 @@ impl River {
         }
     }
 
-    /// Appends those of one kind who are at `place`, each followed by a space.
-    fn write_present(&self, state: &[i64], kind: usize, place: usize, text: &mut String) {
-        let traveller = &self.travellers[kind];
-        for member in 0..traveller.member_count() {
-            let count = self.count_at(state, kind, member, place);
-            if count > 0 {
-                traveller.write_short(member, count, text);
-                text.push(' ');
-            }
-        }
-    }
-
     /// As in `MMM XX [boat] | X`.
-    pub(in crate::puzzle) fn write_label(&self, state: &[i64], label: &mut String) {
+    fn write_label(&self, state: &[i64], label: &mut String) {
         for place in 0..self.places.len() {
             label.push_str(if place > 0 { " | " } else { "" });
             let before = label.len();
@@ -84,7 +74,7 @@ impl River {
         }
     }
 
-    pub(in crate::puzzle) fn scene(&self, state: &[i64]) -> Scene {
+    fn scene(&self, state: &[i64]) -> Scene {
         let present = |place: usize| {
             let kinds = (0..self.travellers.len()).filter_map(|kind| {
                 let mut text = String::new();
@@ -96,6 +86,24 @@ impl River {
         let places =
             self.places.iter().enumerate().map(|(place, name)| (name.clone(), present(place)));
         Scene::River { places: places.collect(), boat: self.boat(state) }
+    }
+
+    fn river(&self) -> Option<&River> {
+        Some(self)
+    }
+}
+
+impl River {
+    /// Appends those of one kind who are at `place`, each followed by a space.
+    fn write_present(&self, state: &[i64], kind: usize, place: usize, text: &mut String) {
+        let traveller = &self.travellers[kind];
+        for member in 0..traveller.member_count() {
+            let count = self.count_at(state, kind, member, place);
+            if count > 0 {
+                traveller.write_short(member, count, text);
+                text.push(' ');
+            }
+        }
     }
 
     /// Each symbol that labels use, with the name that it stands for.

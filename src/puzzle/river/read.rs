@@ -2,7 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::{River, Traveller};
+use super::River;
+use super::cast::Traveller;
 use crate::expr::{Expr, Interval, Mistake, Name, Role, Span, Term, normal_name};
 use crate::puzzle::lowering::{Lowering, Prohibition};
 use crate::puzzle::table::{Entry, Read, Table};
