@@ -34,7 +34,6 @@ PUZZLES = [
     *(f"grid-walk side={side}" for side in range(10, 15)),
     *(f"monks-and-monsters monks={2 * n} monsters={n} seats=2" for n in (12, 14, 15, 16, 17)),
     *(f"monks-and-monsters monks={n + 8} monsters={n} seats=3" for n in (8, 10, 12, 13)),
-    *(f"water-jugs holds=[{a},{b}] target=1" for a, b in ((5, 7), (7, 9), (8, 11), (9, 13))),
     *(f"hanoi discs={discs}" for discs in (5, 6, 7, 8)),
     "water-jugs holds=[1,2,3] target=2",
     "jealous-couples couples=4 seats=3",

@@ -18,8 +18,8 @@ use stategraph::petgraph::graph::DiGraph;
 use stategraph::report::SolutionFormat;
 use stategraph::{Error, Limit, Limits, Mention, Progress, PuzzleFile, Result, StateGraph};
 
-fn named(path: &str, settings: &[(&str, i64)]) -> Source {
-    let set = settings.iter().map(|&(name, value)| (name.into(), value.to_string())).collect();
+fn named(path: &str, settings: &[(&str, &str)]) -> Source {
+    let set = settings.iter().map(|&(name, value)| (name.into(), value.into())).collect();
     Source::Named(Box::new(Named { path: path.into(), set, ..Default::default() }))
 }
 
@@ -35,7 +35,7 @@ fn cancel_at<T>(is_there: fn(&Progress) -> bool, job: impl FnOnce(&Limits) -> Re
 #[test]
 fn every_job_can_be_cancelled_in_each_of_its_phases_and_leaves_no_files() {
     let folder = tempfile::tempdir().unwrap();
-    let (hanoi, grid) = (named("hanoi", &[("discs", 10)]), named("grid-walk", &[("side", 13)]));
+    let (hanoi, grid) = (named("hanoi", &[("discs", "10")]), named("grid-walk", &[("side", "13")]));
     let options = &AnalyzeOptions { out: Some(folder.path().join("out")), ..Default::default() };
     let analyze = |limits: &Limits| jobs::analyze(&hanoi, options, limits);
     cancel_at(|it| matches!(it, Progress::Opening { .. }), analyze);
@@ -131,7 +131,7 @@ fn a_timeout_is_for_each_call_unless_the_clock_has_been_started() {
 #[test]
 fn memory_that_was_held_before_a_job_need_not_count_against_it() {
     let (held, hanoi) =
-        (std::hint::black_box(vec![1_u8; 900 << 20]), named("hanoi", &[("discs", 10)]));
+        (std::hint::black_box(vec![1_u8; 900 << 20]), named("hanoi", &[("discs", "10")]));
     let whole = jobs::explore(&hanoi, &Limits::default().max_memory(800 << 20));
     assert!(matches!(whole.unwrap_err().limit(), Some(Limit::Memory(..))));
     assert!(jobs::explore(&hanoi, &Limits::default().max_new_memory(800 << 20)).is_ok());
@@ -237,15 +237,16 @@ fn an_explanation_names_the_reductions_and_the_engine_even_if_the_count_is_refus
     let (_, monks) = explain("monks-and-monsters", &[], None);
     assert_eq!((monks.blocks, monks.states_in_blocks, monks.piece_count), (2, 8, 0));
     for (puzzle, settings, max_length, engine) in [
-        ("grid-walk", &[("side", 9)][..], None, Engine::Frontier),
-        ("hanoi", &[("discs", 6)], None, Engine::Joins),
-        ("sliding-tiles", &[("rows", 3), ("cols", 3)], Some(34), Engine::Trails),
+        ("grid-walk", &[("side", "9")][..], None, Engine::Frontier),
+        ("hanoi", &[("discs", "6")], None, Engine::Joins),
+        ("sliding-tiles", &[("rows", "3"), ("cols", "3")], Some(34), Engine::Trails),
     ] {
         let (_, explanation) = explain(puzzle, settings, max_length);
         assert_eq!(explanation.pieces[0].engine, Some(engine), "{explanation}");
         assert_eq!(explanation.states_too_far > 0, max_length.is_some());
     }
-    let (answer, hopeless) = explain("grid-walk", &[("side", 28)], None);
+    let (answer, hopeless) =
+        explain("water-jugs", &[("holds", "[2, 3, 5]"), ("target", "4")], None);
     assert!(matches!(answer, Answer::Stopped(_)) && hopeless.pieces[0].engine.is_none());
     assert!(hopeless.pieces[0].forecast.bytes > Some(1e12), "{hopeless}");
 }

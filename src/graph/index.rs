@@ -152,13 +152,16 @@ impl Index {
         let worth_direct = (size * DIRECT_SLOTS_PER_HASHED).min(size * 4 + MOST_SPARE_DIRECT_SLOTS);
         self.hashed = Vec::new();
         if self.bits < usize::BITS as usize && 1 << self.bits <= worth_direct {
-            (self.direct, self.room) = (zeroed(direct_slot(1 << self.bits), pacer)?, MOST_KEYS);
+            // It is not filled, so that the pages which no key falls on are never touched.
+            pacer.reserve(size_of::<u32>() << self.bits)?;
+            (self.direct, self.room) = (vec![0; direct_slot(1 << self.bits)], MOST_KEYS);
+            prefer_huge_pages(&self.direct, self.direct.len());
             return (0..self.len).try_for_each(|id| {
                 self.direct[direct_slot(K::number(keys.known(id)))] = id as u32 + 1;
                 pacer.tick(1)
             });
         }
-        (self.hashed, self.room) = (zeroed(size, pacer)?, (size / 8 * 7).min(MOST_KEYS));
+        (self.hashed, self.room) = (pacer.filled(0, size)?, (size / 8 * 7).min(MOST_KEYS));
         let (shape, hash) = (self.shape(), |id| K::hash(keys.known(id), &self.seed));
         for id in 0..self.len {
             pacer.tick(1)?;
@@ -178,14 +181,6 @@ impl Index {
         let id_bits = self.hashed.len().trailing_zeros();
         SlotBits { id_bits, holds_keys: self.bits + id_bits as usize <= 64 }
     }
-}
-
-/// The pages of a direct table that no key falls on are never touched, so this does not fill it.
-fn zeroed<T: Copy + Default>(length: usize, pacer: &Pacer) -> Result<Vec<T>> {
-    pacer.reserve(length * size_of::<T>())?;
-    let slots = vec![T::default(); length];
-    prefer_huge_pages(&slots, length);
-    Ok(slots)
 }
 
 /// Keys that differ in one high field would lie a power of two apart, and fight over one cache

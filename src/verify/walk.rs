@@ -9,7 +9,7 @@ use super::step::{Choice, Here, Step};
 use super::verdict::{Halt, Outcome};
 use super::vocabulary::Vocabulary;
 use super::{Checked, Fault};
-use crate::explore::Attempt;
+use crate::explore::{Attempt, Rows};
 use crate::graph::Total;
 use crate::text::quoted;
 use crate::{Context, Pacer, Progress, Result};
@@ -28,8 +28,8 @@ pub(super) struct Walk<'a, 'r> {
     choices: Vec<u32>,
     is_unfinished: bool,
     has_ignored_a_name: bool,
-    /// The step after which this solution was first in each state.
-    visited: HashMap<State, usize>,
+    /// The states of this solution. Until one is repeated, its id is the number of moves before it.
+    visited: Rows,
     first_goal: Option<usize>,
     has_repeated: bool,
     has_passed_a_goal: bool,
@@ -55,7 +55,7 @@ impl<'a, 'r> Walk<'a, 'r> {
             choices: Vec::new(),
             is_unfinished: false,
             has_ignored_a_name: false,
-            visited: HashMap::from_iter([(rules.start.clone(), 0)]),
+            visited: no_states(rules),
             first_goal: None,
             has_repeated: false,
             has_passed_a_goal: false,
@@ -97,7 +97,8 @@ impl<'a, 'r> Walk<'a, 'r> {
     }
 
     pub fn advance(&mut self, step: &Step) -> Outcome {
-        self.check_limits().during(|| Progress::Checking { moves: self.step })?;
+        let moves = self.step;
+        self.pacer.poll().and_then(|()| self.visit()).during(|| Progress::Checking { moves })?;
         let known = self.known()?;
         if known.is_goal {
             self.first_goal.get_or_insert(self.step);
@@ -114,24 +115,27 @@ impl<'a, 'r> Walk<'a, 'r> {
         self.cost += made.cost;
         self.choices.push(position as u32);
         self.state.clone_from(&made.next);
+        Ok(())
+    }
+
+    /// Notes the state that the walk is in, and remarks on the first that it has been in before.
+    fn visit(&mut self) -> Result<()> {
         if !self.has_repeated {
-            let first = *self.visited.entry(self.state.clone()).or_insert(self.step);
-            if first < self.step {
+            // The zero gives a row to a state with no variables.
+            let row: Vec<u64> = self.state.iter().map(|&number| number as u64).chain([0]).collect();
+            let mut first = [0];
+            self.visited.add(&row, 0, &mut first, |it, id| *it = id as usize, self.pacer)?;
+            if first[0] < self.step {
                 self.has_repeated = true;
-                let earlier = state_after(first);
-                self.note(format!("move {} repeats a state: {earlier}", self.step));
+                self.note(format!("move {} repeats a state: {}", self.step, state_after(first[0])));
             }
         }
         Ok(())
     }
 
-    fn check_limits(&self) -> Result<()> {
-        self.pacer.poll()?;
-        self.pacer.reserve(size_of::<(State, usize)>() * 4 + size_of_val(&*self.state))
-    }
-
     /// Checks that the walk is at a goal, and goes back to the start for another solution.
     pub fn end_solution(&mut self) -> Outcome {
+        self.visit()?;
         if !self.rules.is_goal(&self.state)? {
             let last = quoted(&self.rules.label(&self.state));
             let mut reason = format!("it ends at {last}, which is not a goal");
@@ -151,7 +155,7 @@ impl<'a, 'r> Walk<'a, 'r> {
         self.checked.solutions += 1;
         (self.state, self.step, self.cost) = (self.rules.start.clone(), 0, Total::default());
         self.choices.clear();
-        self.visited = HashMap::from_iter([(self.state.clone(), 0)]);
+        self.visited = no_states(self.rules);
         Ok(())
     }
 
@@ -188,4 +192,8 @@ impl<'a, 'r> Walk<'a, 'r> {
 
 fn state_after(step: usize) -> String {
     if step == 0 { "the start".into() } else { format!("the state after move {step}") }
+}
+
+fn no_states(rules: &Referee) -> Rows {
+    Rows::new(rules.start.len().max(1), usize::MAX / 2)
 }

@@ -258,6 +258,23 @@ fn a_sweep_takes_lists_as_values_and_renames_a_parameter_whose_name_is_taken() {
 }
 
 #[test]
+fn a_sweeps_ranges_include_both_ends_and_malformed_values_are_refused() {
+    let folder = folder_with(
+        "p.toml",
+        "params = { a = 0, b = 0 }\nstate.x = { max = 1, start = 0 }\n[[move]]\ndo = 'x = 1'",
+    );
+    let sweep = |settings: &str| run_in(folder.path(), &format!("sweep p.toml --set {settings}"));
+    let rows = rows(&sweep("a=-1..0,7 --set b=[3,5],max(a,2)").ok());
+    let pairs: Vec<_> = rows.iter().map(|row| format!("{} {}", row["a"], row["b"])).collect();
+    assert_eq!(pairs, ["-1 [3,5]", "-1 2", "0 [3,5]", "0 2", "7 [3,5]", "7 7"]);
+    sweep("a=3..1").fails(2, "the range is empty");
+    sweep("a=1..n").fails(2, "a range is two whole numbers");
+    sweep("a=1,,2").fails(2, "a value is missing");
+    sweep("a=1 --set a=2").fails(2, "the name is set twice");
+    sweep(&format!("a={}..{}", i64::MIN, i64::MAX)).fails(2, "too many combinations");
+}
+
+#[test]
 fn export_writes_what_analyze_writes_and_can_tell_the_format_from_the_name() {
     let folder = TempDir::new().unwrap();
     let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
