@@ -116,7 +116,9 @@ def main() -> None:
     # The scales multiply the breadths' forecast, so they are fitted once that has settled.
     for name, ratios in {
         "STEPS_PER_RECORD": [c.steps / c.piece["forecast"]["steps"] for c in frontier],
-        "BYTES_PER_RECORD": [(c.run.peak_bytes - idle) / c.piece["forecast"]["bytes"] for c in large],
+        "BYTES_PER_RECORD": [
+            (c.run.peak_bytes - idle) / c.piece["forecast"]["bytes"] for c in large
+        ],
         "STEPS_PER_PAIR": [c.steps / c.piece["forecast"]["steps"] for c in joins],
     }.items():
         scale = fitted_scale(name, float(constant(text, name)[1]), ratios)

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use crate::limits::SECOND;
 use crate::{Limit, Result};
 
-// The forecasts. `scripts/fit_costs.py` fits these, and rewrites them.
+// The forecasts. `scripts/fit_costs.py` fits these; docs/counting.md says where they depart from it.
 
 /// What a boundary vertex adds to the [`Breadth`], for each kind in `frontier/boundary.rs`.
 pub(super) const BREADTHS: [Breadth; KINDS] = [0, 48, 66, 35, 54, 74, 42, 36];

@@ -88,7 +88,9 @@ def test_no_folder_imports_one_that_is_below_it():
 def test_no_two_types_have_one_name():
     homes = defaultdict(list)
     for module, code in CODE.items():
-        for name in re.findall(r"^(?:pub\S* (?:\S+\) )?)?(?:struct|enum|trait|type) (\w+)", code, re.M):
+        for name in re.findall(
+            r"^(?:pub\S* (?:\S+\) )?)?(?:struct|enum|trait|type) (\w+)", code, re.M
+        ):
             homes[name].append(module)
     # Each command has its own `Args`.
     assert [name for name, modules in homes.items() if len(modules) > 1] == ["Args"]
