@@ -122,5 +122,6 @@ fn main() -> Result<()> {
     let (hanoi, mut discs) = (PuzzleFile::builtin("hanoi")?, Combinations::default());
     discs.add("discs", vec![Values::Range(1..=15)]).map_err(Error::input)?;
     measure("sweep", |limits| jobs::sweep(&hanoi, &discs, false, |_| Ok(()), limits));
-    Ok(std::fs::remove_file(picture).unwrap_or_default())
+    let _ = std::fs::remove_file(picture);
+    Ok(())
 }

@@ -104,7 +104,8 @@ impl<'a> Pipeline<'a> {
         (0..count).for_each(|batch| self.cut(batch, self.batch_size.0));
         let Self { numbering, expanded, expanded_count, ahead, spare_expanders, .. } = self;
         let (plan, ready) = (numbering.plan, &mut expanded[..*expanded_count]);
-        let spare = || spare_expanders.lock().unwrap_or_else(PoisonError::into_inner);
+        let shared = &*spare_expanders;
+        let spare = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let expand = |batch: &mut Batch| {
             let idle = spare().pop();
             let mut expander = idle.unwrap_or_else(|| Expander::new(plan));

@@ -1,5 +1,7 @@
 //! Output that is rendered once and copied often.
 
+use crate::{Pacer, Result};
+
 /// Copying a fixed length and cutting it back is quicker than a call of `memcpy`.
 pub(super) const BLOCK: usize = 48;
 
@@ -62,7 +64,6 @@ impl Put for Snippet {
 macro_rules! put {
     ($buffer:expr, $($part:expr),+) => {{ $($crate::export::Put::put(&$part, $buffer);)+ }};
 }
-use crate::{Pacer, Result};
 pub(crate) use put;
 
 pub(crate) trait Put {

@@ -10,14 +10,11 @@ mod edge_table;
 mod edges;
 mod file;
 mod format;
-
 mod from_petgraph;
 mod graphml;
-
 mod json_values;
 mod mapped;
 mod model;
-
 mod named_edges;
 mod names;
 mod node_link;

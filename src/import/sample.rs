@@ -136,11 +136,11 @@ impl FirstRows {
     pub fn unknown_headings(&self, source: &Reading) -> Error {
         let [from, to] = [(&source.columns.source, "source"), (&source.columns.target, "target")]
             .map(|(given, usual)| quoted(given.as_deref().unwrap_or(usual)));
-        Error::input(self.advising(
-format!("{} has no header with {from} and {to} columns", source.origin),
-"; its first row has {}\n\
-             Name the two ends, as in {source=} {target=}. If that row is an edge, give {no_header}.",
-))
+        let problem = format!("{} has no header with {from} and {to} columns", source.origin);
+        let advice = "; its first row has {}\n\
+                      Name the two ends, as in {source=} {target=}. If that row is an edge, give \
+                      {no_header}.";
+        Error::input(self.advising(problem, advice))
     }
 
     pub fn header_or_edge(&self, table: &Sheet) -> Error {

@@ -99,7 +99,7 @@ pub fn sweep(
                     .take_while(move |&it| it < total);
                 let work = move || {
                     indices
-                        .map(|it| sender.send((it, rows.row(combinations.get(it)))))
+                        .map(|it| sender.send((it, rows.row(combinations.get(it)))).map_err(drop))
                         .find(Result::is_err)
                         .is_none()
                 };

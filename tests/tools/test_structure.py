@@ -32,7 +32,7 @@ def module_of(path):
 def code_of(path):
     """The file without its comments and its tests."""
     text = re.split(r"#\[cfg\(test\)\]\n(?:mod tests \{|pub\(crate\) fn)", path.read_text())[0]
-    return re.sub(r"^\s*//.*$", "", text, flags=re.M)
+    return re.sub(r"^\s*//.*$", "", text, flags=re.MULTILINE)
 
 
 CODE = {
@@ -44,7 +44,9 @@ CODE = {
 
 def uses(module, pattern):
     """Each name that the module's `use` lines bring in, with the module that they name."""
-    for path, names in re.findall(pattern + r" ([\w:]+)::\{?([^;}]*)\}?;", CODE[module], re.M):
+    for path, names in re.findall(
+        pattern + r" ([\w:]+)::\{?([^;}]*)\}?;", CODE[module], re.MULTILINE
+    ):
         first, *rest = path.split("::")
         roots = {"crate": (), "stategraph": (), "super": module[:-1]}
         source = (*roots.get(first, (*module, first)), *rest)
@@ -89,7 +91,7 @@ def test_no_two_types_have_one_name():
     homes = defaultdict(list)
     for module, code in CODE.items():
         for name in re.findall(
-            r"^(?:pub\S* (?:\S+\) )?)?(?:struct|enum|trait|type) (\w+)", code, re.M
+            r"^(?:pub\S* (?:\S+\) )?)?(?:struct|enum|trait|type) (\w+)", code, re.MULTILINE
         ):
             homes[name].append(module)
     # Each command has its own `Args`.
