@@ -68,7 +68,7 @@ pub type Setting = (String, String);
 
 pub fn parse_setting(text: &str) -> Result<Setting, &'static str> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, as in monks=4")?;
-    Ok((name.trim().into(), value.trim().into()))
+    Ok((name.trim().into(), value.into()))
 }
 
 #[derive(clap::Args)]

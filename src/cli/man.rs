@@ -31,7 +31,7 @@ pub fn run(args: Args, main: clap::Command, out: &mut Output, limits: &Limits) -
         let write = |files: &mut [Output]| {
             Ok(pages.iter().zip(files).try_for_each(|(page, file)| page.render(file))?)
         };
-        Output::in_folder(&folder, &names, None, limits, write)?;
+        Output::in_folder(&folder, &names, &[], limits, write)?;
     } else {
         Man::new(main.clone()).render(out)?;
         main.get_subcommands().try_for_each(|command| write_section(command, out))?;

@@ -29,16 +29,17 @@ pub struct Args {
 
 pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
     if let Some(name) = &args.name {
-        let file = PuzzleFile::builtin(name)?.set_all(&args.set);
+        let file = PuzzleFile::builtin(name)?.set_all(&args.set)?;
         file.build_within(limits)?;
         out.write_all(file.text().as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }
     let width = BUILT_IN.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    for Synopsis { name, description, params } in synopses() {
+    for Synopsis { name, description, texts, params } in synopses() {
         writeln!(out, "{name:width$}  {description}")?;
+        let params = params.iter().map(|(name, value)| format!("{name}={value}").replace(' ', ""));
         let params: Vec<_> =
-            params.iter().map(|(name, value)| format!("{name}={value}").replace(' ', "")).collect();
+            texts.iter().map(|name| format!("{name}=TEXT")).chain(params).collect();
         if !params.is_empty() {
             writeln!(out, "{:width$}  {}", "", params.join(" "))?;
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use stategraph::jobs::{self, Combinations, Output, SweepRow, Swept, Values};
-use stategraph::{Error, Limits, Result};
+use stategraph::{Error, Limits, PuzzleFile, Result};
 
 use super::arguments::{CsvArgs, Setting, parse_setting};
 use super::messages::{print_limit, print_note};
@@ -36,7 +36,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
-    let (file, combinations) = (jobs::puzzle_file(&args.puzzle, limits)?, combinations(&args.set)?);
+    let file = jobs::puzzle_file(&args.puzzle, limits)?;
+    let combinations = combinations(&args.set, &file)?;
     let (csv, mut headings) = (args.csv.options(), Some(SweepRow::headings(&combinations)));
     let write = |row: &SweepRow| {
         headings.take().map_or(Ok(()), |headings| csv.write_header(headings, out))?;
@@ -56,10 +57,13 @@ pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
     })
 }
 
-fn combinations(settings: &[Setting]) -> Result<Combinations> {
+fn combinations(settings: &[Setting], file: &PuzzleFile) -> Result<Combinations> {
     let mut all = Combinations::default();
     for (name, value) in settings {
-        let values = split_at_commas(value).map(parse_values).collect::<Result<_, _>>();
+        let values = match file.is_text(name) {
+            true => Ok(value.split(',').map(|text| Values::One(text.into())).collect()),
+            false => split_at_commas(value).map(parse_values).collect(),
+        };
         let added = values.and_then(|values| all.add(name, values));
         added.map_err(|why| Error::input(format!("--set {name}={value}: {why}")))?;
     }
@@ -83,8 +87,8 @@ fn split_at_commas(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     let is_divider = move |character| {
         match character {
-            '[' | '(' => depth += 1,
-            ']' | ')' => depth -= 1,
+            '[' | '(' | '{' => depth += 1,
+            ']' | ')' | '}' => depth -= 1,
             _ => {}
         }
         character == ',' && depth == 0

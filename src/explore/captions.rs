@@ -22,8 +22,7 @@ pub(super) struct Captions {
 /// The terms for the fields of a caption.
 fn fields(position: usize, candidate: &Move) -> impl Iterator<Item = Term> {
     let Fallible { value: caption, fails, .. } = &candidate.caption;
-    let blanks = caption.blanks.iter().map(|&(_, blank)| blank);
-    [Term::Known(position as i64), *fails, caption.cost].into_iter().chain(blanks)
+    [Term::Known(position as i64), *fails, caption.cost].into_iter().chain(caption.name.terms())
 }
 
 impl Captions {
@@ -84,8 +83,9 @@ impl<'a> CaptionTable<'a> {
     pub fn new(rules: &'a Rules, vary: bool) -> Self {
         let (mut names, mut moves) = (Vec::new(), Moves::default());
         for Move { caption: Fallible { value: caption, .. }, .. } in &rules.moves {
-            let is_fixed = caption.blanks.is_empty();
-            let name = is_fixed.then(|| moves.add_name(&caption.text, caption.short.as_deref()));
+            let is_fixed = caption.name.blanks.is_empty();
+            let name =
+                is_fixed.then(|| moves.add_name(&caption.name.text, caption.short.as_deref()));
             if let (false, Some(name), Term::Known(cost)) = (vary, name, caption.cost) {
                 moves.add(name, Cost::Whole(cost as u64));
             }
@@ -97,7 +97,7 @@ impl<'a> CaptionTable<'a> {
     #[inline]
     pub fn add(&mut self, captions: &Captions, packed: &[u64]) {
         let (position, cost, blanks) = captions.read(packed);
-        let named = || self.rules.moves[position].caption.value.name(blanks);
+        let named = || self.rules.moves[position].caption.value.name.filled(blanks);
         let name = self.names[position].unwrap_or_else(|| self.moves.add_name(&named(), None));
         self.moves.add(name, cost);
     }

@@ -257,10 +257,16 @@ impl Expander {
         Ok(())
     }
 
-    /// Tries the rules on every candidate not yet tried.
+    /// Sorts what is alike in every candidate not yet tried, and tries the rules on it.
     #[inline(always)]
     fn drop_forbidden(&mut self, plan: &Plan) -> Result<(), Trouble> {
         let candidates = &mut self.candidates;
+        if !plan.sorting.is_empty() {
+            for first in (candidates.allowed..candidates.len).step_by(LANES) {
+                let lanes = first..candidates.len.min(first + LANES);
+                self.machine.run(&plan.sorting, &mut candidates.columns, lanes, &mut []);
+            }
+        }
         if let Some(rules) = &plan.forbidden {
             for first in (candidates.allowed..candidates.len).step_by(LANES) {
                 let count = LANES.min(candidates.len - first);

@@ -12,6 +12,8 @@ mod guards;
 mod packing;
 mod pipeline;
 mod plan;
+mod portrayal;
+mod probe;
 mod rows;
 mod search;
 mod states;

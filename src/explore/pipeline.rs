@@ -1,5 +1,6 @@
 //! A puzzle as a space to search: batches are expanded on any threads, and numbered on one.
 
+use super::portrayal::Portrayal;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -38,11 +39,13 @@ impl Puzzle {
     pub fn explore(&self, limits: &Limits) -> Result<StateGraph> {
         let pacer = &Pacer::new(limits);
         let plan = &Plan::new(&self.0, pacer)?;
+        Portrayal::check(plan, &plan.packing.pack(&self.0.start), pacer)?;
         let mut pipeline = Pipeline::new(plan, pacer)?;
         let found = search_in_parallel(&mut pipeline, pacer)?;
-        let (packing, rows) = (plan.packing.clone(), pipeline.numbering.states.into_words());
-        Ok(found
-            .into_graph(PuzzleStates { puzzle: self.clone(), packing, rows }, self.about().clone()))
+        let (portrayal, rows) =
+            (Portrayal::new(self, plan, pacer)?, pipeline.numbering.states.into_words());
+        Portrayal::check(plan, &rows, pacer)?;
+        Ok(found.into_graph(PuzzleStates { portrayal, rows }, self.about().clone()))
     }
 }
 

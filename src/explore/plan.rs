@@ -1,12 +1,13 @@
 //! A puzzle's rules, compiled for packed states.
 
+use super::probe::Probe;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::captions::Captions;
-use super::columns::{Columns, Machine, Mask, Routine, Sink, compile, lanes_in, transpose};
+use super::columns::{Columns, Machine, Mask, Routine, Sink, compile, lanes_in};
 use super::guards::Guards;
-use super::packing::{Field, Packing};
+use super::packing::Packing;
 use crate::expr::{Fallible, Hazard, Node, Op, Term};
 use crate::puzzle::Rules;
 use crate::{Pacer, Result};
@@ -22,6 +23,8 @@ pub(super) struct Plan<'a> {
     /// Whether a forbidden successor is marked, and not dropped.
     pub keeps_forbidden: bool,
     pub goal: Option<Test>,
+    /// Sorts the items that are alike. It is empty if there are none.
+    pub sorting: Routine,
     /// If there are any, a successor's words are followed by those of its caption.
     pub captions: Option<Captions>,
     pub successor_words: usize,
@@ -53,6 +56,8 @@ impl<'a> Plan<'a> {
     pub fn new(rules: &'a Rules, pacer: &Pacer) -> Result<Self> {
         let (packing, captions) = (Packing::new(rules.program.inputs()), Captions::new(rules));
         let can_forbid = |any: &&Fallible<Term>| [any.value, any.fails] != [Term::FALSE; 2];
+        let sorted =
+            rules.sorting.iter().map(|&(input, new)| (new, Sink::Field(packing.fields[input])));
         let test = |flag| Test::new(flag, rules, &packing, pacer);
         Ok(Self {
             rules,
@@ -60,6 +65,7 @@ impl<'a> Plan<'a> {
             effects: rules.moves.iter().map(|_| OnceLock::new()).collect(),
             forbidden: Some(&rules.forbidden.any).filter(can_forbid).map(test).transpose()?,
             keeps_forbidden: false,
+            sorting: compile(&rules.program, &packing, &sorted.collect::<Vec<_>>(), pacer)?,
             goal: rules.goal.as_ref().map(test).transpose()?,
             successor_words: packing.words + captions.as_ref().map_or(0, |it| it.packing.words),
             captions,
@@ -114,12 +120,15 @@ impl<'a> Plan<'a> {
 
     /// The name of a move, with its blanks filled in from the packed state `row`.
     pub fn move_name(&self, position: usize, row: &[u64], pacer: &Pacer) -> Result<String> {
-        let caption = &self.rules.moves[position].caption.value;
-        Ok(caption.name(
-            Probe::new(self, caption.blanks.iter().map(|&(_, blank)| blank), pacer)?.run(row),
-        ))
+        let name = &self.rules.moves[position].caption.value.name;
+        Ok(name.filled(self.probe(name.terms(), pacer)?.once(row)))
     }
 
+    pub fn probe(&self, terms: impl Iterator<Item = Term>, pacer: &Pacer) -> Result<Probe> {
+        Probe::new(&self.rules.program, &self.packing, terms, pacer)
+    }
+
+    /// The state by its variables, which is what a message about a rule needs.
     pub fn label(&self, row: &[u64]) -> String {
         self.rules.look.label(&self.packing.unpack(row).collect::<Vec<_>>())
     }
@@ -133,33 +142,10 @@ impl<'a> Plan<'a> {
         pacer: &Pacer,
     ) -> Result<T> {
         let terms = faults.iter().flat_map(|fault| [fault.when, fault.culprit]);
-        let values: Vec<_> = Probe::new(self, terms, pacer)?.run(row).collect();
+        let values: Vec<_> = self.probe(terms, pacer)?.once(row).collect();
         let first = faults.iter().zip(values.chunks(2)).find(|(_, values)| values[0] != 0);
         let (fault, values) = first.expect("a part fails only if one of its faults holds");
         Err(self.rules.source.error(&fault.mistake(values[1]).context(circumstances)))
-    }
-}
-
-/// Evaluates some terms in one state, by storing each in a word of its own after the state's.
-pub(super) struct Probe {
-    routine: Routine,
-    machine: Machine,
-    columns: Vec<Vec<u64>>,
-}
-
-impl Probe {
-    pub fn new(plan: &Plan, terms: impl Iterator<Item = Term>, pacer: &Pacer) -> Result<Self> {
-        let words = (plan.packing.words..).map(|word| Sink::Field(Field::whole_word(word)));
-        let outputs: Vec<_> = terms.zip(words).collect();
-        let routine = compile(&plan.rules.program, &plan.packing, &outputs, pacer)?;
-        let columns = vec![vec![0]; plan.packing.words + outputs.len()];
-        Ok(Self { routine, machine: Machine::default(), columns })
-    }
-
-    pub fn run(&mut self, row: &[u64]) -> impl Iterator<Item = i64> {
-        transpose(row, 1, &mut self.columns[..row.len()]);
-        self.machine.run(&self.routine, &mut self.columns, 0..1, &mut []);
-        self.columns[row.len()..].iter().map(|column| column[0] as i64)
     }
 }
 

@@ -2,69 +2,71 @@
 
 use petgraph::graph::NodeIndex;
 
-use super::packing::Packing;
+use super::portrayal::Portrayal;
 use super::{Attempt, Stepper};
-use crate::graph::{Column, Forbidden, Scene, States};
-use crate::puzzle::{Puzzle, River};
+use crate::graph::{Column, Forbidden, Labeller, Scene, States};
+use crate::puzzle::River;
 use crate::{Pacer, Result};
 
 pub(super) struct PuzzleStates {
-    pub puzzle: Puzzle,
-    pub packing: Packing,
+    pub portrayal: Portrayal,
     pub rows: Vec<u64>,
 }
 
 impl PuzzleStates {
-    /// Lends out the numbers of a state. Exports do this for every row, so it seldom allocates.
     #[inline]
-    fn with_numbers<T>(&self, state: NodeIndex, read: impl FnOnce(&[i64]) -> T) -> T {
-        const ON_THE_STACK: usize = 32;
-        let (words, count) = (self.packing.words, self.packing.fields.len());
-        let unpacked = self.packing.unpack(&self.rows[state.index() * words..][..words]);
-        if count > ON_THE_STACK {
-            return read(&unpacked.collect::<Vec<_>>());
-        }
-        let mut numbers = [0; ON_THE_STACK];
-        numbers.iter_mut().zip(unpacked).for_each(|(slot, number)| *slot = number);
-        read(&numbers[..count])
+    fn row(&self, state: NodeIndex) -> &[u64] {
+        let words = self.portrayal.packing.words;
+        &self.rows[state.index() * words..][..words]
     }
 }
 
 impl States for PuzzleStates {
     fn write_label(&self, state: NodeIndex, label: &mut String) {
-        self.with_numbers(state, |numbers| self.puzzle.0.look.write_label(numbers, label));
+        self.portrayal.write_label(self.row(state), 0, &mut Default::default(), label);
+    }
+
+    fn labeller(&self) -> Labeller<'_> {
+        let mut block = Default::default();
+        Box::new(move |state, label| {
+            self.portrayal.write_label(&self.rows, state.index(), &mut block, label)
+        })
     }
 
     fn columns(&self) -> &[Column] {
-        &self.puzzle.0.columns
+        &self.portrayal.puzzle.0.columns
     }
 
     fn read_codes(&self, state: NodeIndex, codes: &mut [i64]) {
-        self.with_numbers(state, |numbers| self.puzzle.0.look.read_codes(numbers, codes));
+        let look = &self.portrayal.puzzle.0.look;
+        self.portrayal.with_numbers(self.row(state), |numbers| look.read_codes(numbers, codes));
     }
 
     fn scene(&self, state: NodeIndex) -> Scene {
-        self.with_numbers(state, |numbers| self.puzzle.0.look.scene(numbers))
+        self.portrayal.scene(self.row(state))
     }
 
     fn symbols(&self) -> Vec<(String, String)> {
-        self.puzzle.0.look.river().map_or(Vec::new(), River::symbols)
+        self.portrayal.puzzle.0.look.river().map_or(Vec::new(), River::symbols)
     }
 
     fn forbidden_beside(&self, states: &[NodeIndex], pacer: &Pacer) -> Result<Vec<Vec<Forbidden>>> {
-        let (look, mut stepper) = (&self.puzzle.0.look, Stepper::new(&self.puzzle, pacer)?);
+        let (portrayal, mut stepper) =
+            (&self.portrayal, Stepper::new(&self.portrayal.puzzle, pacer)?);
         let forbidden = |Attempt { name, short_name, next, broken_rule, .. }| {
-            let (rule, short_move_name) = (broken_rule?, short_name.unwrap_or(name));
+            let (rule, short_move_name, row) =
+                (broken_rule?, short_name.unwrap_or(name), portrayal.packing.pack(&next));
             Some(Forbidden {
                 rule,
-                label: look.label(&next),
-                scene: look.scene(&next),
+                label: portrayal.label(&row),
+                scene: portrayal.scene(&row),
                 short_move_name,
             })
         };
         let beside = |&state| {
             pacer.poll()?;
-            let attempts = self.with_numbers(state, |numbers| stepper.attempts(numbers))?;
+            let attempts =
+                portrayal.with_numbers(self.row(state), |numbers| stepper.attempts(numbers))?;
             Ok(attempts.into_iter().filter_map(forbidden).collect())
         };
         states.iter().map(beside).collect()

@@ -2,7 +2,9 @@
 
 use super::candidates::Batch;
 use super::expand::{Expander, FORBIDDEN};
-use super::plan::{Plan, Probe};
+use super::plan::Plan;
+use super::portrayal::Portrayal;
+use super::probe::Probe;
 use crate::graph::Cost;
 use crate::puzzle::Puzzle;
 use crate::{Pacer, Result};
@@ -27,15 +29,24 @@ pub(crate) struct Stepper<'a> {
     batch: Batch,
     /// Whether each rule is broken.
     rules: Probe,
+    portrayal: Portrayal,
     pacer: &'a Pacer,
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(Puzzle(rules): &'a Puzzle, pacer: &'a Pacer) -> Result<Self> {
+    pub fn new(puzzle @ Puzzle(rules): &'a Puzzle, pacer: &'a Pacer) -> Result<Self> {
         let mut plan = Plan::new(rules, pacer)?;
         plan.keeps_forbidden = true;
-        let rules = Probe::new(&plan, rules.forbidden.rules.iter().map(|&(_, flag)| flag), pacer)?;
-        Ok(Self { expander: Expander::new(&plan), plan, batch: Batch::default(), rules, pacer })
+        let rules = plan.probe(rules.forbidden.rules.iter().map(|&(_, flag)| flag), pacer)?;
+        let (expander, portrayal) = (Expander::new(&plan), Portrayal::new(puzzle, &plan, pacer)?);
+        Ok(Self { plan, expander, batch: Batch::default(), rules, portrayal, pacer })
+    }
+
+    pub fn label(&self, state: &[i64]) -> String {
+        match self.plan.rules.show.value.label {
+            Some(_) => self.portrayal.label(&self.plan.packing.pack(state)),
+            None => self.plan.rules.look.label(state),
+        }
     }
 
     /// False in every state if the puzzle sets no goal.
@@ -45,7 +56,7 @@ impl<'a> Stepper<'a> {
 
     /// Every move whose `when` holds, in file order, whether or not it changes anything.
     pub fn attempts(&mut self, state: &[i64]) -> Result<Vec<Attempt>> {
-        let Self { plan, expander, batch, rules, pacer } = self;
+        let Self { plan, expander, batch, rules, pacer, .. } = self;
         batch.sources = plan.packing.pack(state);
         expander.expand(plan, batch, pacer);
         batch.error.take().map_or(Ok(()), Err)?;
@@ -53,13 +64,14 @@ impl<'a> Stepper<'a> {
             let caption = &plan.rules.moves[(position & !FORBIDDEN) as usize].caption.value;
             let (next, packed) = row.split_at(plan.packing.words);
             let (name, cost) = match plan.captions.as_ref().map(|captions| captions.read(packed)) {
-                Some((_, cost, blanks)) => (caption.name(blanks), cost),
-                None => {
-                    (caption.text.clone(), Cost::Whole(caption.cost.known().unwrap_or(0) as u64))
-                }
+                Some((_, cost, blanks)) => (caption.name.filled(blanks), cost),
+                None => (
+                    caption.name.text.clone(),
+                    Cost::Whole(caption.cost.known().unwrap_or(0) as u64),
+                ),
             };
             let broken =
-                (position >= FORBIDDEN).then(|| rules.run(next).position(|flag| flag != 0));
+                (position >= FORBIDDEN).then(|| rules.once(next).position(|flag| flag != 0));
             let broken_rule =
                 broken.flatten().map(|rule| plan.rules.forbidden.rules[rule].0.clone());
             let (short_name, next) = (caption.short.clone(), plan.packing.unpack(next).collect());

@@ -20,6 +20,8 @@ struct Metadata<'a> {
     description: &'a str,
     params: &'a serde_json::Map<String, serde_json::Value>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    working_params: &'a BTreeSet<String>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     twin_moves: BTreeSet<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     unread_numbers: &'a [String],
@@ -62,6 +64,7 @@ pub fn json(analysis: &Analysis, out: &mut dyn Write, limits: &Limits) -> Result
         has_goal: graph.goals().is_some(),
         description: &graph.about().description,
         params: &graph.about().params,
+        working_params: &graph.about().working,
         twin_moves: twins.filter(|name| !name.is_empty()).collect(),
         unread_numbers: &omitted.unread_numbers,
         summary: analysis.summary(),

@@ -1,5 +1,6 @@
 //! Writes the rows of a [`Frame`] in whatever syntax a format asks for.
 
+use crate::graph::Labeller;
 use std::io::Write;
 use std::ops::Range;
 
@@ -55,8 +56,8 @@ impl<'a> RowWriter<'a> {
             };
             let around = texts.map(|text| Snippet::new(text.as_bytes()));
             writer.columns.push(Rendered { fields: Vec::new(), around, numbers });
-            let (mut label, mut text) = Default::default();
-            let field = |code| Snippet::new(writer.render(position, code, &mut label, &mut text));
+            let (mut labels, mut text) = (None, Vec::new());
+            let field = |code| Snippet::new(writer.render(position, code, &mut labels, &mut text));
             let fields: Vec<_> = (0..common as i64).map(field).collect();
             writer.widest += fields.iter().map(|field| field.length).max().unwrap_or(0) + 2 * BLOCK;
             writer.columns[position].fields = fields;
@@ -76,7 +77,7 @@ impl<'a> RowWriter<'a> {
     /// Appends some rows. They go into room that is made ahead, which is quicker than pushing.
     pub fn push(&self, rows: Range<usize>, buffer: &mut Vec<u8>) {
         const ROWS_AT_ONCE: usize = 128;
-        let (mut codes, mut label, mut text) = (Vec::new(), String::new(), Vec::new());
+        let (mut codes, mut labels, mut text) = (Vec::new(), None, Vec::new());
         let mut room = &mut [][..];
         for first in rows.clone().step_by(ROWS_AT_ONCE) {
             self.frame.read(first..rows.end.min(first + ROWS_AT_ONCE), &mut codes);
@@ -100,7 +101,7 @@ impl<'a> RowWriter<'a> {
                         }
                     } else {
                         let (text, left) =
-                            (self.render(position, code, &mut label, &mut text), room.len());
+                            (self.render(position, code, &mut labels, &mut text), room.len());
                         room = with_room(buffer, left, text.len() + self.widest);
                         room[..text.len()].copy_from_slice(text);
                         room = &mut room[text.len()..];
@@ -112,12 +113,12 @@ impl<'a> RowWriter<'a> {
         buffer.truncate(buffer.len() - left);
     }
 
-    /// Any field, which is left in `text`. `label` is working space.
+    /// Any field, which is left in `text`. `labels` is working space.
     fn render<'t>(
         &self,
         column: usize,
         code: i64,
-        label: &mut String,
+        labels: &mut Option<(Labeller<'a>, String)>,
         text: &'t mut Vec<u8>,
     ) -> &'t [u8] {
         let (Series { holds, coding, .. }, [before, after, null]) =
@@ -135,8 +136,11 @@ impl<'a> RowWriter<'a> {
             }
             Coding::Dictionary(_, value) => (self.escape)(text, &value(code as usize)),
             Coding::Labels => {
+                let states = &self.frame.graph.states;
+                let (write, label) =
+                    labels.get_or_insert_with(|| (states.labeller(), String::new()));
                 label.clear();
-                self.frame.graph.states.write_label(NodeIndex::new(code as usize), label);
+                write(NodeIndex::new(code as usize), label);
                 (self.escape)(text, label);
             }
         }

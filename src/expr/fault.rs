@@ -2,7 +2,7 @@
 
 use super::{Interval, Mistake, Span, Term};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) enum Problem {
     Overflow,
     DivisionByZero,
@@ -12,6 +12,8 @@ pub(crate) enum Problem {
     NothingToCompare,
     Index {
         length: usize,
+        /// As in "a list".
+        of: &'static str,
     },
     Unset {
         name: Box<str>,
@@ -21,6 +23,8 @@ pub(crate) enum Problem {
         what: Box<str>,
         range: Interval,
     },
+    /// One that quotes no number.
+    Worded(Box<Mistake>),
 }
 
 /// A failure, and the inputs on which it happens.
@@ -32,11 +36,19 @@ pub(crate) struct Hazard {
     /// The number that the message quotes.
     pub culprit: Term,
     pub span: Span,
+    /// As in a [`Mistake`].
+    pub calls: Box<[Span]>,
 }
 
 impl Hazard {
     /// The message, given the value of [`culprit`](Self::culprit).
     pub fn mistake(&self, culprit: i64) -> Mistake {
+        let mut mistake = self.worded(culprit);
+        mistake.calls.extend(&self.calls);
+        mistake
+    }
+
+    fn worded(&self, culprit: i64) -> Mistake {
         let say = |message: &str| Mistake::new(self.span, message);
         match &self.problem {
             Problem::Overflow => say("overflow: the result does not fit in 64 bits"),
@@ -46,9 +58,10 @@ impl Hazard {
             Problem::ZeroStep => say("the step is zero"),
             Problem::NothingToCompare => say("`max` or `min` has no items to compare")
                 .help("add `default=0`, or another number"),
-            Problem::Index { length } => {
+            Problem::Worded(mistake) => (**mistake).clone(),
+            Problem::Index { length, of } => {
                 let mistake =
-                    say(&format!("the index {culprit} is out of range for a list of {length}"));
+                    say(&format!("the index {culprit} is out of range for {of} of {length}"));
                 if culprit < 0 {
                     return mistake
                         .help("only a written `-1` counts from the end; to wrap round, use `%`");

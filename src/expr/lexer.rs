@@ -2,12 +2,14 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::quoted::{self, Quoted};
 use super::{Mistake, Name, Span, Text};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(super) enum Token {
     Number(u64),
     Name(Name),
+    Quoted(Box<Quoted>),
     /// Punctuation or a keyword.
     Symbol(&'static str),
     /// The start of a line of statements, with its indentation.
@@ -15,20 +17,21 @@ pub(super) enum Token {
     End,
 }
 
-const KEYWORDS: &[&str] =
-    &["and", "or", "not", "in", "if", "elif", "else", "for", "pass", "True", "False"];
+const KEYWORDS: &[&str] = &[
+    "and", "or", "not", "in", "if", "elif", "else", "for", "break", "continue", "def", "return",
+    "pass", "True", "False",
+];
 
 const REFUSED_KEYWORDS: &[&str] = &[
-    "None", "as", "assert", "async", "await", "break", "class", "continue", "def", "del", "except",
-    "finally", "from", "global", "import", "is", "lambda", "nonlocal", "raise", "return", "try",
-    "while", "with", "yield",
+    "None", "as", "assert", "async", "await", "class", "del", "except", "finally", "from",
+    "global", "import", "is", "lambda", "nonlocal", "raise", "try", "while", "with", "yield",
 ];
 
 /// Longest first, so that `**=` is not read as `*`.
 const PUNCTUATION: &[&str] = &[
     "**=", "//=", "<<=", ">>=", "**", "//", "<<", ">>", "<=", ">=", "==", "!=", "+=", "-=", "*=",
-    "%=", "&=", "|=", "^=", "+", "-", "*", "%", "&", "|", "^", "~", "<", ">", "=", "(", ")", "[",
-    "]", ",", ":", ";",
+    "%=", "&=", "|=", "^=", "->", "+", "-", "*", "%", "&", "|", "^", "~", "<", ">", "=", "(", ")",
+    "[", "]", "{", "}", ",", ":", ";", ".",
 ];
 
 /// What people type from other languages and keyboards, and what to write instead.
@@ -97,12 +100,15 @@ pub(super) fn tokens(source: &Text, by_lines: bool) -> Result<Vec<(Token, Span)>
             if let Some(start) = line_start.take().filter(|_| by_lines) {
                 tokens.push((Token::Line(normal_name(&text[start..at])), source.span(at..at)));
             }
-            let (length, token) = first_token(rest, c);
+            let (length, token) = match quoted::read(source, at)? {
+                Some((length, quoted)) => (length, Ok(Token::Quoted(quoted.into()))),
+                None => first_token(rest, c),
+            };
             let span = source.span(at..at + length);
             let token = token.map_err(|mistake| Mistake { span, ..mistake })?;
             match token {
-                Token::Symbol("(" | "[") => open_brackets += 1,
-                Token::Symbol(")" | "]") => open_brackets = open_brackets.saturating_sub(1),
+                Token::Symbol("(" | "[" | "{") => open_brackets += 1,
+                Token::Symbol(")" | "]" | "}") => open_brackets = open_brackets.saturating_sub(1),
                 _ => {}
             }
             tokens.push((token, span));
@@ -126,7 +132,7 @@ fn awaits_operand(last: Option<&(Token, Span)>) -> bool {
 /// The length and meaning of the token that `text` starts with. The caller places any mistake.
 fn first_token(text: &str, first: char) -> (usize, Result<Token, Mistake>) {
     let prefix = |keep: fn(char) -> bool| &text[..text.find(|c| !keep(c)).unwrap_or(text.len())];
-    if first.is_ascii_digit() {
+    if text.strip_prefix('.').unwrap_or(text).starts_with(|c: char| c.is_ascii_digit()) {
         let digits = prefix(|c| c.is_ascii_alphanumeric() || c == '_' || c == '.');
         return (digits.len(), number(digits));
     }
@@ -154,11 +160,21 @@ fn word(name: &str) -> Result<Token, Mistake> {
     if let Some(keyword) = KEYWORDS.iter().find(|keyword| **keyword == name) {
         return Ok(Token::Symbol(keyword));
     }
-    match name {
-        "is" => Err(refused("`is` is").help("write `==` or `!=`")),
-        _ if REFUSED_KEYWORDS.contains(&name) => Err(refused(format!("`{name}` is"))),
-        _ => Ok(Token::Name(normal_name(name))),
-    }
+    let help = match name {
+        "is" => "write `==` or `!=`",
+        "while" => "loop over a `range` that is long enough, and `break` out of it",
+        "lambda" => "write a `def` under `define`",
+        "None" => "use a number such as -1, or the empty text",
+        "global" => {
+            "a function cannot change the state; return the new value, and assign it in `do`"
+        }
+        "assert" | "raise" => {
+            "to refuse parameters that make no sense, add a rule under `[refuse]`"
+        }
+        _ if REFUSED_KEYWORDS.contains(&name) => return Err(refused(format!("`{name}` is"))),
+        _ => return Ok(Token::Name(normal_name(name))),
+    };
+    Err(refused(format!("`{name}` is")).help(help))
 }
 
 fn number(written: &str) -> Result<Token, Mistake> {
@@ -189,12 +205,9 @@ fn number(written: &str) -> Result<Token, Mistake> {
 fn stray(c: char) -> Mistake {
     let plain = normal_name(c.encode_utf8(&mut [0; 4]));
     match c {
-        '"' | '\'' => {
-            refused("strings are").help("use numbers, and `symbols` to show them as text")
+        '“' | '”' | '‘' | '’' | '`' => {
+            refused(format!("`{c}` is")).help("type a plain quote, `'`")
         }
-        '.' => refused("attributes, methods and floats are")
-            .help("for `x.count(2)`, write `sum(item == 2 for item in x)`"),
-        '{' | '}' => refused("sets and dicts are").help("write a list, as in `[1, 2]`"),
         _ if !c.is_ascii() && plain.is_ascii() => {
             Mistake::new(Span::default(), format!("`{c}` is a full-width or styled character"))
                 .help(format!("type the plain `{plain}`"))

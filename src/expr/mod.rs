@@ -6,25 +6,31 @@
 //! only where Python would have reached the failing operation.
 
 mod fault;
+mod functions;
 mod interval;
 mod lexer;
 mod names;
 mod op;
 mod parser;
 mod program;
+mod quoted;
+mod signatures;
 mod span;
+mod spelling;
 mod syntax;
 mod unroll;
+mod uses;
 mod value;
 
 pub(crate) use fault::{Fallible, Hazard, Problem};
+pub(crate) use functions::Functions;
 pub(crate) use interval::Interval;
 pub(crate) use lexer::{is_name, normal_name};
 pub(crate) use names::{Names, Role};
 pub(crate) use op::{Lane, Op};
-pub(crate) use parser::{parse_block, parse_expr};
+pub(crate) use parser::{parse_block, parse_definitions, parse_expr, parse_target, parse_template};
 pub(crate) use program::{Node, NodeId, Program, Term};
 pub(crate) use span::{Mistake, Span, Text};
-pub(crate) use syntax::{Expr, ExprKind, Name, Statement};
+pub(crate) use syntax::{Expr, ExprKind, Name, Statement, Target};
 pub(crate) use unroll::{Abort, Unroller};
-pub(crate) use value::Operand;
+pub(crate) use value::{List, Operand};

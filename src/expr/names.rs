@@ -1,9 +1,12 @@
 //! Checks the names in syntax before it runs, so that a slip is caught even where it is never reached.
 
+use std::rc::Rc;
+
 use foldhash::{HashMap, HashSet};
 
-use super::syntax::{Clause, Target};
-use super::{Expr, ExprKind, Mistake, Name, Span, Statement};
+use super::functions::{Function, Functions};
+use super::uses::{Use, Uses};
+use super::{Expr, Mistake, Name, Span, Statement};
 
 type Check = Result<(), Mistake>;
 
@@ -20,16 +23,28 @@ pub(crate) enum Role {
 #[derive(Debug, Default)]
 pub(crate) struct Names {
     declared: HashMap<Name, Role>,
-    /// Those of the comprehensions being checked.
-    bound: Vec<Name>,
-    /// Those that the block being checked has set, with where it first did.
-    locals: HashMap<Name, Span>,
-    read: HashSet<Name>,
+    functions: Rc<Functions>,
+    /// For words that are likely to be taken for names, what to write instead.
+    pub hints: HashMap<String, String>,
 }
 
 impl Names {
+    pub fn with_functions(functions: Rc<Functions>) -> Self {
+        Self { functions, ..Self::default() }
+    }
+
+    /// Notes a text that the state may hold, which is likely to be typed without its quotes.
+    pub fn expect_text(&mut self, text: &str) {
+        self.hints.insert(text.into(), format!("for the text, write `'{text}'`"));
+    }
+
+    pub fn is_free(&self, name: &str) -> bool {
+        !self.declared.contains_key(name) && !self.functions.by_name.contains_key(name)
+    }
+
     pub fn declare(&mut self, name: Name, span: Span, role: Role) -> Check {
         let earlier = match self.declared.insert(name.clone(), role) {
+            None if self.functions.by_name.contains_key(&name) => "a function",
             None => return Ok(()),
             Some(Role::Variable) => "a state variable",
             Some(Role::Fixed(what)) => what,
@@ -42,138 +57,130 @@ impl Names {
         self.declared.remove(name);
     }
 
-    pub fn check_expr(&mut self, expr: &Expr) -> Check {
-        match &expr.kind {
-            ExprKind::Number(_) => Ok(()),
-            ExprKind::Name(name) => self.check_read(name, expr.span),
-            ExprKind::Not(operand) => self.check_expr(operand),
-            ExprKind::List(items) | ExprKind::Logic(_, items) => self.check_each(items),
-            ExprKind::Arithmetic(first, rest) => self
-                .check_each([&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand))),
-            ExprKind::Comparison(first, rest) => self
-                .check_each([&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand))),
-            ExprKind::Choice { condition, then, otherwise } => {
-                self.check_each([&**then, condition, otherwise])
-            }
-            ExprKind::Subscript(base, subscripts) => self
-                .check_each([&**base].into_iter().chain(subscripts.iter().flat_map(|s| s.parts()))),
-            ExprKind::Call { arguments, default, .. } => {
-                self.check_each(arguments.iter().chain(default.as_deref()))
-            }
-            ExprKind::Comprehension { item, clauses, .. } => {
-                let outer = self.bound.len();
-                for clause in clauses {
-                    match clause {
-                        Clause::If(condition) => self.check_expr(condition)?,
-                        Clause::For(target, list) => {
-                            self.check_expr(list)?;
-                            self.bind(target);
-                        }
-                    }
-                }
-                self.check_expr(item)?;
-                self.bound.truncate(outer);
-                Ok(())
-            }
-        }
+    pub fn check_expr(&self, expr: &Expr) -> Check {
+        self.check(&Uses::of_expr(expr))
     }
 
-    fn check_each<'a>(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> Check {
-        exprs.into_iter().try_for_each(|expr| self.check_expr(expr))
-    }
-
-    fn bind(&mut self, target: &Target) {
-        match target {
-            Target::Place { name, .. } => self.bound.push(name.clone()),
-            Target::Unpack(targets, _) => targets.iter().for_each(|target| self.bind(target)),
-        }
-    }
-
-    fn check_read(&mut self, name: &Name, span: Span) -> Check {
-        if self.bound.contains(name) || self.declared.contains_key(name) {
-            return Ok(());
-        }
-        if !self.locals.contains_key(name) {
-            return Err(self.unknown(name, span));
-        }
-        self.read.insert(name.clone());
-        Ok(())
-    }
-
-    fn unknown(&self, name: &str, span: Span) -> Mistake {
-        let mistake = Mistake::new(span, format!("the name `{name}` is not known here"));
-        let names = self.declared.keys().chain(self.locals.keys()).chain(&self.bound);
-        match name.to_lowercase().as_str() {
-            "true" => mistake.help("write `True`"),
-            "false" => mistake.help("write `False`"),
-            _ => mistake.suggest(name, sorted(names)),
-        }
+    pub fn check_block(&self, block: &[Statement]) -> Check {
+        self.check(&Uses::of_block(block))
     }
 
     /// A local that nothing reads is most likely a misspelt variable, so it is an error.
-    pub fn check_block(&mut self, block: &[Statement]) -> Check {
-        self.check_statements(block)?;
-        let (locals, read) = (std::mem::take(&mut self.locals), std::mem::take(&mut self.read));
-        let unread = locals.iter().filter(|(name, _)| !read.contains(*name) && &***name != "_");
-        let Some((name, &span)) = unread.min_by_key(|(_, span)| span.start) else { return Ok(()) };
+    fn check(&self, uses: &Uses) -> Check {
+        // In a loop, a line may read what a later one has set.
+        let has_loop = uses.all.iter().any(|it| matches!(it.0, Use::Loop));
+        let set = || uses.all.iter().filter(|it| matches!(it.0, Use::Set));
+        let mut locals: HashSet<&Name> = set().filter(|_| has_loop).map(|it| it.1).collect();
+        let mut read = HashSet::default();
+        for &(what, name, span) in &uses.all {
+            match (what, self.declared.get(name)) {
+                (Use::Call(call), _) => self.functions.check_call(call, span)?,
+                (Use::Read, Some(_)) => {}
+                (Use::Loop, Some(Role::Variable)) => {
+                    return Err(Mistake::new(
+                        span,
+                        format!("`{name}` is a state variable, so a loop cannot use its name"),
+                    ));
+                }
+                (_, Some(Role::Variable)) => {}
+                (_, Some(Role::Fixed(what))) => {
+                    return Err(Mistake::new(
+                        span,
+                        format!("`{name}` is {what}, so it cannot be assigned to"),
+                    ));
+                }
+                (Use::Set | Use::Loop, None) => _ = locals.insert(name),
+                _ if !locals.contains(name) => {
+                    return Err(self.unknown(
+                        name,
+                        span,
+                        locals.iter().chain(&uses.ever_bound).copied(),
+                    ));
+                }
+                (Use::Read, None) => _ = read.insert(name),
+                (Use::Change | Use::Update, None) => {}
+            }
+        }
+        let is_unread = |name: &Name| {
+            !read.contains(name) && !self.declared.contains_key(name) && &**name != "_"
+        };
+        let Some(&(_, name, span)) = set().find(|it| is_unread(it.1)) else { return Ok(()) };
         let variables = self.declared.iter().filter(|(_, role)| **role == Role::Variable);
         let message = format!("`{name}` is set but never read, and it is not a state variable");
         Err(Mistake::new(span, message).suggest(name, sorted(variables.map(|(name, _)| name))))
     }
 
-    fn check_statements(&mut self, block: &[Statement]) -> Check {
-        block.iter().try_for_each(|statement| match statement {
-            Statement::Assign(targets, value) => {
-                self.check_expr(value)?;
-                targets.iter().try_for_each(|target| self.check_write(target))
-            }
-            Statement::Update { target, result } => {
-                // Updating a local is no use of it.
-                let Target::Place { name, .. } = target else { return Ok(()) };
-                let was_read = self.read.contains(name);
-                self.check_expr(result)?;
-                if !was_read {
-                    self.read.remove(name);
-                }
-                self.check_write(target)
-            }
-            Statement::If(arms, otherwise) => {
-                for (condition, body) in arms {
-                    self.check_expr(condition)?;
-                    self.check_statements(body)?;
-                }
-                self.check_statements(otherwise)
-            }
-        })
+    /// Checks the functions' bodies, once all that they may read is declared.
+    pub fn check_functions(&self) -> Check {
+        self.functions.by_name.values().try_for_each(|function| self.check_function(function))
     }
 
-    fn check_write(&mut self, target: &Target) -> Check {
-        let (name, subscripts, span) = match target {
-            Target::Unpack(targets, _) => {
-                return targets.iter().try_for_each(|t| self.check_write(t));
-            }
-            Target::Place { name, subscripts, span } => (name, subscripts, *span),
-        };
-        self.check_each(subscripts.iter().flat_map(|subscript| subscript.parts()))?;
-        match self.declared.get(name) {
-            Some(Role::Variable) => {}
-            Some(Role::Fixed(what)) => {
+    fn check_function(&self, function: &Function) -> Check {
+        let uses = function.uses();
+        let mut is_set: HashSet<&Name> =
+            function.definition.parameters.iter().map(|it| &it.0).collect();
+        let reads: HashSet<&Name> =
+            uses.all.iter().filter(|it| matches!(it.0, Use::Read)).map(|it| it.1).collect();
+        for &(what, name, span) in &uses.all {
+            let (is_local, role) = (function.locals.contains(name), self.declared.get(name));
+            let means_to_change = match what {
+                Use::Call(_) => false,
+                _ if role.is_none() && !is_local => {
+                    return Err(self.unknown(
+                        name,
+                        span,
+                        function.locals.iter().chain(uses.ever_bound.clone()),
+                    ));
+                }
+                Use::Loop => {
+                    is_set.insert(name);
+                    false
+                }
+                Use::Set => {
+                    is_set.insert(name) && role == Some(&Role::Variable) && !reads.contains(name)
+                }
+                Use::Read if !is_local => false,
+                Use::Read | Use::Change | Use::Update => role.is_some() && !is_set.contains(name),
+            };
+            if means_to_change {
                 return Err(Mistake::new(
                     span,
-                    format!("`{name}` is {what}, so it cannot be assigned to"),
+                    format!("a function can read `{name}`, but cannot change it"),
+                )
+                .help(
+                    "return the new value and assign it in `do`, or give the local another name",
                 ));
             }
-            None if self.locals.contains_key(name) => {}
-            None if subscripts.is_empty() => drop(self.locals.insert(name.clone(), span)),
-            None => return Err(self.unknown(name, span)),
         }
         Ok(())
+    }
+
+    fn unknown<'a>(
+        &'a self,
+        name: &str,
+        span: Span,
+        locals: impl Iterator<Item = &'a Name>,
+    ) -> Mistake {
+        let mistake = Mistake::new(span, format!("the name `{name}` is not known here"));
+        match name.to_lowercase().as_str() {
+            _ if let Some(hint) = self.hints.get(name) => mistake.help(hint),
+            _ if self.functions.by_name.contains_key(name) => {
+                mistake.help(format!("it is a function, so call it: `{name}(...)`"))
+            }
+            "true" => mistake.help("write `True`"),
+            "false" => mistake.help("write `False`"),
+            _ => mistake.suggest(
+                name,
+                sorted(self.declared.keys().chain(locals)).into_iter().filter(|it| *it != name),
+            ),
+        }
     }
 }
 
 /// In a fixed order, so that a message is the same on every run.
-fn sorted<'a>(names: impl Iterator<Item = &'a Name>) -> Vec<&'a str> {
+pub(super) fn sorted<'a>(names: impl Iterator<Item = &'a Name>) -> Vec<&'a str> {
     let mut names: Vec<&str> = names.map(|name| &**name).collect();
     names.sort_unstable();
+    names.dedup();
     names
 }

@@ -237,21 +237,59 @@ impl Program {
     }
 
     /// `items[index]`, which is some item or other if the index is outside. There must be one.
-    pub fn pick(&mut self, items: &[Term], index: NodeId) -> Term {
+    pub fn pick(&mut self, items: &[Term], index: Term) -> Term {
         const WORTH_A_TABLE: usize = 8;
+        let (range, last) = (self.range(index), items.len() as i64 - 1);
+        let (low, high) = (range.low.clamp(0, last), range.high.clamp(0, last));
+        let reached = || (low..=high).map(|position| (position, items[position as usize]));
+        let first = items[low as usize];
+        let Term::Node(id) = index else { return first };
+        if let Some(offset) = first.known().and_then(|first| first.checked_sub(low))
+            && range == Interval::new(low, high)
+            && reached()
+                .all(|(at, item)| item.known().is_some_and(|it| Some(it) == at.checked_add(offset)))
+        {
+            return self.apply(Op::Add, index, Term::Known(offset));
+        }
         let known: Option<Arc<[i64]>> = items.iter().map(|item| item.known()).collect();
-        if let Some(known) = known.filter(|known| known.len() >= WORTH_A_TABLE) {
+        if let Some(known) =
+            known.filter(|known| known.len().min(reached().count()) >= WORTH_A_TABLE)
+        {
             let range =
                 known.iter().fold(Interval::only(known[0]), |all, &n| all.union(Interval::only(n)));
             let table = *self.table_ids.entry(known.clone()).or_insert_with(|| {
                 self.tables.push(known);
                 self.tables.len() as u32 - 1
             });
-            return self.add(Node::Lookup { table, index }, range);
+            return self.add(Node::Lookup { table, index: id }, range);
         }
-        (0..).zip(items).skip(1).fold(items[0], |picked, (position, &item)| {
-            let here = self.apply(Op::Eq, Term::Node(index), Term::Known(position));
+        reached().skip(1).fold(first, |picked, (position, item)| {
+            let here = self.apply(Op::Eq, index, Term::Known(position));
             self.select(here, item, picked)
+        })
+    }
+
+    /// `index == position`. Where the index was selected among known ones, it asks the selecting
+    /// flags, so that the index itself need never be worked out.
+    pub fn is_at(&mut self, mut index: Term, position: i64) -> Term {
+        const MOST_LINKS: usize = 64;
+        let mut links = Vec::new();
+        while let Some(Node::Select(flag, then, otherwise)) =
+            self.definition(index).filter(|_| links.len() < MOST_LINKS)
+        {
+            let (decides, known, rest) = match (then, otherwise) {
+                (Term::Known(known), rest) => (Term::Node(flag), known, rest),
+                (rest, Term::Known(known)) => (self.not(Term::Node(flag)), known, rest),
+                _ => break,
+            };
+            links.push((decides, known == position));
+            index = rest;
+        }
+        let at_the_end = self.apply(Op::Eq, index, Term::Known(position));
+        links.into_iter().rfold(at_the_end, |later, (decides, is_there)| {
+            let (op, flag) =
+                if is_there { (Op::Or, decides) } else { (Op::And, self.not(decides)) };
+            self.apply(op, flag, later)
         })
     }
 

@@ -44,6 +44,10 @@ impl Text {
         Span { start: self.positions[bytes.start], end: self.positions[bytes.end] }
     }
 
+    pub fn whole(&self) -> Span {
+        self.span(0..self.text.len())
+    }
+
     pub fn slice(&self, bytes: Range<usize>) -> Self {
         let positions = self.positions[bytes.start..=bytes.end].to_vec();
         Self { text: self.text[bytes].into(), positions }
@@ -56,11 +60,13 @@ pub(crate) struct Mistake {
     pub span: Span,
     pub message: String,
     pub help: Option<String>,
+    /// The calls that led to it, from the innermost out.
+    pub calls: Vec<Span>,
 }
 
 impl Mistake {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: None }
+        Self { span, message: message.into(), help: None, calls: Vec::new() }
     }
 
     #[cold]

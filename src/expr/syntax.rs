@@ -2,6 +2,7 @@
 //!
 //! Runs such as `a + b + c` are flat lists, so a tree is only as deep as its brackets.
 
+use std::iter::once;
 use std::rc::Rc;
 
 use super::{Op, Span};
@@ -17,8 +18,14 @@ pub(crate) struct Expr {
 #[derive(Clone, Debug)]
 pub(crate) enum ExprKind {
     Number(i64),
+    Text(Rc<String>),
+    /// A template: the pieces, each as `str` gives it, end to end.
+    Format(Vec<Expr>),
     Name(Name),
     List(Vec<Expr>),
+    /// The dict of a list of pairs, or of a loop that makes them.
+    Dict(Box<Expr>),
+    Set(Box<Expr>),
     Not(Box<Expr>),
     /// Operations applied from left to right. `-x` is `0 - x`, and `~x` is `-1 ^ x`.
     Arithmetic(Box<Expr>, Vec<(Op, Expr)>),
@@ -30,11 +37,7 @@ pub(crate) enum ExprKind {
         otherwise: Box<Expr>,
     },
     Subscript(Box<Expr>, Vec<Subscript>),
-    Call {
-        function: Function,
-        arguments: Vec<Expr>,
-        default: Option<Box<Expr>>,
-    },
+    Call(Box<Call>),
     /// A generator is `lazy`: `any` and `all` leave the rest of it unevaluated.
     Comprehension {
         item: Box<Expr>,
@@ -74,30 +77,43 @@ impl Subscript {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Function {
-    Abs,
-    All,
-    Any,
-    Len,
-    Max,
-    Min,
-    Range,
-    Sum,
+#[derive(Clone, Debug)]
+pub(crate) struct Call {
+    /// A method's has a dot before it, and its object is the first argument.
+    pub name: Name,
+    pub name_span: Span,
+    pub arguments: Vec<Expr>,
+    pub keywords: Vec<(Name, Span, Expr)>,
 }
 
-impl Function {
-    /// Each function's name, and the fewest and most arguments that it takes.
-    pub const SIGNATURES: [(&str, Self, usize, usize); 8] = [
-        ("abs", Self::Abs, 1, 1),
-        ("all", Self::All, 1, 1),
-        ("any", Self::Any, 1, 1),
-        ("len", Self::Len, 1, 1),
-        ("max", Self::Max, 1, usize::MAX),
-        ("min", Self::Min, 1, usize::MAX),
-        ("range", Self::Range, 1, 3),
-        ("sum", Self::Sum, 1, 2),
-    ];
+impl Expr {
+    /// The expressions directly inside this one, as they are written.
+    pub fn parts(&self) -> Vec<&Self> {
+        match &self.kind {
+            ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Name(_) => Vec::new(),
+            ExprKind::Not(only) | ExprKind::Dict(only) | ExprKind::Set(only) => vec![only],
+            ExprKind::Format(items) | ExprKind::List(items) | ExprKind::Logic(_, items) => {
+                items.iter().collect()
+            }
+            ExprKind::Arithmetic(first, rest) => {
+                once(&**first).chain(rest.iter().map(|it| &it.1)).collect()
+            }
+            ExprKind::Comparison(first, rest) => {
+                once(&**first).chain(rest.iter().map(|it| &it.1)).collect()
+            }
+            ExprKind::Choice { condition, then, otherwise } => vec![then, condition, otherwise],
+            ExprKind::Subscript(base, subscripts) => {
+                once(&**base).chain(subscripts.iter().flat_map(Subscript::parts)).collect()
+            }
+            ExprKind::Call(call) => {
+                call.arguments.iter().chain(call.keywords.iter().map(|it| &it.2)).collect()
+            }
+            ExprKind::Comprehension { item, clauses, .. } => {
+                let inner = clauses.iter().map(|(Clause::For(_, it) | Clause::If(it))| it);
+                once(&**item).chain(inner).collect()
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -113,6 +129,16 @@ pub(crate) enum Target {
     Unpack(Vec<Target>, Span),
 }
 
+impl Target {
+    /// The names that are assigned to, or assigned into.
+    pub fn names(&self) -> Vec<(&Name, Span)> {
+        match self {
+            Self::Place { name, span, .. } => vec![(name, *span)],
+            Self::Unpack(targets, _) => targets.iter().flat_map(Self::names).collect(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Statement {
     Assign(Vec<Target>, Expr),
@@ -123,4 +149,20 @@ pub(crate) enum Statement {
     },
     /// The arms of `if` and `elif`, then the body of `else`.
     If(Vec<(Expr, Vec<Statement>)>, Vec<Statement>),
+    For(Target, Expr, Vec<Statement>),
+    Break(Span),
+    Continue(Span),
+    Return(Expr),
+}
+
+/// A `def`.
+#[derive(Debug)]
+pub(crate) struct Definition {
+    pub name: Name,
+    pub span: Span,
+    /// Each with its default, if it has one.
+    pub parameters: Vec<(Name, Option<Expr>)>,
+    pub body: Vec<Statement>,
+    /// How deeply its syntax is nested.
+    pub depth: usize,
 }

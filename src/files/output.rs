@@ -25,15 +25,15 @@ impl Output {
         Self::new(Box::new(io::stdout()), Path::new("standard output"), is_file, limits)
     }
 
-    /// Opens `path`, or stdout if it is `None` or `-`. It is refused if it is the file `input`.
+    /// Opens `path`, or stdout if it is `None` or `-`. It is refused if it is one of the `inputs`.
     ///
     /// Call this before the work, so that a bad path fails at once.
-    pub fn create(path: Option<&Path>, input: Option<&Path>, limits: &Limits) -> Result<Self> {
+    pub fn create(path: Option<&Path>, inputs: &[&Path], limits: &Limits) -> Result<Self> {
         let is_stdout = |path: &Path| path == "-" || path == "/dev/stdout";
         let Some(path) = path.filter(|path| !is_stdout(path)) else {
             return Ok(Self::stdout(limits));
         };
-        if input.is_some_and(|input| is_same_file(input, path)) {
+        if inputs.iter().any(|input| is_same_file(input, path)) {
             let path = path.display();
             return Err(Error::input(format!("{path} is the input; write to another file")));
         }
@@ -82,12 +82,12 @@ impl Output {
     pub fn in_folder<T>(
         folder: &Path,
         names: &[impl AsRef<Path>],
-        input: Option<&Path>,
+        inputs: &[&Path],
         limits: &Limits,
         write: impl FnOnce(&mut [Self]) -> Result<T>,
     ) -> Result<T> {
         let _folders = Scratch::folders(folder)?;
-        let create = |name| Self::create(Some(&folder.join(name)), input, limits);
+        let create = |name| Self::create(Some(&folder.join(name)), inputs, limits);
         let mut files = names.iter().map(create).collect::<Result<Vec<_>>>()?;
         let result = write(&mut files)?;
         Self::finish_together(files).map(|()| result)

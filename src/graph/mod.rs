@@ -24,5 +24,7 @@ pub use moves::{MoveId, Moves};
 pub(crate) use moves::{MoveTable, NameId};
 pub(crate) use product::Product;
 pub use state_graph::{About, StateGraph};
+pub(crate) use states::{
+    Board, BoardStyle, Forbidden, Labeller, Panel, STATE_FIELDS, Scene, States,
+};
 pub use states::{Column, Value};
-pub(crate) use states::{Forbidden, Panel, STATE_FIELDS, Scene, States};

@@ -1,5 +1,6 @@
 //! The state graph, which every analysis and export reads.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
@@ -37,6 +38,24 @@ pub struct About {
     pub description: String,
     /// The value of each parameter, in file order.
     pub params: serde_json::Map<String, serde_json::Value>,
+    /// The parameters that only hold working values: those that follow from others, and tables.
+    pub working: BTreeSet<String>,
+}
+
+impl About {
+    /// The parameters that a title names, each with its value as text. A text of several lines is
+    /// a board, which the states show.
+    pub(crate) fn settings(&self) -> impl Iterator<Item = (&String, String)> {
+        let is_board =
+            |value: &serde_json::Value| value.as_str().is_some_and(|it| it.contains('\n'));
+        let shown = self
+            .params
+            .iter()
+            .filter(move |(name, value)| !self.working.contains(*name) && !is_board(value));
+        shown.map(|(name, value)| {
+            (name, value.as_str().map_or_else(|| value.to_string(), Into::into))
+        })
+    }
 }
 
 impl StateGraph {

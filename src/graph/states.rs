@@ -1,5 +1,8 @@
 //! What the states of a graph hold, and how they look.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use petgraph::graph::NodeIndex;
 
 use crate::{Pacer, Result};
@@ -37,7 +40,7 @@ pub enum Value<'a> {
 }
 
 /// A state, arranged for a picture or a report.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub(crate) enum Scene {
     Text(String),
     /// Each variable, in file order.
@@ -46,11 +49,34 @@ pub(crate) enum Scene {
     River {
         places: Vec<(String, Vec<String>)>,
         boat: usize,
+        /// The name and the value of each of the puzzle's own.
+        variables: Vec<(String, String)>,
     },
+    Board(Board),
+}
+
+/// A state as a puzzle's `[show]` sets it out.
+#[derive(Clone, Debug)]
+pub(crate) struct Board {
+    /// The text of each cell. Rows may differ in length.
+    pub rows: Vec<Vec<String>>,
+    /// What is written under it.
+    pub line: Option<String>,
+    pub style: Arc<BoardStyle>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct BoardStyle {
+    /// Red, green and blue, by a cell's text.
+    pub colours: HashMap<String, [u8; 3]>,
+    /// Whether touching cells with one text are one piece.
+    pub is_joined: bool,
+    /// Whether pictures show the texts.
+    pub has_captions: bool,
 }
 
 /// One variable of a [`Scene`], with its symbols filled in. A single number is one cell.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub(crate) struct Panel {
     pub name: String,
     pub rows: Vec<Vec<String>>,
@@ -65,10 +91,18 @@ pub(crate) struct Forbidden {
     pub short_move_name: String,
 }
 
+/// Appends a state as one line of text.
+pub(crate) type Labeller<'a> = Box<dyn FnMut(NodeIndex, &mut String) + 'a>;
+
 /// The contents of a graph's states, whether they came from a puzzle, a file or a closure.
 pub(crate) trait States: Send + Sync {
     /// Appends the state as one line of text.
     fn write_label(&self, state: NodeIndex, label: &mut String);
+
+    /// The same, for many states in ascending order, which may be quicker.
+    fn labeller(&self) -> Labeller<'_> {
+        Box::new(|state, label| self.write_label(state, label))
+    }
 
     fn columns(&self) -> &[Column] {
         &[]

@@ -36,6 +36,8 @@ struct OwnHeader {
     #[serde(default)]
     params: serde_json::Map<String, serde_json::Value>,
     #[serde(default)]
+    working_params: BTreeSet<String>,
+    #[serde(default)]
     twin_moves: BTreeSet<String>,
     #[serde(default)]
     unread_numbers: Vec<String>,
@@ -74,9 +76,19 @@ fn own(source: &Reading, attributes: &AnyHeader, graph: &str) -> Result<Option<O
              install a newer stategraph"
         )));
     }
-    let OwnHeader { puzzle, description, has_goal, params, twin_moves, unread_numbers } =
-        serde_json::from_str(graph)
-            .map_err(|error| Error::input(format!("{origin} is damaged: {error} of `graph`")))?;
-    let (about, start) = (About { name: puzzle, description, params }, text_of(start).into());
+    let OwnHeader {
+        puzzle,
+        description,
+        has_goal,
+        params,
+        working_params,
+        twin_moves,
+        unread_numbers,
+    } = serde_json::from_str(graph)
+        .map_err(|error| Error::input(format!("{origin} is damaged: {error} of `graph`")))?;
+    let (about, start) = (
+        About { name: puzzle, description, params, working: working_params },
+        text_of(start).into(),
+    );
     Ok(Some(Own { about, start, has_goal, twin_names: twin_moves, unread_numbers }))
 }

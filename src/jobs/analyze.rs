@@ -72,7 +72,7 @@ pub fn analyze(source: &Source, options: &AnalyzeOptions, limits: &Limits) -> Re
         files.last_mut().map_or(Ok(()), |file| file.write_json(&analyzed)).map(|()| analyzed)
     };
     match &options.out {
-        Some(folder) => Output::in_folder(folder, &FILES, source.path(), limits, work),
+        Some(folder) => Output::in_folder(folder, &FILES, &source.paths(), limits, work),
         None => work(&mut []),
     }
 }

@@ -26,7 +26,7 @@ pub struct Drawn {
 /// [chosen to suit it](DotOptions::fitted).
 pub fn draw(source: &Source, path: &Path, options: &DotOptions, limits: &Limits) -> Result<Drawn> {
     let (arguments, pacer) = (picture_arguments(path)?, &Pacer::new(limits));
-    let mut output = Output::create(Some(path), source.path(), pacer)?;
+    let mut output = Output::create(Some(path), &source.paths(), pacer)?;
     // Started first, so that a missing Graphviz is found before a long enumeration.
     let mut graphviz = Graphviz::start(arguments)?;
     let graph = source.graph(pacer)?;

@@ -28,7 +28,7 @@ pub fn export(
         return refuse("the options for diagrams need {format=dot}");
     }
     let limits = &limits.clone().started();
-    let mut out = Output::create(path, source.path(), limits)?;
+    let mut out = Output::create(path, &source.paths(), limits)?;
     let graph = source.graph(limits)?;
     let left_out = format.write(&Analysis::new(&graph, limits)?, options, &mut out, limits)?;
     out.finish().map(|()| left_out)

@@ -25,7 +25,7 @@ pub enum Source {
 pub struct Named {
     /// A built-in puzzle's name, a file, or `-` for standard input.
     pub path: PathBuf,
-    /// Each parameter to replace, and its value.
+    /// Each parameter to replace and its value, as [`PuzzleFile::set_all`] takes them.
     pub set: Vec<(String, String)>,
     /// A graph's start, goals and direction.
     pub ends: GraphFile,
@@ -44,13 +44,12 @@ impl Source {
         }
     }
 
-    /// The file that is read, which no output may replace.
-    pub(super) fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Named(named) if is_stdin(&named.path) => Some("/dev/stdin".as_ref()),
-            Self::Named(named) if builtin_name(&named.path).is_none() => Some(&named.path),
-            _ => None,
-        }
+    /// The files that are read, which no output may replace.
+    pub(super) fn paths(&self) -> Vec<&Path> {
+        let Self::Named(named) = self else { return Vec::new() };
+        let path = if is_stdin(&named.path) { "/dev/stdin".as_ref() } else { named.path.as_path() };
+        let settings = named.set.iter().filter_map(|(_, value)| PuzzleFile::file_in(value));
+        builtin_name(path).is_none().then_some(path).into_iter().chain(settings).collect()
     }
 }
 
@@ -66,7 +65,7 @@ impl Named {
                 return refuse(" is not a graph file, so it takes no {from}, {to} or the like");
             }
             Input::Puzzle(file) => {
-                return file.set_all(set).build_within(pacer).map(Source::Puzzle);
+                return file.set_all(set)?.build_within(pacer).map(Source::Puzzle);
             }
             _ if !set.is_empty() => return refuse(" is a graph, so it has no parameter to {set}"),
             Input::Graph => ends.open_with(columns, path, pacer)?,

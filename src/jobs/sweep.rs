@@ -83,7 +83,7 @@ pub fn sweep(
     const ROWS_AHEAD_OF_THE_READER: usize = 256;
     // As much as the main thread has, which compiles the puzzle in other jobs.
     const STACK_BYTES: usize = 8 << 20;
-    file.clone().set_all(&combinations.get(0)).check_settings()?;
+    file.clone().set_all(&combinations.get(0))?.check_settings()?;
     let (total, is_over) = (combinations.count(), Arc::new(AtomicBool::new(false)));
     let limits = &limits.clone().started().cancel_on(Arc::clone(&is_over));
     let options = AnalyzeOptions { no_count, no_report: true, ..Default::default() };
@@ -149,11 +149,14 @@ struct Workshop<'a> {
 
 impl Workshop<'_> {
     fn row(&self, settings: Vec<(String, String)>) -> SweepRow {
-        let puzzle = self.file.clone().set_all(&settings).build_within(self.limits);
+        let puzzle =
+            self.file.clone().set_all(&settings).and_then(|it| it.build_within(self.limits));
         let shown = |(name, value): (String, String)| {
             let is_literal = serde_json::from_str::<serde_json::Value>(&value).is_ok();
             let found = puzzle.as_ref().ok().and_then(|puzzle| puzzle.about().params.get(&name));
-            found.filter(|_| !is_literal).map_or(value, ToString::to_string)
+            found
+                .filter(|found| !is_literal && !found.is_string())
+                .map_or(value, ToString::to_string)
         };
         let values = settings.into_iter().map(shown).collect();
         SweepRow {

@@ -20,6 +20,11 @@ pub const BUILT_IN: &[(&str, &str)] = files![
     "toads-and-frogs",
     "triangle-solitaire",
     "grid-walk",
+    "klotski",
+    "rush-hour",
+    "sokoban",
+    "peg-solitaire",
+    "tic-tac-toe",
 ];
 
 /// What a built-in puzzle is, and what can be set in it.
@@ -29,7 +34,9 @@ pub struct Synopsis {
     pub name: &'static str,
     /// The puzzle in a sentence.
     pub description: String,
-    /// The parameters and their values, but for those that follow from the others.
+    /// The parameters that are plain text.
+    pub texts: Vec<String>,
+    /// The other parameters and their values, but for those that follow from the others.
     pub params: toml::Table,
 }
 
@@ -42,7 +49,12 @@ pub fn synopses() -> impl Iterator<Item = Synopsis> {
         let mut params =
             file.get("params").and_then(toml::Value::as_table).cloned().unwrap_or_default();
         params.retain(|_, value| is_plain(value));
-        Synopsis { name, description, params }
+        let texts = file
+            .get("text")
+            .and_then(toml::Value::as_table)
+            .into_iter()
+            .flat_map(toml::Table::keys);
+        Synopsis { name, description, texts: texts.cloned().collect(), params }
     })
 }
 

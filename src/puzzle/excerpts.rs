@@ -1,8 +1,10 @@
 //! What the user wrote, kept so that an error can show an excerpt of it.
 
+use std::ops::Range;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::expr::Mistake;
+use crate::expr::{Mistake, Span};
 use crate::files::read::line_at;
 use crate::{BadInput, Error};
 
@@ -28,26 +30,37 @@ impl Excerpts {
     }
 
     pub fn error(&self, mistake: &Mistake) -> Error {
-        let span = mistake.span.start as usize..mistake.span.end as usize;
-        let Written { origin, start, text } =
-            &self.parts[self.parts.partition_point(|part| part.start <= span.start) - 1];
-        let from = text.floor_char_boundary(span.start - start);
-        let to = text.ceil_char_boundary(span.end.max(span.start) - start);
-        // A long expression is shown by its first line.
-        let to = text[from..to].find(['\r', '\n']).map_or(to, |length| from + length);
-        let excerpt =
-            Snippet::source(text).path(origin).annotation(AnnotationKind::Primary.span(from..to));
+        const MOST_CALLS: usize = 4;
+        let (Written { origin, text, .. }, bytes) = self.find(mistake.span);
+        let line = Some(line_at(text, bytes.start));
+        // Of a long chain, the first calls and the last say most.
+        let last = mistake.calls.get(MOST_CALLS - 1..).and_then(<[_]>::last);
+        let calls = mistake.calls.iter().take(MOST_CALLS - 1).chain(last).map(|&call| {
+            let (Written { origin, text, .. }, bytes) = self.find(call);
+            Snippet::source(text)
+                .path(origin)
+                .annotation(AnnotationKind::Context.span(bytes).label("called here"))
+        });
         let report = Group::with_title(Level::ERROR.no_name().primary_title(&mistake.message))
-            .element(excerpt)
+            .element(
+                Snippet::source(text).path(origin).annotation(AnnotationKind::Primary.span(bytes)),
+            )
+            .elements(calls)
             .elements(mistake.help.iter().map(|help| Level::HELP.message(help)));
         let rendered = Renderer::plain().render(&[report]);
         let (problem, excerpt) = rendered.split_once('\n').unwrap_or((&rendered, ""));
-        let (origin, line) = (Some(origin.clone()), Some(line_at(text, from)));
-        Error::Input(Box::new(BadInput {
-            problem: problem.into(),
-            origin,
-            line,
-            excerpt: Some(excerpt.into()),
-        }))
+        let (problem, origin, excerpt) =
+            (problem.into(), Some(origin.clone()), Some(excerpt.into()));
+        Error::Input(Box::new(BadInput { problem, origin, line, excerpt }))
+    }
+
+    /// The part that `span` is in, and its bytes there. A long expression is shown by its first line.
+    fn find(&self, span: Span) -> (&Written, Range<usize>) {
+        let span = span.start as usize..span.end as usize;
+        let part @ Written { start, text, .. } =
+            &self.parts[self.parts.partition_point(|part| part.start <= span.start) - 1];
+        let from = text.floor_char_boundary(span.start - start);
+        let to = text.ceil_char_boundary(span.end.max(span.start) - start);
+        (part, from..text[from..to].find(['\r', '\n']).map_or(to, |length| from + length))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,10 +10,12 @@ use toml::de::DeTable;
 
 use super::builtin::is_plain;
 use super::excerpts::Excerpts;
-use super::lowering::{Form, Lowering, Override};
+use super::lowering::{Form, Lowering};
+use super::params::{self, Override};
+use super::show::Show;
 use super::table::{Document, Table};
 use super::{BUILT_IN, Puzzle, Rules, general, river};
-use crate::expr::{Mistake, Text};
+use crate::expr::{Mistake, Text, normal_name};
 use crate::files::read::{decode, open, read_to_end};
 use crate::graph::About;
 use crate::text::{free_name, nearest};
@@ -74,22 +77,50 @@ impl PuzzleFile {
         Self { origin: origin.to_string(), text: text.as_ref().into(), settings: Vec::new() }
     }
 
-    /// Replaces a parameter with an expression, such as `4` or `"[3, 5]"`. Later parameters follow it.
+    /// Replaces a parameter with an expression, such as `4` or `"[3, 5]"`, or one under `[text]`
+    /// with the value as it is. Later parameters follow it.
     pub fn set(mut self, name: &str, value: impl Display) -> Self {
         self.settings.retain(|(earlier, _)| earlier != name);
         self.settings.push((name.into(), value.to_string()));
         self
     }
 
-    /// [Sets](Self::set) each of some parameters, given by name and value.
-    pub fn set_all(self, settings: &[(String, String)]) -> Self {
-        settings.iter().fold(self, |file, (name, value)| file.set(name, value))
+    /// [Sets](Self::set) some parameters as a command line does: a value `@FILE` is the text of
+    /// that file, and `@@` at the start stands for `@`.
+    pub fn set_all(self, settings: &[(String, String)]) -> Result<Self> {
+        settings.iter().try_fold(self, |file, (name, value)| {
+            let Some(path) = Self::file_in(value) else {
+                return Ok(file.set(
+                    name,
+                    value.strip_prefix('@').filter(|it| !it.is_empty()).unwrap_or(value),
+                ));
+            };
+            let help = |error| {
+                Error::input(format!("{error}\nFor a value that begins with `@`, write `@@`."))
+            };
+            let read = Self::open(path)
+                .map_err(|error| if path.exists() { error } else { help(error) })?;
+            Ok(file.set(name, read.text.trim_end_matches(['\r', '\n'])))
+        })
+    }
+
+    /// The file that a setting's value names, if it names one.
+    pub(crate) fn file_in(value: &str) -> Option<&Path> {
+        value
+            .strip_prefix('@')
+            .filter(|path| !path.is_empty() && !path.starts_with('@'))
+            .map(Path::new)
+    }
+
+    /// Whether `name` is a parameter under `[text]`.
+    pub fn is_text(&self, name: &str) -> bool {
+        DeTable::parse(&self.text).is_ok_and(|file| span_of(file.get_ref(), "text", name).is_some())
     }
 
     /// Checks what no choice of values can mend: that the text is TOML, and that each setting
     /// names a parameter.
     pub fn check_settings(&self) -> Result<()> {
-        self.with_table(|table, settings, _| Lowering::match_settings(table, settings).map(drop))
+        self.with_table(|table, settings, _| params::with_settings(table, settings).map(drop))
     }
 
     /// Checks the whole file and compiles its rules.
@@ -99,34 +130,60 @@ impl PuzzleFile {
 
     /// Like [`build`](Self::build), but it can be cancelled or run out of time.
     pub fn build_within(&self, limits: &Limits) -> Result<Puzzle> {
-        const KEYS: [&str; 8] =
-            ["name", "description", "params", "river", "goal", "state", "forbid", "move"];
+        const KEYS: [&str; 13] = [
+            "name",
+            "description",
+            "define",
+            "text",
+            "params",
+            "refuse",
+            "river",
+            "goal",
+            "state",
+            "forbid",
+            "move",
+            "show",
+            "symmetry",
+        ];
         let (pacer, progress) =
             (Pacer::new(limits), Progress::Opening { what: "the puzzle".into() });
         pacer.checkpoint(progress.clone())?;
         let built = self.with_table(|table, settings, source| {
             table.allow(&KEYS)?;
-            let mut lowering = Lowering::default();
-            lowering.unroller.pacer = Pacer::new(&pacer);
+            let mut lowering = Lowering::new(table, Pacer::new(&pacer))?;
             let stem = Path::new(&self.origin).file_stem().unwrap_or_default().to_string_lossy();
             let text = |key| table.get(key).map_or(Ok(""), |entry| entry.string().map(str::trim));
-            let about = About {
+            let mut about = About {
                 name: Some(text("name")?).filter(|name| !name.is_empty()).unwrap_or(&stem).into(),
                 description: text("description")?.into(),
-                params: lowering.params(table, settings)?,
+                ..About::default()
             };
+            params::define(&mut lowering, table, settings, &mut about)?;
+            table.named("symmetry")?.into_iter().try_for_each(|entry| entry.string().map(drop))?;
             let form = match table.get("river") {
                 Some(entry) => river::lower(&mut lowering, table, entry)?,
                 None => general::lower(&mut lowering, table)?,
             };
-            let (Form { start, goal, forbidden, look }, source) = (form, source.clone());
+            let (show, source) = (Show::read(&mut lowering, table)?, source.clone());
+            let Form { start, goal, forbidden, sorting, look } = form;
             let (program, moves) = (lowering.unroller.program, lowering.moves);
             let (mut columns, taken) = (look.columns(), &mut Default::default());
             columns
                 .iter_mut()
                 .for_each(|column| column.name = free_name(column.name.clone(), taken));
-            let rules =
-                Rules { about, program, start, goal, forbidden, moves, look, columns, source };
+            let rules = Rules {
+                about,
+                program,
+                start,
+                goal,
+                forbidden,
+                moves,
+                sorting,
+                look,
+                show,
+                columns,
+                source,
+            };
             Ok(Puzzle(Arc::new(rules)))
         });
         pacer.poll().during(|| progress).and(built)
@@ -135,10 +192,15 @@ impl PuzzleFile {
     /// The text, with each setting written in.
     pub fn text(&self) -> String {
         self.settings.iter().fold(self.text.to_string(), |mut text, (name, value)| {
-            let find = |file: &DeTable| Some(file.get("params")?.get_ref().get(&**name)?.span());
-            if let Some(span) = DeTable::parse(&text).ok().and_then(|file| find(file.get_ref())) {
-                let plain = value.parse().ok().filter(is_plain);
-                text.replace_range(span, &plain.unwrap_or(value.clone().into()).to_string());
+            let find = |table| span_of(DeTable::parse(&text).ok()?.get_ref(), table, name);
+            if let Some(span) = find("params") {
+                let plain = value.trim().parse().ok().filter(is_plain);
+                text.replace_range(span, &plain.unwrap_or(value.trim().into()).to_string());
+            } else if let Some(span) = find("text") {
+                text.replace_range(
+                    span,
+                    &toml::Value::from(value.replace("\r\n", "\n")).to_string(),
+                );
             }
             text
         })
@@ -165,6 +227,15 @@ impl PuzzleFile {
             .and_then(|document| read(document.table(), &settings, &source))
             .map_err(|mistake| source.error(&mistake))
     }
+}
+
+/// Where a file has the value of `name` in `table`.
+fn span_of(file: &DeTable, table: &str, name: &str) -> Option<Range<usize>> {
+    let entries = file.get(table)?.get_ref().as_table()?;
+    entries
+        .iter()
+        .find(|(key, _)| normal_name(key.get_ref()) == normal_name(name))
+        .map(|(_, value)| value.span())
 }
 
 fn check_size(origin: impl Display, bytes: usize) -> Result<()> {

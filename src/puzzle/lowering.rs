@@ -1,31 +1,28 @@
 //! What rivers and general puzzles share on their way to the general form.
 
+use std::rc::Rc;
+
 use super::Move;
 use super::notation::Notation;
 use super::rules::Prohibitions;
 use super::table::{Entry, Read, Table};
+use crate::Pacer;
 use crate::expr::{
-    Abort, Expr, Fallible, Interval, Mistake, Names, Operand, Problem, Role, Span, Term, Text,
-    Unroller, normal_name, parse_expr,
+    Abort, Expr, Fallible, Functions, Interval, Mistake, Names, Operand, Problem, Span, Statement,
+    Term, Text, Unroller, parse_block, parse_definitions, parse_template,
 };
 
 const MOST_MOVES: usize = 200_000;
 const MOST_NUMBERS_IN_A_STATE: usize = 10_000;
-const MOST_NUMBERS_IN_PARAMS: usize = 1_000_000;
 /// A move takes far more memory than a step of unrolling does.
 const STEPS_PER_WRITE: usize = 4;
-
-/// A replacement for one parameter.
-pub(super) struct Override {
-    pub name: Text,
-    pub value: Text,
-}
 
 /// What each kind of puzzle works out for itself.
 pub(super) struct Form {
     pub start: Vec<i64>,
     pub goal: Option<Fallible<Term>>,
     pub forbidden: Prohibitions,
+    pub sorting: Vec<(usize, Term)>,
     pub look: Box<dyn Notation>,
 }
 
@@ -40,87 +37,87 @@ pub(super) struct Lowering {
     pub names: Names,
     pub unroller: Unroller,
     pub moves: Vec<Move>,
+    /// A term for each number in the state.
+    pub inputs: Vec<Term>,
+    /// What the variables' `values` have come to so far.
+    pub text_bytes: usize,
 }
 
 impl Lowering {
-    /// Each parameter, with its setting if it has one.
-    pub fn match_settings<'a>(
-        file: Table<'a>,
-        settings: &'a [Override],
-    ) -> Read<Vec<(Entry<'a>, Option<&'a Override>)>> {
-        let mut params: Vec<_> =
-            file.named("params")?.into_iter().map(|entry| (entry, None)).collect();
-        for setting in settings {
-            let name = setting.name.text.trim();
-            let Some(param) =
-                params.iter_mut().find(|(entry, _)| normal_name(entry.key) == normal_name(name))
-            else {
-                let span = setting.name.span(0..setting.name.text.len());
-                let mistake = Mistake::new(span, format!("the puzzle has no parameter `{name}`"));
-                return Err(mistake.suggest(name, params.iter().map(|(entry, _)| entry.key)));
-            };
-            param.1 = Some(setting);
-        }
-        Ok(params)
+    /// Reads `define`, whose functions every later expression can call.
+    pub fn new(file: Table, pacer: Pacer) -> Read<Self> {
+        let definitions =
+            file.get("define").map_or(Ok(Vec::new()), |it| parse_definitions(&it.text()?))?;
+        let functions = Rc::new(Functions::new(definitions)?);
+        let mut lowering =
+            Self { names: Names::with_functions(functions.clone()), ..Self::default() };
+        (lowering.unroller.functions, lowering.unroller.pacer) = (functions, pacer);
+        Ok(lowering)
     }
 
-    /// Works out and defines the parameters, each seeing the earlier ones.
-    pub fn params(
-        &mut self,
-        file: Table,
-        settings: &[Override],
-    ) -> Read<serde_json::Map<String, serde_json::Value>> {
-        let (mut params, mut weight) = (serde_json::Map::new(), 0);
-        for (entry, setting) in Self::match_settings(file, settings)? {
-            let name = entry.name()?;
-            let expr =
-                setting.map_or_else(|| entry.expr(), |setting| parse_expr(&setting.value))?;
-            self.names.check_expr(&expr)?;
-            let value = self.unroller.constant(|unroller| unroller.value(&expr))?;
-            weight += value.weight();
-            if weight > MOST_NUMBERS_IN_PARAMS {
-                return Err(Mistake::too_large(
-                    expr.span,
-                    MOST_NUMBERS_IN_PARAMS,
-                    "numbers in all the parameters",
-                ));
-            }
-            params.insert(entry.key.into(), value.to_json().unwrap_or_default());
-            self.names.declare(name.clone(), entry.key_span, Role::Fixed("a parameter"))?;
-            self.unroller.define(&name, value);
-        }
-        Ok(params)
+    pub fn forget(&mut self, name: &str) {
+        self.names.forget(name);
+        self.unroller.forget(name);
     }
 
     /// Parses an expression over the names declared so far.
-    pub fn expr(&mut self, entry: Entry) -> Read<Expr> {
+    pub fn expr(&self, entry: Entry) -> Read<Expr> {
         let expr = entry.expr()?;
-        self.names.check_expr(&expr)?;
-        Ok(expr)
+        self.names.check_expr(&expr).map(|()| expr)
+    }
+
+    /// The same, where the value may be text, so that plain words are a likely slip.
+    pub fn operand(&self, entry: Entry) -> Read<Expr> {
+        self.expr(entry).map_err(|mistake| entry.with_word_help(mistake))
+    }
+
+    pub fn template(&self, text: &Text) -> Read<Expr> {
+        let expr = parse_template(text)?;
+        self.names.check_expr(&expr).map(|()| expr)
+    }
+
+    pub fn block(&self, code: &Text) -> Read<Vec<Statement>> {
+        let block = parse_block(code)?;
+        self.names.check_block(&block).map(|()| block)
+    }
+
+    /// The file's `goal` and `[forbid]`.
+    pub fn goal_and_rules(&self, file: Table) -> Read<(Option<Expr>, Vec<Prohibition>)> {
+        let goal = file.get("goal").map(|goal| self.expr(goal)).transpose()?;
+        let rule = |rule: Entry| Ok(Prohibition { why: rule.key.into(), when: self.expr(rule)? });
+        Ok((goal, file.named("forbid")?.into_iter().map(rule).collect::<Read<_>>()?))
     }
 
     /// The value of an expression over the parameters.
     pub fn constant(&mut self, entry: Entry) -> Read<Operand> {
-        let expr = self.expr(entry)?;
-        self.unroller.constant(|unroller| unroller.value(&expr))
+        let expr = self.operand(entry)?;
+        let value = self.unroller.constant(|unroller| unroller.value(&expr))?;
+        if value.is_known() { Ok(value) } else { Err(entry.must_be("the same in every state")) }
     }
 
     /// A number that follows from the parameters, and is at least `least`.
     pub fn number(&mut self, entry: Entry, least: i64) -> Read<i64> {
-        match self.constant(entry)?.known_number() {
+        let expr = self.expr(entry)?;
+        let value = self.unroller.constant(|unroller| unroller.value(&expr))?;
+        match value.known_number() {
             Some(number) if number >= least => Ok(number),
             Some(number) => Err(entry.must_be(&format!("at least {least}, but is {number}"))),
-            None => Err(entry.must_be("one number, not a list")),
+            None => Err(entry.must_be(&format!("one number, not {}", value.kind()))),
         }
     }
 
     /// Adds `count` numbers to the state.
-    pub fn inputs(&mut self, count: i64, range: Interval, span: Span) -> Read<Vec<Term>> {
-        let program = &mut self.unroller.program;
-        if count > (MOST_NUMBERS_IN_A_STATE - program.inputs().len()) as i64 {
+    pub fn add_inputs(&mut self, count: i64, range: Interval, span: Span) -> Read<()> {
+        Self::check_state_size(self.inputs.len().saturating_add(count as usize), span)?;
+        self.inputs.extend((0..count).map(|_| self.unroller.program.add_input(range)));
+        Ok(())
+    }
+
+    pub fn check_state_size(numbers: usize, span: Span) -> Read<()> {
+        if numbers > MOST_NUMBERS_IN_A_STATE {
             return Err(Mistake::too_large(span, MOST_NUMBERS_IN_A_STATE, "numbers in a state"));
         }
-        Ok((0..count).map(|_| program.add_input(range)).collect())
+        Ok(())
     }
 
     pub fn add_move(&mut self, new: Move, span: Span) -> Read<()> {
@@ -128,10 +125,15 @@ impl Lowering {
             return Err(Mistake::too_large(span, MOST_MOVES, "moves to try in each state"));
         }
         let size =
-            new.writes.value.len() + new.when.value.len() + new.caption.value.text.len() / 16;
+            new.writes.value.len() + new.when.value.len() + new.caption.value.name.text.len() / 16;
         self.moves.push(new);
         self.unroller.spend(size * STEPS_PER_WRITE, span)
     }
+}
+
+/// A flag for whether `expr` holds.
+pub(super) fn flag(unroller: &mut Unroller, expr: &Expr) -> Read<Fallible<Term>> {
+    unroller.checked(Term::FALSE, |unroller| unroller.condition(expr))
 }
 
 /// A move's cost, which is 1 if there is no expression for it.
@@ -184,6 +186,14 @@ impl RuleBook {
             }
             None => Ok(()),
         }
+    }
+
+    pub fn try_rules(
+        &mut self,
+        unroller: &mut Unroller,
+        rules: &[Prohibition],
+    ) -> Result<(), Abort> {
+        rules.iter().try_for_each(|rule| self.try_rule(unroller, rule))
     }
 
     pub fn try_rule(&mut self, unroller: &mut Unroller, rule: &Prohibition) -> Result<(), Abort> {

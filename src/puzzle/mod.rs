@@ -6,9 +6,14 @@ mod file;
 mod general;
 mod lowering;
 mod notation;
+mod params;
+mod phrase;
 mod river;
 mod rules;
+mod show;
+mod state;
 mod table;
+mod variable;
 
 pub use builtin::{BUILT_IN, Synopsis, synopses};
 pub use file::PuzzleFile;

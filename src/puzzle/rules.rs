@@ -1,5 +1,7 @@
 //! The general form, to which every puzzle is lowered.
 
+use super::phrase::Phrase;
+use super::show::Show;
 use std::sync::Arc;
 
 use super::excerpts::Excerpts;
@@ -35,7 +37,10 @@ pub(crate) struct Rules {
     pub goal: Option<Fallible<Term>>,
     pub forbidden: Prohibitions,
     pub moves: Vec<Move>,
+    /// The writes that put the items that are alike in order, which follow every move.
+    pub sorting: Vec<(usize, Term)>,
     pub look: Box<dyn Notation>,
+    pub show: Fallible<Show>,
     pub columns: Vec<Column>,
     pub source: Excerpts,
 }
@@ -61,27 +66,7 @@ pub(crate) struct Move {
 /// A move's name and cost.
 #[derive(Clone)]
 pub(crate) struct Caption {
-    /// The name, less the numbers that depend on the state.
-    pub text: String,
-    /// Each of those numbers, with its position in `text`.
-    pub blanks: Vec<(usize, Term)>,
+    pub name: Phrase,
     pub short: Option<String>,
     pub cost: Term,
-}
-
-impl Caption {
-    pub(super) fn new(text: String) -> Self {
-        Self { text, blanks: Vec::new(), short: None, cost: Term::Known(1) }
-    }
-
-    /// The name, given the value of each blank.
-    pub fn name(&self, values: impl IntoIterator<Item = impl ToString>) -> String {
-        let (mut name, mut copied) = (String::new(), 0);
-        for (&(position, _), value) in self.blanks.iter().zip(values) {
-            name += &self.text[copied..position];
-            name += &value.to_string();
-            copied = position;
-        }
-        name + &self.text[copied..]
-    }
 }

@@ -3,7 +3,10 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::expr::{Expr, ExprKind, Mistake, Name, Span, Text, is_name, normal_name, parse_expr};
+use crate::expr::{
+    Expr, ExprKind, Mistake, Name, Span, Target, Text, is_name, normal_name, parse_expr,
+    parse_target,
+};
 
 pub(super) type Read<T> = Result<T, Mistake>;
 
@@ -103,7 +106,7 @@ impl<'a> Table<'a> {
         let Some(unknown) = self.entries().find(|entry| !keys.contains(&entry.key)) else {
             return Ok(());
         };
-        unknown.refuse_stray(&["goal", "name", "description"])?;
+        unknown.refuse_stray(&["goal", "name", "description", "define"])?;
         let mistake =
             Mistake::new(unknown.key_span, format!("`{}` is not a key here", unknown.key));
         Err(mistake.suggest(unknown.key, keys.iter().copied()))
@@ -113,7 +116,8 @@ impl<'a> Table<'a> {
     pub fn named(self, key: &str) -> Read<Vec<Entry<'a>>> {
         let Some(entry) = self.get(key) else { return Ok(Vec::new()) };
         let checked = |entry: Entry<'a>| {
-            entry.refuse_stray(&["goal"])?;
+            let has_functions = entry.string().is_ok_and(|text| text.contains("def "));
+            entry.refuse_stray(if has_functions { &["goal", "define"] } else { &["goal"] })?;
             short(entry.key, entry.key_span).map(|_| entry)
         };
         entry.table()?.entries().map(checked).collect()
@@ -130,6 +134,23 @@ fn short(text: &str, span: Span) -> Read<&str> {
         ));
     }
     Ok(text)
+}
+
+/// Adds the likely fix to a mistake in `text`, if that looks more like words or a board than code.
+pub(super) fn as_plain_words(text: &str, mistake: Mistake) -> Mistake {
+    let is_code = text.contains(['\'', '"', '(', '[', '{', '=', '<', '>']);
+    let is_words = text.chars().all(|c| c.is_alphanumeric() || " _-.".contains(c))
+        || text.chars().count() <= 2;
+    let fix = match text.trim() {
+        _ if is_code => return mistake,
+        board if board.contains('\n') => "to keep it as plain text, move it under `[text]`".into(),
+        _ if is_words && text.len() <= 80 => {
+            format!("for the text itself, quote it twice: `\"'{text}'\"`")
+        }
+        _ => return mistake,
+    };
+    let other = mistake.help.clone().filter(|help| help.starts_with("did you mean"));
+    mistake.help(other.map_or(fix.clone(), |other| format!("{other} Or, {fix}")))
 }
 
 /// A key and its value, or an item of the array at that key.
@@ -169,6 +190,36 @@ impl<'a> Entry<'a> {
                 .help("a name has letters, digits and `_`, starts with no digit, and is no Python keyword"));
         }
         Ok(name)
+    }
+
+    /// The key, as text to parse. An escape in it shifts the places that mistakes point to.
+    pub fn key_text(self) -> Text {
+        let Span { start, end } = self.key_span;
+        let first = start + u32::from(self.raw[start as usize..].starts_with(['"', '\'']));
+        Text {
+            text: self.key.into(),
+            positions: (first..).take(self.key.len() + 1).map(|at| at.min(end)).collect(),
+        }
+    }
+
+    /// The key, as the names of a `for`.
+    pub fn target(self) -> Read<Target> {
+        if self.key.contains(',') {
+            return parse_target(&self.key_text());
+        }
+        Ok(Target::Place { name: self.name()?, subscripts: Vec::new(), span: self.key_span })
+    }
+
+    /// Adds the likely fix to a mistake in an [expression](Self::expr) that was meant as plain text.
+    pub fn with_word_help(self, mistake: Mistake) -> Mistake {
+        let inner = self.items().or_else(|_| self.table().map(|table| table.entries().collect()));
+        let holds =
+            |item: &Self| (item.span().start..=item.span().end).contains(&mistake.span.start);
+        match (inner.unwrap_or_default().into_iter().find(holds), self.string()) {
+            (Some(item), _) => item.with_word_help(mistake),
+            (None, Ok(text)) => as_plain_words(text, mistake),
+            _ => mistake,
+        }
     }
 
     pub fn is_table(self) -> bool {
@@ -250,7 +301,7 @@ impl<'a> Entry<'a> {
         Ok(Text { text: text.into(), positions })
     }
 
-    /// An integer, a list, or a string that holds an expression.
+    /// An integer, a list, a table, or a string that holds an expression.
     pub fn expr(self) -> Read<Expr> {
         let kind = match self.value.get_ref() {
             DeValue::String(_) => return parse_expr(&self.text()?),
@@ -261,6 +312,15 @@ impl<'a> Entry<'a> {
             DeValue::Boolean(flag) => ExprKind::Number((*flag).into()),
             DeValue::Array(_) => {
                 ExprKind::List(self.items()?.into_iter().map(Self::expr).collect::<Read<_>>()?)
+            }
+            DeValue::Table(_) => {
+                let at = |kind, span| Expr { kind, span };
+                let pair = |entry: Self| {
+                    let key = at(ExprKind::Text(String::from(entry.key).into()), entry.key_span);
+                    Ok(at(ExprKind::List(vec![key, entry.expr()?]), entry.span()))
+                };
+                let pairs = self.table()?.entries().map(pair).collect::<Read<_>>()?;
+                ExprKind::Dict(at(ExprKind::List(pairs), self.span()).into())
             }
             _ => return Err(self.must_be("a whole number, a list, or an expression in quotes")),
         };

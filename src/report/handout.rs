@@ -53,8 +53,9 @@ impl<'a> Report<'a> {
 
     fn write_title(&self, f: &mut Message) -> fmt::Result {
         let about = self.graph.about();
-        let params: Vec<_> = (about.params.iter())
-            .map(|(name, value)| match value.to_string() {
+        let params: Vec<_> = about
+            .settings()
+            .map(|(name, value)| match value {
                 value if value.len() > LONGEST_VALUE => format!("{name} = [...]"),
                 value => format!("{name} = {value}"),
             })

@@ -5,6 +5,7 @@ mod handout;
 mod solutions;
 mod state_table;
 mod steps;
+mod storyboard;
 mod table;
 
 pub use handout::Report;

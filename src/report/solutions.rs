@@ -1,5 +1,6 @@
 //! A stream of solutions as text, JSON lines or CSV.
 
+use super::state_table::boards;
 use std::io::Write;
 
 use petgraph::graph::{EdgeIndex, NodeIndex};
@@ -71,7 +72,8 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
         Ok(Self { graph, out, style, common_cost, written, start, steps, names, line })
     }
 
-    /// Writes one solution. As text it stands under `title`, or else under its number.
+    /// Writes one solution. As text it stands under its number, or else under `title` and
+    /// above its boards, if it has any.
     pub fn write(&mut self, solution: &Solution, title: Option<&str>) -> Result<()> {
         let Self { graph, out, style, start, steps, names, line, .. } = self;
         let length = solution.moves.len();
@@ -98,6 +100,13 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
                     push_cost(line);
                 }
                 write(&[line, b"\n", start, &steps.texts.items])?;
+                let boards =
+                    title.and_then(|_| boards(graph, solution, |step| format!("{}.", step + 1)));
+                for comment in
+                    boards.iter().flat_map(|boards| [""].into_iter().chain(boards.lines()))
+                {
+                    write(&[b"#", comment.as_bytes(), b"\n"])?;
+                }
             }
             Dialect::Json(_) => {
                 names.follow(solution, |number, edge, name| {

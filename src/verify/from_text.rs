@@ -98,7 +98,7 @@ fn with_label<'a>(line: &'a str, here: &Here) -> Option<Step<'a>> {
         cells: Vec::new(),
     });
     // At a river, `farmer => right` says where to; a label shows every place.
-    let is_label = |label: &str| here.rules.river.is_none() || label.contains('|');
+    let is_label = |label: &str| !here.rules.has_river_labels() || label.contains('|');
     let mut splits = splits.filter(|step| step.label.is_some_and(is_label)).peekable();
     let first = splits.next()?;
     if !first.text.is_empty()

@@ -59,6 +59,11 @@ impl<'a> Referee<'a> {
         matches!(self.subject, Subject::Graph(_))
     }
 
+    /// Whether labels are a river's, which show every place.
+    pub fn has_river_labels(&self) -> bool {
+        matches!(self.subject, Subject::Puzzle(Puzzle(rules), _) if self.river.is_some() && rules.show.value.label.is_none())
+    }
+
     pub fn attempts(&self, state: &[i64]) -> Result<Vec<Attempt>> {
         let graph = match &self.subject {
             Subject::Puzzle(_, stepper) => return stepper.borrow_mut().attempts(state),
@@ -88,8 +93,8 @@ impl<'a> Referee<'a> {
     }
 
     pub fn label(&self, state: &[i64]) -> String {
-        match self.subject {
-            Subject::Puzzle(puzzle, _) => puzzle.0.look.label(state),
+        match &self.subject {
+            Subject::Puzzle(_, stepper) => stepper.borrow().label(state),
             Subject::Graph(graph) => graph.label(node(state)),
         }
     }
@@ -131,7 +136,7 @@ impl<'a> Referee<'a> {
                 .0
                 .moves
                 .iter()
-                .map(|it| Cow::from(&it.caption.value.text))
+                .flat_map(|it| it.caption.value.name.wordings().map(Cow::from))
                 .filter(is_wanted)
                 .collect(),
             Subject::Graph(graph) => {

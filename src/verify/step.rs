@@ -7,6 +7,7 @@ use super::verdict::{Halt, Outcome};
 use super::vocabulary::{Meaning, Vocabulary};
 use super::words::{is_written, loose};
 use crate::explore::Attempt;
+use crate::files::formula::unguard;
 use crate::text::{a_few, fold, nearest, quoted};
 
 /// What a file says of one move. Any part may be missing.
@@ -54,6 +55,7 @@ impl Here<'_, '_> {
         };
         let mut meant = named.clone().unwrap_or_else(|| (0..self.attempts.len()).collect());
         meant.retain(|&n| self.fits(step, &self.attempts[n].next));
+        self.prefer_exact(&mut meant, step.label.unwrap_or(step.text));
         let ignores_text = named.is_none() && !step.text.is_empty();
 
         let mut legal = meant.iter().copied().filter(|&n| self.is_legal(&self.attempts[n]));
@@ -76,6 +78,15 @@ impl Here<'_, '_> {
             best = if b.cost < a.cost { other } else { best };
         }
         Ok(Choice { position: best, ignores_text })
+    }
+
+    /// Two boards may differ only in their spaces, which otherwise do not count.
+    fn prefer_exact(&self, meant: &mut Vec<usize>, label: &str) {
+        let is_exact =
+            |&n: &usize| self.rules.label(&self.attempts[n].next).trim() == unguard(label).trim();
+        if meant.len() > 1 && label.contains(' ') && meant.iter().any(is_exact) {
+            meant.retain(is_exact);
+        }
     }
 
     fn is_legal(&self, attempt: &Attempt) -> bool {
@@ -143,6 +154,13 @@ impl Here<'_, '_> {
             let crossing = Crossing::from_sentence(text, vocabulary, river, self.state)?;
             let name = crossing.name(river, self.state).map_err(Halt::Fault)?;
             named = self.all_that(|attempt| attempt.name == name);
+            if let Some(condition) = river.condition.as_ref().filter(|_| named.is_empty()) {
+                let (name, here, condition) =
+                    (quoted(&name), self.quoted_label(self.state), quoted(condition.trim()));
+                return Err(Halt::Fault(format!(
+                    "{name} is not allowed from {here}, since the river's `when` is false: {condition}"
+                )));
+            }
         } else if !self.rules.has_name(text) {
             named = self.loosely_named(text);
         }

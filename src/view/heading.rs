@@ -1,8 +1,7 @@
 //! What stands above a picture.
 
+use crate::graph::About;
 use std::fmt::Display;
-
-use serde_json::Value;
 
 use super::look::Look;
 use super::picture::Picture;
@@ -31,7 +30,7 @@ impl<'a> Heading<'a> {
         scale: f32,
     ) -> Self {
         let (about, figures) = (analysis.graph().about(), figures(analysis));
-        let subtitles = [about.description.clone(), settings(&about.params)];
+        let subtitles = [about.description.clone(), settings(about)];
         Self { title: &about.name, subtitles, figures, legend: Vec::new(), key, left_out, scale }
     }
 
@@ -43,17 +42,12 @@ impl<'a> Heading<'a> {
 }
 
 /// The parameters that are short enough to be settings rather than tables.
-fn settings(params: &serde_json::Map<String, Value>) -> String {
+fn settings(about: &About) -> String {
     const MOST_SHOWN: usize = 6;
     const LONGEST_VALUE: usize = 24;
-    let is_short = |value: &Value| value.as_array().is_none_or(|list| list.len() < LONGEST_VALUE);
-    let values = params.iter().filter(|(_, value)| is_short(value));
-    let shown: Vec<_> = values
-        .map(|(name, value)| (name, value.to_string()))
-        .filter(|(_, value)| value.len() <= LONGEST_VALUE)
-        .map(|(name, value)| format!("{name} = {}", value.replace(',', ", ")))
-        .take(MOST_SHOWN)
-        .collect();
+    let short = about.settings().filter(|(_, value)| value.len() <= LONGEST_VALUE).take(MOST_SHOWN);
+    let shown: Vec<_> =
+        short.map(|(name, value)| format!("{name} = {}", value.replace(',', ", "))).collect();
     shown.join(", ")
 }
 

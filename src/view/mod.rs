@@ -1,5 +1,6 @@
 //! What a picture shows, in no format: which states, how each looks, their sizes, and the words.
 
+mod board;
 mod fit;
 mod forbidden;
 mod heading;
@@ -19,4 +20,6 @@ pub use options::{Direction, Labels, Layout, PictureOptions, View};
 pub(crate) use overview::{Band, LANES, Overview, is_fatal};
 pub(crate) use picture::{Picture, Survey};
 pub(crate) use selection::Selection;
-pub(crate) use stage::{Staging, TEXT_COLUMNS, WATER_WIDTH, is_board, shortened};
+pub(crate) use stage::{
+    BOARD_MARGIN, Staging, TEXT_COLUMNS, WATER_WIDTH, is_board, shortened, under_board, under_river,
+};

@@ -3,9 +3,11 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::lettering::{LINE_HEIGHT, text_size, text_width, wrapped};
-use crate::graph::{Panel, Scene};
+use crate::graph::{Board, Panel, Scene};
 use crate::text::grouped_members;
 
+/// Keeps a board's corners inside its state's rounded ones.
+pub(crate) const BOARD_MARGIN: usize = 3;
 pub(crate) const WATER_WIDTH: usize = 16;
 pub(crate) const TEXT_COLUMNS: usize = 36;
 
@@ -33,7 +35,10 @@ impl Staging {
     pub fn admit(&mut self, scene: &Scene) {
         let size = match scene {
             Scene::Text(text) => text_size(&wrapped(text, TEXT_COLUMNS)),
-            Scene::River { places, .. } => self.admit_river(places),
+            Scene::River { places, variables, .. } => {
+                above(self.admit_river(places), &under_river(variables))
+            }
+            Scene::Board(board) => above(self.admit_board(board), &under_board(board)),
             Scene::Panels(panels) => self.admit_panels(panels),
         };
         self.size = larger(self.size, (size.0 + 14, size.1 + 10));
@@ -53,6 +58,22 @@ impl Staging {
         } else {
             (places.len() * (width + 8) + water, height)
         }
+    }
+
+    fn admit_board(&mut self, board: &Board) -> (usize, usize) {
+        /// About how large a board with no captions is made, and the bounds on its squares.
+        const PLAIN_SIDE: usize = 90;
+        const PLAIN_SQUARE: (usize, usize) = (6, 13);
+        let (across, down) = board.size();
+        let square = if board.style.has_captions {
+            let widest =
+                board.rows.iter().flatten().map(|it| text_width(&shortened(it.trim()))).max();
+            ((widest.unwrap_or(0) + 6).max(LINE_HEIGHT + 3), LINE_HEIGHT + 3)
+        } else {
+            [(PLAIN_SIDE / across.max(down)).clamp(PLAIN_SQUARE.0, PLAIN_SQUARE.1); 2].into()
+        };
+        self.room = larger(self.room, square);
+        (across * self.room.0 + 2 * BOARD_MARGIN, down * self.room.1 + 2 * BOARD_MARGIN)
     }
 
     fn admit_panels(&mut self, panels: &[Panel]) -> (usize, usize) {
@@ -99,6 +120,25 @@ impl Staging {
     pub fn row(&self, panel: &Panel) -> Vec<String> {
         wrapped(&panel.rows.concat().join(if self.spaced { " " } else { "" }), TEXT_COLUMNS)
     }
+}
+
+/// The lines of text under a board.
+pub(crate) fn under_board(board: &Board) -> Vec<String> {
+    board.line.iter().flat_map(|line| wrapped(line, TEXT_COLUMNS)).collect()
+}
+
+/// The lines of text under a river that has variables of its own.
+pub(crate) fn under_river(variables: &[(String, String)]) -> Vec<String> {
+    variables
+        .iter()
+        .flat_map(|(name, value)| wrapped(&format!("{name} = {value}"), TEXT_COLUMNS))
+        .collect()
+}
+
+/// The size of something that has `lines` under it.
+fn above((width, height): (usize, usize), lines: &[String]) -> (usize, usize) {
+    let text = text_size(lines);
+    (width.max(text.0), height + text.1)
 }
 
 pub(crate) fn is_board(panel: &Panel) -> bool {

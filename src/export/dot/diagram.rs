@@ -58,7 +58,7 @@ impl<'a> Writer<'a> {
     /// The states among `ids`. Each depth is a subgraph, which may open or close in another call.
     fn states(&self, ids: Range<usize>, buffer: &mut Vec<u8>) {
         let selection = &self.picture.selection;
-        let mut label = String::new();
+        let (mut write_label, mut label) = (selection.graph.states.labeller(), String::new());
         for depth in selection.graph.depth(NodeIndex::new(ids.start))..selection.layer_count() {
             let layer = selection.layer(depth);
             if layer.start >= ids.end {
@@ -70,7 +70,9 @@ impl<'a> Writer<'a> {
             for (state, look) in
                 selection.states_in(layer.start.max(ids.start)..layer.end.min(ids.end))
             {
-                self.state(state, look, &mut label, buffer);
+                label.clear();
+                write_label(state, &mut label);
+                self.state(state, look, &label, buffer);
             }
             if self.in_ranks && layer.end <= ids.end {
                 put!(buffer, "}\n");
@@ -86,7 +88,7 @@ impl<'a> Writer<'a> {
         put!(buffer, "{ rank=same; d", depth, " [label=", depth, &*self.mark, "\n");
     }
 
-    fn state(&self, state: NodeIndex, look: Look, label: &mut String, buffer: &mut Vec<u8>) {
+    fn state(&self, state: NodeIndex, look: Look, label: &str, buffer: &mut Vec<u8>) {
         let Picture { selection, stage, .. } = self.picture;
         let states = &selection.graph.states;
         put!(buffer, "s", state.index(), " [");
@@ -101,9 +103,6 @@ impl<'a> Writer<'a> {
         if self.in_ranks && selection.is_bold(state) {
             put!(buffer, "group=path, ");
         }
-
-        label.clear();
-        states.write_label(state, label);
         push_last_tooltip(buffer, label);
     }
 

@@ -12,10 +12,10 @@ pub(super) fn write(selection: &Selection, out: &mut dyn Write, pacer: &Pacer) -
     let graph = selection.graph;
     out.write_all(b"digraph states {\n")?;
     write_rows(out, selection.end(), "states", pacer, |ids, buffer| {
-        let mut label = String::new();
+        let (mut write_label, mut label) = (graph.states.labeller(), String::new());
         for (state, _) in selection.states_in(ids) {
             label.clear();
-            graph.states.write_label(state, &mut label);
+            write_label(state, &mut label);
             put!(buffer, "s", state.index(), " [label=\"");
             push_label(buffer, &label);
             put!(buffer, "\", status=", selection.analysis.status(state).name(), "];\n");

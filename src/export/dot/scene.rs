@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use super::escape::{html, html_lines};
-use crate::graph::{Panel, Scene};
+use crate::graph::{Board, Panel, Scene};
 use crate::view::{
-    BOAT, FAINT_TEXT, GREY, LINE_HEIGHT, Staging, TEXT_COLUMNS, WATER, WATER_WIDTH, is_board,
-    shortened, wrapped,
+    BOARD_MARGIN, BOAT, FAINT_TEXT, GREY, LINE_HEIGHT, Staging, TEXT_COLUMNS, WATER, WATER_WIDTH,
+    is_board, shortened, under_board, under_river, wrapped,
 };
 
 pub(super) const TABLE: &str = r#"<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="1">"#;
@@ -16,7 +16,13 @@ impl Staging {
     pub(super) fn html(&self, scene: &Scene) -> String {
         match scene {
             Scene::Text(text) => html_lines(&wrapped(text, TEXT_COLUMNS)),
-            Scene::River { places, boat } => self.river(places, *boat),
+            Scene::River { places, boat, variables } if variables.is_empty() => {
+                self.river(places, *boat)
+            }
+            Scene::River { places, boat, variables } => {
+                above(self.river(places, *boat), 0, &under_river(variables))
+            }
+            Scene::Board(board) => above(self.board(board), BOARD_MARGIN, &under_board(board)),
             Scene::Panels(panels) => self.panels(panels),
         }
     }
@@ -46,6 +52,40 @@ impl Staging {
         }
         let between = if self.stacked { "</TR><TR>" } else { "" };
         format!("{TABLE}<TR>{}</TR></TABLE>", cells.join(between))
+    }
+
+    fn board(&self, board: &Board) -> String {
+        let ((across, down), (width, height)) = (board.size(), self.room);
+        let mut table = String::from(r#"<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">"#);
+        for row in 0..down {
+            table.push_str("<TR>");
+            for square in (0..across).map(|column| board.square(row, column)) {
+                let _ = write!(table, r#"<TD WIDTH="{width}" HEIGHT="{height}""#);
+                if let Some(fill) = square.fill {
+                    let _ = write!(table, r#" BGCOLOR="{}""#, hex(fill));
+                }
+                let sides: String = "LTRB"
+                    .chars()
+                    .zip(square.sides)
+                    .filter_map(|(side, is)| is.then_some(side))
+                    .collect();
+                if !sides.is_empty() {
+                    let _ = write!(table, r#" BORDER="1" COLOR="{}""#, hex(square.pen));
+                }
+                if (1..4).contains(&sides.len()) {
+                    let _ = write!(table, r#" SIDES="{sides}""#);
+                }
+                let _ = match html(&shortened(square.caption)) {
+                    _ if square.caption.is_empty() => write!(table, "></TD>"),
+                    text if square.is_dark() => {
+                        write!(table, r#"><FONT COLOR="white">{text}</FONT></TD>"#)
+                    }
+                    text => write!(table, ">{text}</TD>"),
+                };
+            }
+            table.push_str("</TR>");
+        }
+        table + "</TABLE>"
     }
 
     fn panels(&self, panels: &[Panel]) -> String {
@@ -86,4 +126,18 @@ impl Staging {
         }
         table + "</TABLE>"
     }
+}
+
+fn hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02X}{green:02X}{blue:02X}")
+}
+
+/// A table with a margin round it, and any lines of text under it.
+fn above(table: String, margin: usize, lines: &[String]) -> String {
+    let under = if lines.is_empty() {
+        String::new()
+    } else {
+        format!("<TR><TD>{}</TD></TR>", html_lines(lines))
+    };
+    format!(r#"{TABLE}<TR><TD CELLPADDING="{margin}">{table}</TD></TR>{under}</TABLE>"#)
 }

@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::expr::lexer::Token;
-use crate::expr::syntax::{Clause, Function, Logic, Relation, Subscript, Target};
+use crate::expr::syntax::{Clause, Logic, Relation, Subscript, Target};
 use crate::expr::{Expr, ExprKind, Mistake, Op, Span};
 
 /// An arithmetic operator, and how tightly it binds.
@@ -39,6 +39,18 @@ pub(super) fn target(expr: Expr) -> Parsed<Target> {
     }
 }
 
+/// Reads an expression again as the names of a `for`.
+pub(super) fn loop_target(expr: Expr) -> Parsed<Target> {
+    let mut pending = vec![&expr];
+    while let Some(part) = pending.pop() {
+        if !matches!(part.kind, ExprKind::Name(_) | ExprKind::List(_)) {
+            return Err(Mistake::new(part.span, "only names can follow `for`"));
+        }
+        pending.extend(part.parts());
+    }
+    target(expr)
+}
+
 impl Parser {
     /// One expression, or several with commas between them.
     pub(super) fn tuple(&mut self) -> Parsed<Expr> {
@@ -46,7 +58,11 @@ impl Parser {
         self.rest_of_tuple(first, Self::expr)
     }
 
-    fn rest_of_tuple(&mut self, first: Expr, item: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
+    pub(super) fn rest_of_tuple(
+        &mut self,
+        first: Expr,
+        item: fn(&mut Self) -> Parsed<Expr>,
+    ) -> Parsed<Expr> {
         if self.symbol(0) != "," {
             return Ok(first);
         }
@@ -61,7 +77,7 @@ impl Parser {
     fn ends_tuple(&self) -> bool {
         matches!(
             self.peek(),
-            Token::End | Token::Line(_) | Token::Symbol(")" | "]" | "=" | ";" | "in")
+            Token::End | Token::Line(_) | Token::Symbol(")" | "]" | "}" | "=" | ";" | ":" | "in")
         )
     }
 
@@ -79,7 +95,7 @@ impl Parser {
         })
     }
 
-    fn made(&self, kind: ExprKind, start: Span) -> Expr {
+    pub(super) fn made(&self, kind: ExprKind, start: Span) -> Expr {
         Expr { kind, span: self.since(start) }
     }
 
@@ -163,7 +179,7 @@ impl Parser {
         // A negative number stays one token's worth, as only a written one counts from a list's end.
         if let (Op::Sub, &Token::Number(size)) = (op, self.peek())
             && let Some(number) = 0_i64.checked_sub_unsigned(size)
-            && !matches!(self.symbol(1), "**" | "[")
+            && !matches!(self.symbol(1), "**" | "[" | ".")
         {
             self.next += 1;
             return Ok(self.made(ExprKind::Number(number), start));
@@ -175,19 +191,34 @@ impl Parser {
 
     fn power(&mut self) -> Parsed<Expr> {
         let start = self.span();
-        let mut base = self.atom()?;
-        let mut subscripts = Vec::new();
+        let atom = self.atom()?;
+        let base = self.with_trailers(atom)?;
+        if !self.eat("**") {
+            return Ok(base);
+        }
+        let exponent = self.nested(Self::signed)?;
+        Ok(self.made(ExprKind::Arithmetic(base.into(), vec![(Op::Pow, exponent)]), start))
+    }
+
+    /// Takes any subscripts and methods that follow `base`. Each method counts as a level of nesting.
+    fn with_trailers(&mut self, mut base: Expr) -> Parsed<Expr> {
+        let (start, mut subscripts) = (base.span, Vec::new());
         while self.eat("[") {
             subscripts.push(self.subscript()?);
         }
         if !subscripts.is_empty() {
             base = self.made(ExprKind::Subscript(base.into(), subscripts), start);
         }
-        if !self.eat("**") {
+        if !self.eat(".") {
             return Ok(base);
         }
-        let exponent = self.nested(Self::signed)?;
-        Ok(self.made(ExprKind::Arithmetic(base.into(), vec![(Op::Pow, exponent)]), start))
+        let (name, span) = self.name()?;
+        if self.symbol(0) != "(" {
+            return Err(Mistake::new(span, "attributes are not part of the expression language")
+                .help(format!("to call a method, write `.{name}()`")));
+        }
+        let call = self.call(format!(".{name}").into(), span, vec![base])?;
+        self.nested(|parser| parser.with_trailers(parser.made(call, start)))
     }
 
     fn subscript(&mut self) -> Parsed<Subscript> {
@@ -213,48 +244,7 @@ impl Parser {
         Ok(Subscript::Slice(bounds.into()))
     }
 
-    fn atom(&mut self) -> Parsed<Expr> {
-        let start = self.span();
-        let kind = match self.peek().clone() {
-            Token::Number(number) => ExprKind::Number(
-                number
-                    .try_into()
-                    .map_err(|_| Mistake::new(start, "this does not fit in 64 bits"))?,
-            ),
-            Token::Symbol("True") => ExprKind::Number(1),
-            Token::Symbol("False") => ExprKind::Number(0),
-            Token::Name(name) if self.symbol(1) == "(" => return self.call(&name),
-            Token::Name(name) => ExprKind::Name(name),
-            Token::Symbol("(") => return self.bracketed(")"),
-            Token::Symbol("[") => return self.bracketed("]"),
-            Token::Symbol("*") => {
-                return Err(self
-                    .unexpected("a value")
-                    .help("there is no starred unpacking; join lists with `+`"));
-            }
-            _ => return Err(self.unexpected("a value")),
-        };
-        self.next += 1;
-        Ok(self.made(kind, start))
-    }
-
-    fn bracketed(&mut self, close: &str) -> Parsed<Expr> {
-        let start = self.span();
-        self.next += 1;
-        if self.eat(close) {
-            return Ok(self.made(ExprKind::List(Vec::new()), start));
-        }
-        let first = self.expr()?;
-        let kind = match self.symbol(0) {
-            "for" => self.comprehension(first, close == ")")?.kind,
-            "]" => ExprKind::List(vec![first]),
-            _ => self.rest_of_tuple(first, Self::expr)?.kind,
-        };
-        self.expect(close)?;
-        Ok(self.made(kind, start))
-    }
-
-    fn comprehension(&mut self, item: Expr, lazy: bool) -> Parsed<Expr> {
+    pub(super) fn comprehension(&mut self, item: Expr, lazy: bool) -> Parsed<Expr> {
         let start = item.span;
         let mut clauses = Vec::new();
         self.clauses(&mut clauses)?;
@@ -265,10 +255,7 @@ impl Parser {
     fn clauses(&mut self, clauses: &mut Vec<Clause>) -> Parsed<()> {
         self.nested(|parser| {
             clauses.push(if parser.eat("for") {
-                let first = parser.atom()?;
-                let names = target(parser.rest_of_tuple(first, Self::atom)?)?;
-                parser.expect("in")?;
-                Clause::For(names, parser.logic(Logic::Or)?)
+                Clause::For(parser.names_and_in()?, parser.logic(Logic::Or)?)
             } else if parser.eat("if") {
                 Clause::If(parser.logic(Logic::Or)?)
             } else {
@@ -278,58 +265,10 @@ impl Parser {
         })
     }
 
-    fn call(&mut self, name: &str) -> Parsed<Expr> {
-        let start = self.span();
-        let Some(&(_, function, fewest, most)) =
-            Function::SIGNATURES.iter().find(|known| known.0 == name)
-        else {
-            let mistake = Mistake::new(
-                start,
-                format!("`{name}` is not a function of the expression language"),
-            );
-            return Err(match name {
-                "zip" | "enumerate" => {
-                    mistake.help("loop over positions, with `for i in range(len(x))`")
-                }
-                "list" | "tuple" | "int" => {
-                    mistake.help("leave it out: a `range` is already a list, and `True` is 1")
-                }
-                "reversed" => mistake.help("write `x[::-1]`"),
-                _ => mistake.suggest(name, Function::SIGNATURES.map(|known| known.0)),
-            });
-        };
-        self.next += 2;
-        let (mut arguments, mut default) = (Vec::new(), None);
-        while self.symbol(0) != ")" {
-            if let (Token::Name(keyword), "=") = (self.peek(), self.symbol(1)) {
-                let takes_default =
-                    matches!(function, Function::Max | Function::Min) && arguments.len() == 1;
-                if !(takes_default && &**keyword == "default") {
-                    return Err(Mistake::new(
-                        self.span(),
-                        format!("`{name}` takes no `{keyword}=` here"),
-                    ));
-                }
-                self.next += 2;
-                default = Some(self.expr()?.into());
-                self.eat(",");
-                break;
-            }
-            let argument = self.expr()?;
-            arguments.push(if self.symbol(0) == "for" {
-                self.comprehension(argument, true)?
-            } else {
-                argument
-            });
-            if !self.eat(",") {
-                break;
-            }
-        }
-        self.expect(")")?;
-        if !(fewest..=most).contains(&arguments.len()) {
-            let message = format!("`{name}` cannot take {} arguments", arguments.len());
-            return Err(Mistake::new(self.since(start), message));
-        }
-        Ok(self.made(ExprKind::Call { function, arguments, default }, start))
+    /// Takes what lies between `for` and the list.
+    pub(super) fn names_and_in(&mut self) -> Parsed<Target> {
+        let first = self.atom()?;
+        let names = loop_target(self.rest_of_tuple(first, Self::atom)?)?;
+        self.expect("in").map(|()| names)
     }
 }

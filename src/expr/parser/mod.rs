@@ -1,29 +1,43 @@
 //! Turns tokens into syntax, by recursive descent.
 
+mod atoms;
+mod definitions;
 mod expressions;
 mod statements;
 
 use super::lexer::{Token, tokens};
-use super::{Expr, Mistake, Span, Statement, Text};
+use super::syntax::{Definition, Target};
+use super::{Expr, Mistake, Name, Span, Statement, Text};
 
 /// Everything that walks a syntax tree recurses, so its depth is bounded here.
-const DEEPEST_NESTING: usize = 100;
+pub(super) const DEEPEST_NESTING: usize = 100;
 
 type Parsed<T> = Result<T, Mistake>;
 
 /// Parses one expression, which may run over several lines.
 pub(crate) fn parse_expr(text: &Text) -> Parsed<Expr> {
-    let mut parser = Parser::new(text, false)?;
-    let expr = parser.tuple()?;
-    match parser.peek() {
-        Token::End => Ok(expr),
-        _ => Err(parser.unexpected("an operator or the end")),
-    }
+    Parser::new(text, false)?.whole_expr()
 }
 
-/// Parses assignments and `if` statements.
+/// Parses names with commas between them, as a `for` has.
+pub(crate) fn parse_target(text: &Text) -> Parsed<Target> {
+    expressions::loop_target(parse_expr(text)?)
+}
+
+/// Parses text in which each `{expression}` is to be filled in.
+pub(crate) fn parse_template(text: &Text) -> Parsed<Expr> {
+    let kind = Parser::new(&text.slice(0..0), false)?.template(text)?;
+    Ok(Expr { kind, span: text.whole() })
+}
+
+/// Parses statements.
 pub(crate) fn parse_block(text: &Text) -> Parsed<Vec<Statement>> {
-    Parser::new(text, true)?.whole_block()
+    Parser::new(text, true)?.whole(Parser::block)
+}
+
+/// Parses `def`s.
+pub(crate) fn parse_definitions(text: &Text) -> Parsed<Vec<Definition>> {
+    Parser::new(text, true)?.whole(Parser::definitions)
 }
 
 struct Parser {
@@ -31,11 +45,29 @@ struct Parser {
     tokens: Vec<(Token, Span)>,
     next: usize,
     depth: usize,
+    deepest: usize,
+    in_function: bool,
+    in_loop: bool,
 }
 
 impl Parser {
     fn new(text: &Text, by_lines: bool) -> Parsed<Self> {
-        Ok(Self { tokens: tokens(text, by_lines)?, next: 0, depth: 0 })
+        let (next, depth, deepest, in_function, in_loop) = Default::default();
+        Ok(Self { tokens: tokens(text, by_lines)?, next, depth, deepest, in_function, in_loop })
+    }
+
+    fn whole_expr(&mut self) -> Parsed<Expr> {
+        let expr = self.tuple()?;
+        match self.peek() {
+            Token::End => Ok(expr),
+            _ => Err(self.unexpected("an operator or the end")),
+        }
+    }
+
+    fn name(&mut self) -> Parsed<(Name, Span)> {
+        let Token::Name(name) = self.peek().clone() else { return Err(self.unexpected("a name")) };
+        self.next += 1;
+        Ok((name, self.tokens[self.next - 1].1))
     }
 
     fn peek(&self) -> &Token {
@@ -72,6 +104,7 @@ impl Parser {
         let (found, span) = match self.peek() {
             Token::Number(number) => (format!("`{number}`"), self.span()),
             Token::Name(name) => (format!("`{name}`"), self.span()),
+            Token::Quoted(_) => ("text in quotes".into(), self.span()),
             Token::Symbol(symbol) => (format!("`{symbol}`"), self.span()),
             Token::Line(_) => ("the end of the line".into(), self.tokens[self.next - 1].1),
             Token::End => ("the end".into(), self.span()),
@@ -97,6 +130,7 @@ impl Parser {
             return Err(Mistake::new(self.span(), message));
         }
         self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
         let parsed = parse(self);
         self.depth -= 1;
         parsed

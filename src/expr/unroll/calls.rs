@@ -1,204 +1,171 @@
-//! Unrolls comprehensions and the built-in functions.
+//! Unrolls calls of a puzzle's own functions, by running their bodies in place.
 
-use super::lists::Stride;
-use super::{Unrolled, Unroller, as_number, check_length, depends_on_state};
-use crate::expr::syntax::{Clause, Function, Logic, Target};
-use crate::expr::{Expr, ExprKind, Mistake, Op, Operand, Problem, Span, Term};
+use std::rc::Rc;
 
-/// Takes each item of a loop, with a flag for whether the loop's `if`s let it through. It gives
-/// back a flag for whether the loop goes on.
-type Visit<'a> = &'a mut dyn FnMut(&mut Unroller, Term, &Operand) -> Unrolled<Term>;
+use foldhash::HashMap;
+
+use super::statements::{Assigned, Assignment, Jump, RESULT};
+use super::{Abort, Unrolled, Unroller};
+use crate::expr::functions::Function;
+use crate::expr::names::sorted;
+use crate::expr::parser::DEEPEST_NESTING;
+use crate::expr::syntax::Call;
+use crate::expr::{Mistake, Name, Operand, Problem, Span, Term};
+use crate::text::nearest;
+
+const STEPS_TO_CALL: usize = 12;
+/// A call with larger arguments than this is not worth remembering.
+const MOST_REMEMBERED_WEIGHT: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Calls {
+    /// From the outermost in.
+    running: Vec<Frame>,
+    /// How deeply the running functions' syntax is nested, in all.
+    depth: usize,
+    /// What the block that made the outermost call had assigned.
+    outer: Assigned,
+    /// The results of calls that met no fault, since what functions read last changed.
+    results: HashMap<(Name, Vec<Operand>), Operand>,
+}
+
+struct Frame {
+    /// `None` while defaults are worked out, which see no locals.
+    function: Option<Rc<Function>>,
+    call: Span,
+}
+
+impl Calls {
+    pub fn spans(&self) -> Box<[Span]> {
+        self.running.iter().rev().map(|frame| frame.call).collect()
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.running.is_empty()
+    }
+}
 
 impl Unroller {
-    pub(super) fn call(
-        &mut self,
-        function: Function,
-        arguments: &[Expr],
-        default: Option<&Expr>,
-        span: Span,
-    ) -> Unrolled<Operand> {
-        let first = &arguments[0];
-        Ok(Operand::Number(match function {
-            Function::Range => return self.range(arguments, span),
-            Function::Len => Term::Known(self.list(first)?.items.len() as i64),
-            Function::Abs => {
-                let number = self.number(first)?;
-                let negated = self.calculate(Op::Sub, Term::Known(0), number, span)?;
-                self.program.apply(Op::Max, number, negated)
-            }
-            Function::All => {
-                self.search(Logic::And, first, &mut |this, item| Ok(this.truth(item)))?
-            }
-            Function::Any => {
-                self.search(Logic::Or, first, &mut |this, item| Ok(this.truth(item)))?
-            }
-            Function::Max => self.extreme(Op::Max, arguments, default, span)?,
-            Function::Min => self.extreme(Op::Min, arguments, default, span)?,
-            Function::Sum => {
-                let items = self.numbers(first)?;
-                let start =
-                    arguments.get(1).map_or(Ok(Term::Known(0)), |start| self.number(start))?;
-                items.into_iter().try_fold(start, |sum, (present, item)| {
-                    let item = self.program.select(present, item, Term::Known(0));
-                    self.calculate(Op::Add, sum, item, span)
-                })?
-            }
-        }))
-    }
-
-    fn range(&mut self, arguments: &[Expr], span: Span) -> Unrolled<Operand> {
-        let mut bounds = [0, 0, 1];
-        for (bound, argument) in
-            bounds[usize::from(arguments.len() == 1)..].iter_mut().zip(arguments)
-        {
-            *bound = self.known_number(argument, "the bounds of a `range`")?;
+    pub(super) fn note_change(&mut self, global: &str) {
+        if !self.calls.results.is_empty() && self.functions.reads.contains(global) {
+            self.calls.results = HashMap::default();
         }
-        let [start, stop, step] = bounds;
-        if step == 0 {
-            return Err(self.fail(Term::FALSE, span, Problem::ZeroStep));
+    }
+
+    pub(super) fn read(&mut self, name: &Name, span: Span) -> Unrolled<Operand> {
+        if let Some((_, value)) = self.bound.iter().rfind(|(bound, _)| bound == name) {
+            return Ok(value.clone());
         }
-        let stride = Stride { start, stop, step };
-        self.reserve_list(stride.len(), span)?;
-        Ok(Operand::list(stride.numbers().map(Operand::known).collect()))
-    }
-
-    fn extreme(
-        &mut self,
-        op: Op,
-        arguments: &[Expr],
-        default: Option<&Expr>,
-        span: Span,
-    ) -> Unrolled<Term> {
-        let items = match arguments {
-            [list] => self.numbers(list)?,
-            _ => arguments
-                .iter()
-                .map(|item| Ok((Term::TRUE, self.number(item)?)))
-                .collect::<Unrolled<_>>()?,
-        };
-        // An absent item counts as one that cannot win.
-        let ends = items.iter().map(|&(_, item)| self.program.range(item));
-        let loser =
-            if op == Op::Max { ends.map(|r| r.low).min() } else { ends.map(|r| r.high).max() };
-        let loser = Term::Known(loser.unwrap_or_default());
-        let (mut best, mut found) = (None, Term::FALSE);
-        for (present, item) in items {
-            let item = self.program.select(present, item, loser);
-            best = Some(best.map_or(item, |best| self.program.apply(op, best, item)));
-            found = self.program.any([found, present]);
+        let unset = || Problem::Unset { name: (**name).into() };
+        if let Some(Assignment { value, is_set, .. }) = self.assigned.get(name).cloned() {
+            let is_unset = self.program.not(is_set);
+            return self.fail_if(is_unset, Term::FALSE, span, unset).map(|()| value);
         }
-        let best = best.unwrap_or(loser);
-        if let Some(default) = default {
-            let default = self.number(default)?;
-            return Ok(self.program.select(found, best, default));
-        }
-        let empty = self.program.not(found);
-        self.fail_if(empty, Term::FALSE, span, || Problem::NothingToCompare)?;
-        Ok(best)
-    }
-
-    /// Whether `test` holds for all the items of `source` (`And`), or for any (`Or`).
-    pub(super) fn search(
-        &mut self,
-        logic: Logic,
-        source: &Expr,
-        test: &mut dyn FnMut(&mut Self, &Operand) -> Unrolled<Term>,
-    ) -> Unrolled<Term> {
-        let lazy = !matches!(source.kind, ExprKind::Comprehension { lazy: false, .. });
-        let mut undecided = Term::TRUE;
-        self.each_item(source, &mut |this, present, item| {
-            let holds = test(this, item)?;
-            let carries_on = if logic == Logic::And { holds } else { this.program.not(holds) };
-            let absent = this.program.not(present);
-            let carries_on = this.program.any([absent, carries_on]);
-            undecided = this.program.all([undecided, carries_on]);
-            Ok(if lazy { undecided } else { Term::TRUE })
-        })?;
-        Ok(if logic == Logic::And { undecided } else { self.program.not(undecided) })
-    }
-
-    /// The items of `source`, each with a flag for whether it is there.
-    fn numbers(&mut self, source: &Expr) -> Unrolled<Vec<(Term, Term)>> {
-        let mut numbers = Vec::new();
-        self.each_item(source, &mut |_, present, item| {
-            let mistake =
-                |_| Mistake::new(source.span, "this holds lists, where numbers are needed");
-            numbers.push((present, as_number(item, source.span).map_err(mistake)?));
-            check_length(numbers.len(), source.span)?;
-            Ok(Term::TRUE)
-        })?;
-        Ok(numbers)
-    }
-
-    pub(super) fn comprehension(&mut self, source: &Expr) -> Unrolled<Operand> {
-        let mut items = Vec::new();
-        self.each_item(source, &mut |_, present, item| {
-            if present != Term::TRUE {
-                return Err(depends_on_state(source.span, "the length of a list").into());
+        let frame = self.calls.running.last();
+        let is_local =
+            frame.and_then(|it| it.function.as_ref()).is_some_and(|it| it.locals.contains(name));
+        match self.globals.get(name) {
+            Some(value) if !is_local => {
+                Ok(self.calls.outer.get(name).map_or(value, |it| &it.value).clone())
             }
-            items.push(item.clone());
-            check_length(items.len(), source.span)?;
-            Ok(Term::TRUE)
-        })?;
-        self.new_list(items, source.span)
-    }
-
-    fn each_item(&mut self, source: &Expr, visit: Visit) -> Unrolled<()> {
-        if let ExprKind::Comprehension { item, clauses, .. } = &source.kind {
-            let mut running = Term::TRUE;
-            return self.each_pass(item, clauses, Term::TRUE, &mut running, visit);
-        }
-        for item in &self.list(source)?.items {
-            self.spend(1, source.span)?;
-            if visit(self, Term::TRUE, item)? == Term::FALSE {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs what lies inside `clauses`. `running` is the flag that `visit` last gave.
-    fn each_pass(
-        &mut self,
-        item: &Expr,
-        clauses: &[Clause],
-        present: Term,
-        running: &mut Term,
-        visit: Visit,
-    ) -> Unrolled<()> {
-        match clauses.split_first() {
-            None => {
-                let item = self.value(item)?;
-                *running = visit(self, present, &item)?;
-            }
-            Some((Clause::If(condition), inner)) => {
-                let holds = self.condition(condition)?;
-                let present = self.program.all([present, holds]);
-                self.provided(holds, |this| this.each_pass(item, inner, present, running, visit))?;
-            }
-            Some((Clause::For(target, list), inner)) => {
-                let outer = self.bound.len();
-                for value in &self.list(list)?.items {
-                    if *running == Term::FALSE {
-                        break;
+            None if frame.is_some() && !is_local => {
+                let mistake = Mistake::new(span, format!("the name `{name}` is not known here"));
+                let known = sorted(self.globals.keys().chain(self.assigned.keys()));
+                let order = "parameters are worked out in order, and before the state";
+                Err(match nearest(name, known) {
+                    Some(near) => {
+                        mistake.help(format!("did you mean `{near}`? If not, note that {order}"))
                     }
-                    self.spend(1, list.span)?;
-                    let pass = self.provided(*running, |this| {
-                        this.bind(target, value)?;
-                        this.each_pass(item, inner, present, running, visit)
-                    });
-                    self.bound.truncate(outer);
-                    pass?;
+                    None => {
+                        mistake.help(format!("{order}; a function sees only what its caller could"))
+                    }
                 }
+                .into())
             }
+            _ => Err(self.fail(Term::FALSE, span, unset())),
         }
-        Ok(())
     }
 
-    fn bind(&mut self, target: &Target, value: &Operand) -> Unrolled<()> {
-        self.unpack(target, value, &mut |this, name, _, _, value| {
-            this.bound.push((name.clone(), value.clone()));
-            Ok(())
-        })
+    pub(super) fn call(&mut self, call: &Call, span: Span) -> Unrolled<Operand> {
+        let Some(function) = self.functions.by_name.get(&call.name).cloned() else {
+            return self.builtin(call, span);
+        };
+        let given = call.arguments.iter().chain(call.keywords.iter().map(|it| &it.2));
+        let given = given.map(|argument| self.value(argument)).collect::<Unrolled<Vec<_>>>()?;
+        let weight = given.iter().map(Operand::weight).sum::<usize>();
+        let block = if self.calls.is_running() { &self.calls.outer } else { &self.assigned };
+        let is_rememberable = call.keywords.is_empty()
+            && weight <= MOST_REMEMBERED_WEIGHT
+            && !block
+                .keys()
+                .any(|name| self.globals.contains_key(name) && self.functions.reads.contains(name));
+        self.spend(STEPS_TO_CALL + block.len() + weight.min(MOST_REMEMBERED_WEIGHT), span)?;
+        let key = (call.name.clone(), given);
+        if let Some(result) = is_rememberable.then(|| self.calls.results.get(&key)).flatten() {
+            return Ok(result.clone());
+        }
+        let (earlier_faults, matched) = (self.faults.len(), function.matched(call, span)?);
+        let result = self.in_frame(function.definition.depth, span, |this| {
+            let mut arguments = Assigned::new();
+            for ((name, _), source) in function.definition.parameters.iter().zip(matched) {
+                let value = source
+                    .map_or_else(|default| this.value(default), |at| Ok(key.1[at].clone()))?;
+                arguments.insert(name.clone(), Assignment { value, span, is_set: Term::TRUE });
+            }
+            this.assigned = arguments;
+            this.calls.running.last_mut().expect("a frame is running").function =
+                Some(function.clone());
+            this.run_body(&function)
+        })?;
+        if is_rememberable && self.faults.len() == earlier_faults {
+            self.calls.results.insert(key, result.clone());
+        }
+        Ok(result)
+    }
+
+    fn run_body(&mut self, Function { definition, .. }: &Function) -> Unrolled<Operand> {
+        self.catching(Jump::Return, |this| {
+            this.statements(&definition.body)?;
+            let mistake = Mistake::new(
+                definition.span,
+                format!("`{}` ends with no `return`", definition.name),
+            );
+            this.refuse_if(Term::TRUE, mistake.help("return a value on every way through it"))
+        })?;
+        Ok(self.assigned[RESULT].value.clone())
+    }
+
+    /// Runs `unroll` with the caller's locals out of sight.
+    fn in_frame(
+        &mut self,
+        depth: usize,
+        call: Span,
+        unroll: impl FnOnce(&mut Self) -> Unrolled<Operand>,
+    ) -> Unrolled<Operand> {
+        if self.calls.depth + depth > DEEPEST_NESTING {
+            let message = format!(
+                "the functions that lead here are nested more than {DEEPEST_NESTING} deep in all"
+            );
+            return Err(Mistake::new(call, message).into());
+        }
+        let is_outermost = !self.calls.is_running();
+        let (bound, mut assigned) =
+            (std::mem::take(&mut self.bound), std::mem::take(&mut self.assigned));
+        if is_outermost {
+            std::mem::swap(&mut assigned, &mut self.calls.outer);
+        }
+        self.calls.running.push(Frame { function: None, call });
+        self.calls.depth += depth;
+        let mut result = unroll(self);
+        self.calls.depth -= depth;
+        self.calls.running.pop();
+        if is_outermost {
+            std::mem::swap(&mut assigned, &mut self.calls.outer);
+        }
+        (self.bound, self.assigned) = (bound, assigned);
+        if let Err(Abort::Mistake(mistake)) = &mut result {
+            mistake.calls.push(call);
+        }
+        result
     }
 }

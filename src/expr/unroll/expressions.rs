@@ -1,8 +1,10 @@
-//! Unrolls operators, choices and comparisons.
+//! Unrolls operators and choices.
 
-use super::{Abort, Unrolled, Unroller, as_list, as_number, depends_on_state};
-use crate::expr::syntax::{Logic, Relation, Subscript};
-use crate::expr::{Expr, ExprKind, Mistake, Op, Operand, Span, Term};
+use std::rc::Rc;
+
+use super::{Abort, Unrolled, Unroller, depends_on_state};
+use crate::expr::syntax::Logic;
+use crate::expr::{Expr, ExprKind, List, Mistake, Op, Operand, Span, Term};
 
 impl Unroller {
     pub fn value(&mut self, expr: &Expr) -> Unrolled<Operand> {
@@ -11,21 +13,26 @@ impl Unroller {
         match &expr.kind {
             ExprKind::Number(number) => Ok(Operand::known(*number)),
             ExprKind::Name(name) => self.read(name, span),
-            ExprKind::List(items) => {
-                let items = items.iter().map(|item| self.value(item)).collect::<Unrolled<_>>()?;
-                self.new_list(items, span)
+            ExprKind::Text(text) => Ok(Operand::Text(text.clone())),
+            ExprKind::List(items) | ExprKind::Format(items) => {
+                let items: Vec<_> =
+                    items.iter().map(|item| self.value(item)).collect::<Unrolled<_>>()?;
+                if let ExprKind::List(_) = expr.kind {
+                    self.new_list(items, span)
+                } else {
+                    self.joined(&items, span)
+                }
             }
+            ExprKind::Dict(pairs) => self.value(pairs).and_then(|pairs| self.dict(&pairs, span)),
+            ExprKind::Set(items) => self.value(items).and_then(|items| self.set(&items, span)),
             ExprKind::Not(operand) => {
                 let holds = self.condition(operand)?;
                 Ok(Operand::Number(self.program.not(holds)))
             }
             ExprKind::Arithmetic(first, rest) => {
                 rest.iter().try_fold(self.value(first)?, |left, (op, right)| {
-                    let (value, span) = (self.value(right)?, first.span.to(right.span));
-                    match (left.term(), value.term()) {
-                        (Some(a), Some(b)) => self.calculate(*op, a, b, span).map(Operand::Number),
-                        _ => self.list_arithmetic(*op, left, value, span),
-                    }
+                    let value = self.value(right)?;
+                    self.arithmetic(*op, left, value, first.span.to(right.span))
                 })
             }
             ExprKind::Comparison(first, rest) => self.comparison(first, rest).map(Operand::Number),
@@ -41,18 +48,59 @@ impl Unroller {
                 let base = self.value(base)?;
                 self.subscript(base, subscripts, span)
             }
-            ExprKind::Call { function, arguments, default } => {
-                self.call(*function, arguments, default.as_deref(), span)
-            }
-            ExprKind::Comprehension { .. } => self.comprehension(expr),
+            ExprKind::Call(call) if !self.is_builtin(call, "range") => self.call(call, span),
+            ExprKind::Call(_) | ExprKind::Comprehension { .. } => self.whole_list(expr),
         }
+    }
+
+    pub(super) fn arithmetic(
+        &mut self,
+        op: Op,
+        a: Operand,
+        b: Operand,
+        span: Span,
+    ) -> Unrolled<Operand> {
+        use Operand::{List, Number, OneOf};
+        let items = match (op, &a, &b) {
+            (_, Number(a), Number(b)) => return self.calculate(op, *a, *b, span).map(Number),
+            (Op::Add, List(a), List(b)) => {
+                self.reserve_list(a.items.len() + b.items.len(), span)?;
+                [&a.items[..], &b.items[..]].concat()
+            }
+            (Op::Mul, List(list), Number(times)) | (Op::Mul, Number(times), List(list)) => {
+                let times =
+                    times.known().ok_or_else(|| depends_on_state(span, "the length of a list"))?;
+                let length =
+                    list.items.len().saturating_mul(times.max(0).try_into().unwrap_or(usize::MAX));
+                self.reserve_list(length, span)?;
+                list.items.iter().cycle().take(length).cloned().collect()
+            }
+            (Op::Add, ..) if a.is_text() && b.is_text() => return self.joined([&a, &b], span),
+            (Op::Mul, text, times @ Number(_)) | (Op::Mul, times @ Number(_), text)
+                if text.is_text() =>
+            {
+                return self.on_text("*", &[text.clone(), times.clone()], span);
+            }
+            (_, OneOf(_), _) if !a.is_text() => {
+                return self.by_cases(&a, span, &mut |this, a| {
+                    this.arithmetic(op, a.clone(), b.clone(), span)
+                });
+            }
+            (_, _, OneOf(_)) if !b.is_text() => {
+                return self.by_cases(&b, span, &mut |this, b| {
+                    this.arithmetic(op, a.clone(), b.clone(), span)
+                });
+            }
+            _ => return Err(unworkable(&a, &b, span).into()),
+        };
+        self.new_list(items, span)
     }
 
     /// A flag for whether `expr` is true. Unlike its value, that has one shape on every branch.
     pub fn condition(&mut self, expr: &Expr) -> Unrolled<Term> {
         let ExprKind::Logic(logic, operands) = &expr.kind else {
             let value = self.value(expr)?;
-            return Ok(self.truth(&value));
+            return self.truth(&value, expr.span);
         };
         let mut so_far = Term::Known((*logic == Logic::And).into());
         for operand in operands {
@@ -77,17 +125,24 @@ impl Unroller {
             .map_or(so_far, |next| self.program.apply(op, so_far, next)))
     }
 
-    pub(super) fn truth(&mut self, value: &Operand) -> Term {
-        match value {
-            Operand::Number(term) => self.program.truth(*term),
-            Operand::List(list) => Term::Known((!list.items.is_empty()).into()),
-        }
+    pub(super) fn truth(&mut self, value: &Operand, span: Span) -> Unrolled<Term> {
+        let size = match value {
+            Operand::Number(term) => *term,
+            Operand::Joined(pieces) if pieces.items.iter().any(|it| it.term().is_some()) => {
+                Term::TRUE
+            }
+            Operand::OneOf(_) => {
+                self.number_by_cases(value, span, &mut |this, case| this.truth(case, span))?
+            }
+            _ => self.length(value, span)?,
+        };
+        Ok(self.program.truth(size))
     }
 
     /// `and` and `or` give the operand that decided them.
     fn logic(&mut self, logic: Logic, operands: &[Expr], span: Span) -> Unrolled<Operand> {
         operands[1..].iter().try_fold(self.value(&operands[0])?, |left, right| {
-            let holds = self.truth(&left);
+            let holds = self.truth(&left, span)?;
             let undecided = if logic == Logic::And { holds } else { self.program.not(holds) };
             let right = self.provided(undecided, |this| this.value(right))?;
             self.choose(undecided, right, Some(left), span)
@@ -104,7 +159,7 @@ impl Unroller {
     ) -> Unrolled<Operand> {
         match (then, otherwise) {
             (Some(then), Some(otherwise)) => self.select(flag, &then, &otherwise, span),
-            (then, otherwise) => then.or(otherwise).ok_or(Abort::AlwaysFails),
+            (then, otherwise) => then.or(otherwise).ok_or(Abort::NeverCompletes),
         }
     }
 
@@ -122,102 +177,49 @@ impl Unroller {
             (Operand::Number(a), Operand::Number(b)) => {
                 Ok(Operand::Number(self.program.select(flag, *a, *b)))
             }
-            (Operand::List(a), Operand::List(b)) if std::rc::Rc::ptr_eq(a, b) => Ok(then.clone()),
             (Operand::List(a), Operand::List(b)) if a.items.len() == b.items.len() => {
-                let items =
-                    a.items.iter().zip(&b.items).map(|(a, b)| self.select(flag, a, b, span));
-                Ok(Operand::list(items.collect::<Unrolled<_>>()?))
+                self.select_each(flag, a, b, span).map(Operand::List)
             }
-            (Operand::List(_), Operand::List(_)) => {
-                Err(depends_on_state(span, "the length of a list").into())
+            (Operand::Dict(a), Operand::Dict(b)) if a.keys == b.keys => {
+                self.spend(a.keys.weight, span)?;
+                self.select_each(flag, &a.values, &b.values, span)
+                    .map(|values| a.with_values(values))
             }
-            _ => {
-                Err(Mistake::new(span, "this is a number in some states and a list in others")
-                    .into())
+            (Operand::OneOf(a), Operand::OneOf(b)) if Rc::ptr_eq(&a.options, &b.options) => {
+                let index = self.program.select(flag, Term::Node(a.index), Term::Node(b.index));
+                Ok(Operand::option_at(index, &a.options))
             }
+            (Operand::Joined(a), Operand::Joined(b)) if a == b => Ok(then.clone()),
+            _ => self
+                .one_of(&[then, otherwise], span, |program, it| program.select(flag, it[0], it[1])),
         }
     }
 
-    fn comparison(&mut self, first: &Expr, rest: &[(Relation, Expr)]) -> Unrolled<Term> {
-        let mut left = (self.value(first)?, first.span);
-        if let [(relation @ (Relation::In | Relation::NotIn), source)] = rest {
-            let found = self.is_among(&left.0, source)?;
-            return Ok(if *relation == Relation::In { found } else { self.program.not(found) });
-        }
-        rest.iter().try_fold(Term::TRUE, |so_far, (relation, operand)| {
-            self.short_circuit(Logic::And, so_far, |this| {
-                let right = (this.value(operand)?, operand.span);
-                let holds = this.relate(*relation, &left, &right)?;
-                left = right;
-                Ok(holds)
-            })
-        })
-    }
-
-    fn relate(
+    fn select_each(
         &mut self,
-        relation: Relation,
-        (a, a_span): &(Operand, Span),
-        (b, b_span): &(Operand, Span),
-    ) -> Unrolled<Term> {
-        let holds = match relation {
-            Relation::Order(op) => {
-                self.program.apply(op, as_number(a, *a_span)?, as_number(b, *b_span)?)
-            }
-            Relation::Equal | Relation::Unequal => self.equal(a, b, *b_span)?,
-            Relation::In | Relation::NotIn => self.contains(b, a, *b_span)?,
-        };
-        let is_negated = matches!(relation, Relation::Unequal | Relation::NotIn);
-        Ok(if is_negated { self.program.not(holds) } else { holds })
-    }
-
-    /// `wanted in source`, where `source` need not be a list of one length.
-    fn is_among(&mut self, wanted: &Operand, source: &Expr) -> Unrolled<Term> {
-        let span = source.span;
-        match &source.kind {
-            ExprKind::Comprehension { .. } => {
-                self.search(Logic::Or, source, &mut |this, item| this.equal(wanted, item, span))
-            }
-            ExprKind::Subscript(base, subscripts)
-                if let [Subscript::Index(index)] = &subscripts[..] =>
-            {
-                let lists = self.list(base)?;
-                match self.index(index, lists.items.len())? {
-                    Term::Known(at) => self.contains(&lists.items[at as usize], wanted, span),
-                    Term::Node(at) => {
-                        let found =
-                            lists.items.iter().map(|list| self.contains(list, wanted, span));
-                        let found = found.collect::<Unrolled<Vec<Term>>>()?;
-                        self.spend(found.len(), span)?;
-                        Ok(self.program.pick(&found, at))
-                    }
-                }
-            }
-            _ => {
-                let list = self.value(source)?;
-                self.contains(&list, wanted, span)
-            }
+        flag: Term,
+        then: &Rc<List>,
+        otherwise: &Rc<List>,
+        span: Span,
+    ) -> Unrolled<Rc<List>> {
+        if Rc::ptr_eq(then, otherwise) {
+            return Ok(then.clone());
         }
+        let items =
+            then.items.iter().zip(&otherwise.items).map(|(a, b)| self.select(flag, a, b, span));
+        items.collect::<Unrolled<_>>().map(List::new)
     }
+}
 
-    fn contains(&mut self, list: &Operand, wanted: &Operand, span: Span) -> Unrolled<Term> {
-        let list = as_list(list.clone(), span)?;
-        self.spend(list.items.len(), span)?;
-        list.items.iter().try_fold(Term::FALSE, |found, item| {
-            self.short_circuit(Logic::Or, found, |this| this.equal(wanted, item, span))
-        })
-    }
-
-    fn equal(&mut self, a: &Operand, b: &Operand, span: Span) -> Unrolled<Term> {
-        self.spend(1, span)?;
-        match (a, b) {
-            (Operand::Number(a), Operand::Number(b)) => Ok(self.program.apply(Op::Eq, *a, *b)),
-            (Operand::List(a), Operand::List(b)) if a.items.len() == b.items.len() => {
-                a.items.iter().zip(&b.items).try_fold(Term::TRUE, |so_far, (a, b)| {
-                    self.short_circuit(Logic::And, so_far, |this| this.equal(a, b, span))
-                })
-            }
-            _ => Ok(Term::FALSE),
+fn unworkable(a: &Operand, b: &Operand, span: Span) -> Mistake {
+    let odd = if a.term().is_some() { b } else { a };
+    Mistake::new(span, format!("this operation does not work on {}", odd.kind())).help(match odd {
+        Operand::List(_) => {
+            "a list can be added to a list or multiplied by a number; `sum(x)` adds up its items"
         }
-    }
+        Operand::Dict(_) | Operand::Set(_) => "write a comprehension over its sorted items",
+        _ => {
+            "text can be added to text or multiplied by a number; `str(n)` and `int(text)` convert"
+        }
+    })
 }

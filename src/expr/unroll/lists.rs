@@ -1,11 +1,14 @@
-//! Unrolls joining, indexing and slicing, for both reading and assigning.
+//! Unrolls indexing and slicing, for both reading and assigning.
 
-use super::{Unrolled, Unroller, as_list, depends_on_state};
+use super::{Abort, Unrolled, Unroller, wrong_kind};
 use crate::expr::syntax::Subscript;
-use crate::expr::{Expr, ExprKind, Interval, Mistake, NodeId, Op, Operand, Problem, Span, Term};
+use crate::expr::{Expr, ExprKind, Interval, Mistake, Op, Operand, Problem, Span, Term};
 
 /// Copying an item is much less work than unrolling one.
 const COPIES_PER_STEP: usize = 4;
+
+/// A slice's start, stop and step.
+type Bounds = [Option<Term>; 3];
 
 /// The numbers of Python's `range(start, stop, step)`.
 #[derive(Clone, Copy)]
@@ -29,36 +32,6 @@ impl Stride {
 }
 
 impl Unroller {
-    pub(super) fn list_arithmetic(
-        &mut self,
-        op: Op,
-        a: Operand,
-        b: Operand,
-        span: Span,
-    ) -> Unrolled<Operand> {
-        let items = match (op, &a, &b) {
-            (Op::Add, Operand::List(a), Operand::List(b)) => {
-                self.reserve_list(a.items.len() + b.items.len(), span)?;
-                [&a.items[..], &b.items[..]].concat()
-            }
-            (Op::Mul, Operand::List(list), Operand::Number(times))
-            | (Op::Mul, Operand::Number(times), Operand::List(list)) => {
-                let times =
-                    times.known().ok_or_else(|| depends_on_state(span, "the length of a list"))?;
-                let length =
-                    list.items.len().saturating_mul(times.max(0).try_into().unwrap_or(usize::MAX));
-                self.reserve_list(length, span)?;
-                list.items.iter().cycle().take(length).cloned().collect()
-            }
-            _ => {
-                return Err(Mistake::new(span, "this operation does not work on a list")
-                    .help("a list can be added to a list or multiplied by a number; `sum(x)` adds up its items")
-                    .into());
-            }
-        };
-        self.new_list(items, span)
-    }
-
     pub(super) fn subscript(
         &mut self,
         mut value: Operand,
@@ -66,32 +39,71 @@ impl Unroller {
         span: Span,
     ) -> Unrolled<Operand> {
         for (position, subscript) in subscripts.iter().enumerate() {
-            let list = as_list(value, span)?;
-            value = match subscript {
-                Subscript::Slice(bounds) => {
-                    let stride = self.slice(bounds, list.items.len(), span)?;
-                    self.reserve_list(stride.len(), span)?;
-                    Operand::list(
-                        stride.numbers().map(|at| list.items[at as usize].clone()).collect(),
-                    )
-                }
-                Subscript::Index(index) => match self.index(index, list.items.len())? {
-                    Term::Known(at) => list.items[at as usize].clone(),
-                    Term::Node(at) => {
-                        let items = list.items.iter().collect();
-                        return self.pick_then(items, at, &subscripts[position + 1..], span);
+            value = match (&value, subscript) {
+                (Operand::List(list), Subscript::Index(index)) => {
+                    match self.index(index, list.items.len(), "a list")? {
+                        Term::Known(at) => list.items[at as usize].clone(),
+                        at => {
+                            return self.pick_then(
+                                list.items.iter().collect(),
+                                at,
+                                &subscripts[position + 1..],
+                                span,
+                            );
+                        }
                     }
-                },
+                }
+                (_, Subscript::Index(index)) => {
+                    let key = self.value(index)?;
+                    self.item(&value, &key, index, span)?
+                }
+                (_, Subscript::Slice(bounds)) => {
+                    let bounds = self.bounds(bounds)?;
+                    self.slice(&value, &bounds, span)?
+                }
             };
         }
         Ok(value)
+    }
+
+    /// `value[key]`, where `index` is the key's syntax.
+    fn item(
+        &mut self,
+        value: &Operand,
+        key: &Operand,
+        index: &Expr,
+        span: Span,
+    ) -> Unrolled<Operand> {
+        let items = match value {
+            Operand::Dict(dict) => return self.look_up(dict, key, None, index.span),
+            Operand::Text(text) if key.is_known() => {
+                let length = self.length(value, span)?.known().unwrap_or_default() as usize;
+                let at = self.position(key, index, length, "a text")?.known().unwrap_or_default();
+                return Ok(Operand::text(text.chars().nth(at as usize).unwrap_or_default()));
+            }
+            Operand::Set(_) | Operand::Number(_) => {
+                return Err(wrong_kind(value, "a list", span).into());
+            }
+            Operand::OneOf(_) if !value.is_text() => None,
+            _ => self.items_if_fixed(value, span)?,
+        };
+        let Some(items) = items else {
+            return self.by_cases(value, span, &mut |this, case| this.item(case, key, index, span));
+        };
+        let at = self.position(
+            key,
+            index,
+            items.items.len(),
+            if value.is_text() { "a text" } else { "a list" },
+        )?;
+        self.pick(&items.items.iter().collect::<Vec<_>>(), at, span)
     }
 
     /// `items[at]` and then `subscripts`. A grid is read as one flat list, not a row at a time.
     fn pick_then(
         &mut self,
         items: Vec<&Operand>,
-        at: NodeId,
+        at: Term,
         subscripts: &[Subscript],
         span: Span,
     ) -> Unrolled<Operand> {
@@ -99,48 +111,82 @@ impl Unroller {
             let picked = self.pick(&items, at, span)?;
             return self.subscript(picked, subscripts, span);
         };
-        let rows = rows_of(&items, span)?;
-        let width = rows[0].len();
-        match self.index(index, width)? {
+        let is_row = |item: &&Operand| matches!(item, Operand::List(_) | Operand::Text(_));
+        let rows = items.iter().copied().take_while(is_row).map(|row| self.items(row, span));
+        let rows = rows.collect::<Unrolled<Vec<_>>>()?;
+        let width = rows.first().map_or(0, |row| row.items.len());
+        if rows.len() < items.len() || rows.iter().any(|row| row.items.len() != width) {
+            let (key, mut found) = (self.value(index)?, Vec::new());
+            for (position, item) in (0..).zip(items) {
+                let here = self.program.apply(Op::Eq, at, Term::Known(position));
+                found.push(self.provided(here, |this| this.item(item, &key, index, span))?);
+            }
+            let any = found.iter().flatten().next().ok_or(Abort::NeverCompletes)?;
+            return self.pick_then(
+                found.iter().map(|it| it.as_ref().unwrap_or(any)).collect(),
+                at,
+                rest,
+                span,
+            );
+        }
+        match self.index(index, width, if items[0].is_text() { "a text" } else { "a list" })? {
             Term::Known(column) => self.pick_then(
-                rows.iter().map(|row| &row[column as usize]).collect(),
+                rows.iter().map(|row| &row.items[column as usize]).collect(),
                 at,
                 rest,
                 span,
             ),
             column => {
                 self.spend(rows.len() * width / COPIES_PER_STEP, span)?;
-                let row_start =
-                    self.program.apply(Op::Mul, Term::Node(at), Term::Known(width as i64));
+                let row_start = self.program.apply(Op::Mul, at, Term::Known(width as i64));
                 let flat = self.program.apply(Op::Add, row_start, column);
-                let cells: Vec<&Operand> = rows.into_iter().flatten().collect();
-                match flat {
-                    Term::Node(flat) => self.pick_then(cells, flat, rest, span),
-                    Term::Known(flat) => self.subscript(
-                        cells[(flat as usize).min(cells.len() - 1)].clone(),
-                        rest,
-                        span,
-                    ),
-                }
+                self.pick_then(rows.iter().flat_map(|row| &row.items).collect(), flat, rest, span)
             }
         }
     }
 
-    fn pick(&mut self, items: &[&Operand], at: NodeId, span: Span) -> Unrolled<Operand> {
+    /// `items[at]`, which is some item or other if that is outside. There must be one.
+    pub(super) fn pick(&mut self, items: &[&Operand], at: Term, span: Span) -> Unrolled<Operand> {
+        if let Term::Known(at) = at {
+            return Ok(items[(at as usize).min(items.len() - 1)].clone());
+        }
         self.spend(1 + items.len() / COPIES_PER_STEP, span)?;
         if let Some(terms) = items.iter().map(|item| item.term()).collect::<Option<Vec<Term>>>() {
             return Ok(Operand::Number(self.program.pick(&terms, at)));
         }
-        let rows = rows_of(items, span)?;
+        let rows: Option<Vec<_>> = items
+            .iter()
+            .map(|it| if let Operand::List(row) = it { Some(&row.items) } else { None })
+            .collect();
+        let Some(rows) = rows.filter(|rows| rows.iter().all(|row| row.len() == rows[0].len()))
+        else {
+            return self.one_of(items, span, |program, codes| program.pick(codes, at));
+        };
         let columns = (0..rows[0].len()).map(|column| {
             self.pick(&rows.iter().map(|row| &row[column]).collect::<Vec<_>>(), at, span)
         });
         Ok(Operand::list(columns.collect::<Unrolled<_>>()?))
     }
 
-    /// A position in a list of `length`. If it is known, it is inside the list.
-    pub(super) fn index(&mut self, index: &Expr, length: usize) -> Unrolled<Term> {
-        let written = self.number(index)?;
+    /// A position in something of `length`. If it is known, it is inside.
+    pub(super) fn index(
+        &mut self,
+        index: &Expr,
+        length: usize,
+        of: &'static str,
+    ) -> Unrolled<Term> {
+        let key = self.value(index)?;
+        self.position(&key, index, length, of)
+    }
+
+    fn position(
+        &mut self,
+        key: &Operand,
+        index: &Expr,
+        length: usize,
+        of: &'static str,
+    ) -> Unrolled<Term> {
+        let written = self.as_number(key, index.span)?;
         let at = match index.kind {
             ExprKind::Number(from_end @ ..0) => Term::Known(length as i64 + from_end),
             _ => written,
@@ -149,18 +195,52 @@ impl Unroller {
             0 => Term::TRUE,
             _ => self.program.outside(at, Interval::new(0, length as i64 - 1)),
         };
-        self.fail_if(outside, written, index.span, || Problem::Index { length })?;
+        self.fail_if(outside, written, index.span, || Problem::Index { length, of })?;
         Ok(at)
     }
 
-    fn slice(&mut self, bounds: &[Option<Expr>; 3], length: usize, span: Span) -> Unrolled<Stride> {
-        let mut known = [None; 3];
-        for (known, bound) in known.iter_mut().zip(bounds) {
-            *known = bound
-                .as_ref()
-                .map(|bound| self.known_number(bound, "the bounds of a slice"))
-                .transpose()?;
+    fn bounds(&mut self, bounds: &[Option<Expr>; 3]) -> Unrolled<Bounds> {
+        let mut terms = [None; 3];
+        for (term, bound) in terms.iter_mut().zip(bounds) {
+            *term = bound.as_ref().map(|bound| self.number(bound)).transpose()?;
         }
+        Ok(terms)
+    }
+
+    fn slice(&mut self, value: &Operand, bounds: &Bounds, span: Span) -> Unrolled<Operand> {
+        if let Some(open) = bounds.iter().flatten().find(|bound| bound.known().is_none()) {
+            let mut with = |this: &mut Self, case: &Operand| {
+                this.slice(
+                    value,
+                    &bounds.map(|it| if it == Some(*open) { case.term() } else { it }),
+                    span,
+                )
+            };
+            let sliced = self.by_cases(&Operand::Number(*open), span, &mut with);
+            return sliced.map_err(|abort| {
+                if let Abort::Mistake(_) = abort { open_bounds(span).into() } else { abort }
+            });
+        } else if matches!(value, Operand::Dict(_) | Operand::Set(_)) {
+            return Err(wrong_kind(value, "a list", span).into());
+        }
+        let Some(list) = self.items_if_fixed(value, span)? else {
+            return self.by_cases(value, span, &mut |this, case| this.slice(case, bounds, span));
+        };
+        let stride = self.stride(bounds, list.items.len(), span)?;
+        self.reserve_list(stride.len(), span)?;
+        let items = stride.numbers().map(|at| &list.items[at as usize]);
+        if value.is_text() {
+            self.joined(items, span)
+        } else {
+            Ok(Operand::list(items.cloned().collect()))
+        }
+    }
+
+    fn stride(&mut self, bounds: &Bounds, length: usize, span: Span) -> Unrolled<Stride> {
+        if bounds.iter().flatten().any(|bound| bound.known().is_none()) {
+            return Err(open_bounds(span).into());
+        }
+        let known = bounds.map(|bound| bound?.known());
         let (length, step) = (length as i64, known[2].unwrap_or(1));
         let (first, end) = match step {
             0 => return Err(self.fail(Term::FALSE, span, Problem::ZeroStep)),
@@ -186,10 +266,29 @@ impl Unroller {
         span: Span,
     ) -> Unrolled<Operand> {
         let Some((subscript, rest)) = subscripts.split_first() else { return Ok(new.clone()) };
-        let mut items = as_list(old, span)?.items.clone();
+        let mut items = match (&old, subscript) {
+            (Operand::List(list), _) => list.items.clone(),
+            (Operand::Dict(dict), Subscript::Index(index)) => {
+                let key = self.value(index)?;
+                let inner = if rest.is_empty() {
+                    new.clone()
+                } else {
+                    self.look_up(dict, &key, None, index.span)?
+                };
+                let changed = self.replace(inner, rest, new, span)?;
+                return self.with_entry(dict, &key, changed, span);
+            }
+            _ if old.is_text() => {
+                let mistake = Mistake::new(span, "a text cannot be changed in place");
+                return Err(mistake
+                    .help("keep its characters in a list, as `list(text)` gives them")
+                    .into());
+            }
+            _ => return Err(wrong_kind(&old, "a list of one length", span).into()),
+        };
         self.spend(items.len() / COPIES_PER_STEP, span)?;
         match subscript {
-            Subscript::Index(index) => match self.index(index, items.len())? {
+            Subscript::Index(index) => match self.index(index, items.len(), "a list")? {
                 Term::Known(at) => {
                     items[at as usize] =
                         self.replace(items[at as usize].clone(), rest, new, span)?
@@ -213,8 +312,9 @@ impl Unroller {
                 .into());
             }
             Subscript::Slice(bounds) => {
-                let stride = self.slice(bounds, items.len(), span)?;
-                let new = as_list(new.clone(), span)?;
+                let bounds = self.bounds(bounds)?;
+                let (stride, new) =
+                    (self.stride(&bounds, items.len(), span)?, self.items(new, span)?);
                 if stride.step == 1 {
                     self.reserve_list(new.items.len(), span)?;
                     items.splice(
@@ -240,22 +340,7 @@ impl Unroller {
     }
 }
 
-/// The items of each of `lists`, which the state chooses among, so they must be of one length.
-fn rows_of<'a>(lists: &[&'a Operand], span: Span) -> Result<Vec<&'a [Operand]>, Mistake> {
-    let mut rows: Vec<&[Operand]> = Vec::with_capacity(lists.len());
-    for list in lists {
-        let Operand::List(list) = list else {
-            return Err(Mistake::new(
-                span,
-                "this is a number in some states, where a list is needed",
-            ));
-        };
-        if rows.first().is_some_and(|first| first.len() != list.items.len()) {
-            return Err(depends_on_state(span, "the length of a list")
-                .help("the state chooses among these lists, so pad them to one length, or make a move for each \
-                 with `for = { here = \"range(n)\", to = \"doors[here]\" }` and `when = \"room == here\"`"));
-        }
-        rows.push(&list.items);
-    }
-    Ok(rows)
+fn open_bounds(span: Span) -> Mistake {
+    Mistake::new(span, "the bounds of this slice cannot depend on the state")
+        .help("loop over positions, as in `any(x[i] for i in range(start, stop))`")
 }

@@ -1,16 +1,24 @@
 //! Runs syntax on terms instead of numbers, leaving a program with no loops and no branches.
 
+mod builtins;
 mod calls;
+mod cases;
+mod comparisons;
+mod dicts;
 mod expressions;
 mod lists;
+mod loops;
 mod statements;
+mod texts;
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::value::List;
-use super::{Expr, Fallible, Hazard, Mistake, Name, Op, Operand, Problem, Program, Span, Term};
+use super::{
+    Expr, Fallible, Functions, Hazard, List, Mistake, Name, Op, Operand, Problem, Program, Span,
+    Term,
+};
 use crate::Pacer;
 
 const MOST_STEPS: usize = 30_000_000;
@@ -22,8 +30,8 @@ const DEEPEST_LIST: usize = 32;
 #[derive(Debug)]
 pub(crate) enum Abort {
     Mistake(Box<Mistake>),
-    /// Whatever gets here meets a fault, which is already recorded.
-    AlwaysFails,
+    /// Whatever gets here meets a fault, or a jump such as `return`, which is already recorded.
+    NeverCompletes,
 }
 
 impl From<Mistake> for Abort {
@@ -40,7 +48,11 @@ pub(crate) struct Unroller {
     pub program: Program,
     /// If this stops the work, the mistake that results is only a means of unwinding.
     pub pacer: Pacer,
+    pub functions: Rc<Functions>,
     globals: HashMap<Name, Operand>,
+    calls: calls::Calls,
+    /// The running loops, passes of loops and functions, which a statement may jump out of.
+    exits: Vec<statements::Exit>,
     /// What the running block has assigned, which hides the globals.
     assigned: statements::Assigned,
     /// The names of the running comprehensions, which hide all others.
@@ -54,6 +66,7 @@ pub(crate) struct Unroller {
 
 impl Unroller {
     pub fn define(&mut self, name: &Name, value: Operand) {
+        self.note_change(name);
         match self.globals.get_mut(name) {
             Some(old) => *old = value,
             None => drop(self.globals.insert(name.clone(), value)),
@@ -61,6 +74,7 @@ impl Unroller {
     }
 
     pub fn forget(&mut self, name: &str) {
+        self.note_change(name);
         self.globals.remove(name);
     }
 
@@ -72,7 +86,7 @@ impl Unroller {
     ) -> Result<Fallible<T>, Mistake> {
         let value = match unroll(self) {
             Ok(value) => value,
-            Err(Abort::AlwaysFails) => fallback,
+            Err(Abort::NeverCompletes) => fallback,
             Err(Abort::Mistake(mistake)) => return Err(*mistake),
         };
         let faults = std::mem::take(&mut self.faults);
@@ -110,15 +124,26 @@ impl Unroller {
             return Ok(());
         }
         let when = self.program.all(self.path.iter().copied().chain([flag]));
-        self.faults.push(Hazard { when, problem: problem(), culprit, span });
+        self.faults.push(Hazard {
+            when,
+            problem: problem(),
+            culprit,
+            span,
+            calls: self.calls.spans(),
+        });
         self.faults_recorded += 1;
         self.spend(self.path.len(), span)?;
-        if flag == Term::TRUE { Err(Abort::AlwaysFails) } else { Ok(()) }
+        if flag == Term::TRUE { Err(Abort::NeverCompletes) } else { Ok(()) }
+    }
+
+    /// Like [`fail_if`](Self::fail_if), for a message that quotes no number.
+    pub fn refuse_if(&mut self, flag: Term, mistake: Mistake) -> Unrolled<()> {
+        self.fail_if(flag, Term::FALSE, mistake.span, || Problem::Worded(mistake.into()))
     }
 
     /// Records that evaluation fails whenever it gets here.
     fn fail(&mut self, culprit: Term, span: Span, problem: Problem) -> Abort {
-        self.fail_if(Term::TRUE, culprit, span, || problem).err().unwrap_or(Abort::AlwaysFails)
+        self.fail_if(Term::TRUE, culprit, span, || problem).err().unwrap_or(Abort::NeverCompletes)
     }
 
     /// Unrolls what is reached only where `flag` holds. Gives `None` if that never completes.
@@ -134,7 +159,7 @@ impl Unroller {
         let result = unroll(self);
         self.path.pop();
         match result {
-            Err(Abort::AlwaysFails) => Ok(None),
+            Err(Abort::NeverCompletes) => Ok(None),
             other => other.map(Some),
         }
     }
@@ -160,39 +185,37 @@ impl Unroller {
     }
 
     fn new_list(&mut self, items: Vec<Operand>, span: Span) -> Unrolled<Operand> {
-        let value = Operand::list(items);
-        check_length(value.weight(), span)?;
-        match &value {
-            Operand::List(list) if list.depth > DEEPEST_LIST => {
-                Err(Mistake::too_large(span, DEEPEST_LIST, "levels of lists").into())
-            }
-            _ => Ok(value),
-        }
+        Ok(bounded(Operand::list(items), span)?)
     }
 
     pub fn number(&mut self, expr: &Expr) -> Unrolled<Term> {
-        Ok(as_number(&self.value(expr)?, expr.span)?)
+        let value = self.value(expr)?;
+        self.as_number(&value, expr.span)
     }
 
-    fn list(&mut self, expr: &Expr) -> Unrolled<Rc<List>> {
-        Ok(as_list(self.value(expr)?, expr.span)?)
+    pub fn as_number(&mut self, value: &Operand, span: Span) -> Unrolled<Term> {
+        match value {
+            Operand::Number(term) => Ok(*term),
+            Operand::OneOf(one) if one.options.items.iter().any(|it| it.term().is_some()) => {
+                self.number_by_cases(value, span, &mut |this, it| this.as_number(it, span))
+            }
+            _ if value.is_text() => {
+                Err(wrong_kind(value, "a number", span).help("`int(text)` reads a number").into())
+            }
+            _ => Err(wrong_kind(value, "a number", span).into()),
+        }
     }
 
-    /// A list that must not depend on the inputs.
-    pub fn known_list(&mut self, expr: &Expr) -> Unrolled<Rc<List>> {
-        let list = self.list(expr)?;
-        self.spend(list.weight / 8, expr.span)?;
-        if !list.items.iter().all(Operand::is_known) {
+    /// The items of something that must not depend on the inputs.
+    pub fn known_items(&mut self, expr: &Expr) -> Unrolled<Rc<List>> {
+        let value = self.value(expr)?;
+        self.spend(value.weight() / 8, expr.span)?;
+        if !value.is_known() {
             return Err(Mistake::new(expr.span, "this list cannot depend on the state")
                 .help("list every possible value, and choose among them with `when`")
                 .into());
         }
-        Ok(list)
-    }
-
-    /// A number that must not depend on the inputs; `what` is the subject of the message.
-    fn known_number(&mut self, expr: &Expr, what: &str) -> Unrolled<i64> {
-        Ok(self.number(expr)?.known().ok_or_else(|| depends_on_state(expr.span, what))?)
+        self.items(&value, expr.span)
     }
 
     /// `a op b` on numbers, with the faults that it can meet.
@@ -220,20 +243,22 @@ fn check_length(length: usize, span: Span) -> Result<(), Mistake> {
     Ok(())
 }
 
-fn as_number(value: &Operand, span: Span) -> Result<Term, Mistake> {
-    value.term().ok_or_else(|| Mistake::new(span, "this is a list, where a number is needed"))
+/// Refuses a value that is too large, or too deep to walk by recursion.
+fn bounded(value: Operand, span: Span) -> Result<Operand, Mistake> {
+    check_length(value.weight(), span)?;
+    if value.depth() > DEEPEST_LIST {
+        return Err(Mistake::too_large(span, DEEPEST_LIST, "levels of lists"));
+    }
+    Ok(value)
 }
 
-fn as_list(value: Operand, span: Span) -> Result<Rc<List>, Mistake> {
-    match value {
-        Operand::List(list) => Ok(list),
-        Operand::Number(_) => Err(Mistake::new(span, "this is a number, where a list is needed")),
-    }
+fn wrong_kind(value: &Operand, needed: &str, span: Span) -> Mistake {
+    Mistake::new(span, format!("this is {}, where {needed} is needed", value.kind()))
 }
 
 fn depends_on_state(span: Span, what: &str) -> Mistake {
     Mistake::new(span, format!("{what} cannot depend on the state")).help(
-        "loop over a fixed range and filter inside `all`, `any`, `max`, `min` or `sum`, \
+        "use it directly in a `for`, or in `all`, `any`, `len`, `max`, `min` or `sum`, \
          as in `sum(x[i] for i in range(n) if i < k)`",
     )
 }

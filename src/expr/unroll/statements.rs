@@ -1,10 +1,11 @@
-//! Unrolls assignments. Both arms of an `if` run, and what they leave is merged.
+//! Unrolls statements. Both arms of an `if` run, and what they leave is merged; so is what each
+//! `break`, `continue` and `return` leaves.
 
 use std::collections::BTreeMap;
 
-use super::{Abort, Unrolled, Unroller, as_list};
+use super::{Abort, Unrolled, Unroller};
 use crate::expr::syntax::{Subscript, Target};
-use crate::expr::{Expr, Mistake, Name, Operand, Problem, Span, Statement, Term};
+use crate::expr::{Expr, Mistake, Name, Operand, Span, Statement, Term};
 
 const STEPS_TO_MERGE_A_NAME: usize = 16;
 
@@ -16,7 +17,26 @@ pub(crate) struct Assignment {
     /// Where it was last assigned.
     pub span: Span,
     /// A flag, since a local may be set on only one arm of an `if`.
-    is_set: Term,
+    pub(super) is_set: Term,
+}
+
+/// Where a function's result is assigned. No local can have this name.
+pub(super) const RESULT: &str = "return";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Jump {
+    Break,
+    Continue,
+    Return,
+}
+
+/// Where one kind of jump lands.
+pub(super) struct Exit {
+    jump: Jump,
+    /// The place in the path of the flag that no such jump has been made.
+    slot: usize,
+    /// What each jump leaves, and a flag that it is made unless an earlier one was.
+    made: Vec<(Term, Assigned)>,
 }
 
 type Store<'a> =
@@ -30,20 +50,7 @@ impl Unroller {
         result.map(|()| assigned)
     }
 
-    pub(super) fn read(&mut self, name: &Name, span: Span) -> Unrolled<Operand> {
-        if let Some((_, value)) = self.bound.iter().rfind(|(bound, _)| bound == name) {
-            return Ok(value.clone());
-        }
-        let unset = || Problem::Unset { name: (**name).into() };
-        if let Some(Assignment { value, is_set, .. }) = self.assigned.get(name).cloned() {
-            let is_unset = self.program.not(is_set);
-            self.fail_if(is_unset, Term::FALSE, span, unset)?;
-            return Ok(value);
-        }
-        self.globals.get(name).cloned().ok_or_else(|| self.fail(Term::FALSE, span, unset()))
-    }
-
-    fn statements(&mut self, block: &[Statement]) -> Unrolled<()> {
+    pub(super) fn statements(&mut self, block: &[Statement]) -> Unrolled<()> {
         block.iter().try_for_each(|statement| match statement {
             Statement::Assign(targets, value) => {
                 let value = self.value(value)?;
@@ -54,7 +61,67 @@ impl Unroller {
                 self.assign(target, &value)
             }
             Statement::If(arms, otherwise) => self.conditional(arms, otherwise),
+            Statement::For(target, list, body) => self.repetition(target, list, body),
+            Statement::Break(span) => self.jump(Jump::Break, self.assigned.clone(), *span),
+            Statement::Continue(span) => self.jump(Jump::Continue, self.assigned.clone(), *span),
+            Statement::Return(value @ Expr { span, .. }) => {
+                let result =
+                    Assignment { value: self.value(value)?, span: *span, is_set: Term::TRUE };
+                self.jump(Jump::Return, [(RESULT.into(), result)].into(), *span)
+            }
         })
+    }
+
+    fn repetition(&mut self, target: &Target, list: &Expr, body: &[Statement]) -> Unrolled<()> {
+        let items = self.all_items(list)?;
+        self.catching(Jump::Break, |this| {
+            items.iter().try_for_each(|(present, item)| {
+                this.spend(STEPS_TO_MERGE_A_NAME / 2, list.span)?;
+                this.catching(Jump::Continue, |this| {
+                    if *present != Term::TRUE {
+                        let absent = this.program.not(*present);
+                        this.provided(absent, |this| {
+                            this.jump(Jump::Continue, this.assigned.clone(), list.span)
+                        })?;
+                    }
+                    this.assign(target, item).and_then(|()| this.statements(body))
+                })
+            })
+        })
+    }
+
+    /// Runs `body`, and goes on from its end or from wherever it made such a `jump`.
+    pub(super) fn catching(
+        &mut self,
+        jump: Jump,
+        body: impl FnOnce(&mut Self) -> Unrolled<()>,
+    ) -> Unrolled<()> {
+        self.exits.push(Exit { jump, slot: self.path.len(), made: Vec::new() });
+        self.path.push(Term::TRUE);
+        let result = body(self);
+        self.path.pop();
+        let mut outcomes = self.exits.pop().map(|exit| exit.made).unwrap_or_default();
+        match result {
+            Ok(()) if outcomes.is_empty() => return Ok(()),
+            Ok(()) => outcomes.push((Term::TRUE, std::mem::take(&mut self.assigned))),
+            Err(Abort::NeverCompletes) => {}
+            Err(mistake) => return Err(mistake),
+        }
+        self.go_on_from(outcomes)
+    }
+
+    fn jump(&mut self, jump: Jump, left: Assigned, span: Span) -> Unrolled<()> {
+        self.spend(self.path.len() + left.len() * STEPS_TO_MERGE_A_NAME, span)?;
+        let exit = self
+            .exits
+            .iter_mut()
+            .rfind(|exit| exit.jump == jump)
+            .expect("the parser checks its place");
+        let is_made = self.program.all(self.path[exit.slot + 1..].iter().copied());
+        exit.made.push((is_made, left));
+        let stays = self.program.not(is_made);
+        self.path[exit.slot] = self.program.all([self.path[exit.slot], stays]);
+        Err(Abort::NeverCompletes)
     }
 
     fn assign(&mut self, target: &Target, value: &Operand) -> Unrolled<()> {
@@ -62,6 +129,14 @@ impl Unroller {
             let old = if subscripts.is_empty() { value.clone() } else { this.read(name, span)? };
             let value = this.replace(old, subscripts, value, span)?;
             this.assigned.insert(name.clone(), Assignment { value, span, is_set: Term::TRUE });
+            Ok(())
+        })
+    }
+
+    /// Gives the names of a move's `for` their values.
+    pub fn define_all(&mut self, target: &Target, value: &Operand) -> Unrolled<()> {
+        self.unpack(target, value, &mut |this, name, _, _, value| {
+            this.define(name, value.clone());
             Ok(())
         })
     }
@@ -82,9 +157,14 @@ impl Unroller {
                         format!("{} values are needed here, but {given} is given", targets.len()),
                     )
                 };
-                let list = as_list(value.clone(), *span).map_err(|_| mismatch("one number"))?;
+                if let Operand::Number(_) = value {
+                    return Err(mismatch("one number").into());
+                }
+                let list = self.items(value, *span)?;
                 if list.items.len() != targets.len() {
-                    return Err(mismatch(&format!("a list of {}", list.items.len())).into());
+                    return Err(
+                        mismatch(&format!("{} of {}", value.kind(), list.items.len())).into()
+                    );
                 }
                 self.spend(targets.len(), *span)?;
                 targets
@@ -117,7 +197,12 @@ impl Unroller {
             let fails = self.program.not(holds);
             undecided = self.program.all([undecided, fails]);
         }
-        let (_, mut merged) = outcomes.pop().ok_or(Abort::AlwaysFails)?;
+        self.go_on_from(outcomes)
+    }
+
+    /// Goes on from the first of `outcomes` whose flag holds, or else from the last.
+    fn go_on_from(&mut self, mut outcomes: Vec<(Term, Assigned)>) -> Unrolled<()> {
+        let (_, mut merged) = outcomes.pop().ok_or(Abort::NeverCompletes)?;
         while let Some((holds, outcome)) = outcomes.pop() {
             merged = self.merge(holds, outcome, merged)?;
         }
@@ -131,8 +216,9 @@ impl Unroller {
             if merged.contains_key(name) {
                 continue;
             }
+            let global = self.globals.get(name).filter(|_| !self.calls.is_running());
             let [(a, a_is_set), (b, b_is_set)] =
-                [&then, &otherwise].map(|arm| match (arm.get(name), self.globals.get(name)) {
+                [&then, &otherwise].map(|arm| match (arm.get(name), global) {
                     (Some(assignment), _) => (assignment.value.clone(), assignment.is_set),
                     (None, Some(unchanged)) => (unchanged.clone(), Term::TRUE),
                     (None, None) => (latest.value.clone(), Term::FALSE),

@@ -3,12 +3,18 @@
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
+use crate::puzzle::variable::Variable;
+
 pub(crate) struct River {
     pub places: Vec<String>,
     /// For each place, the places that the boat can go to from it, in ascending order.
     pub routes: Vec<Vec<usize>>,
     pub seats: i64,
     pub travellers: Vec<Traveller>,
+    /// The puzzle's own `[state]`.
+    pub(super) variables: Vec<Variable>,
+    /// The text of `when`, if there is one.
+    pub condition: Option<String>,
     pub(super) reasons: Vec<String>,
     /// For each load that breaks a rule in the boat, its position in `reasons`.
     pub(super) forbidden_loads: HashMap<Load, usize>,

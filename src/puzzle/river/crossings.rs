@@ -1,11 +1,11 @@
 //! Lowers a river: one move for each route and each load that the boat may carry.
 
-use super::Share;
-use super::cast::{Load, Traveller};
-use super::read::{Scope, Setup, no_goal_in_a_river, read};
+use super::cast::{Load, River, Share, Traveller};
+use super::read::{Scope, Setup, read};
 use crate::expr::{Abort, Fallible, Mistake, Op, Operand, Program, Term, Unroller};
 use crate::puzzle::Move;
-use crate::puzzle::lowering::{Form, Lowering, RuleBook, cost};
+use crate::puzzle::lowering::{Form, Lowering, RuleBook, cost, flag};
+use crate::puzzle::phrase::Phrase;
 use crate::puzzle::rules::Caption;
 use crate::puzzle::table::{Entry, Read, Table};
 
@@ -13,83 +13,49 @@ const MOST_LOADS: usize = 500_000;
 const STEPS_TO_DEFINE_A_NAME: usize = 4;
 
 pub(in crate::puzzle) fn lower(lowering: &mut Lowering, file: Table, entry: Entry) -> Read<Form> {
-    if let Some(goal) = file.get("goal") {
-        return Err(no_goal_in_a_river(goal));
+    if let Some(moves) = file.get("move") {
+        return Err(Mistake::new(moves.key_span, "a river's moves are its crossings").help(
+            "use `when` and `do` under `[river]`; a puzzle with moves of its own has no `[river]`",
+        ));
     }
-    if let Some(extra) = ["state", "move", "forbid"].into_iter().find_map(|key| file.get(key)) {
-        return Err(Mistake::new(extra.key_span, format!("a river puzzle has no `{}` table", extra.key))
-            .help("its rules go under `[river.forbid]`; a puzzle with its own state and moves has no `[river]`"));
-    }
-    let mut setup = read(lowering, entry.table()?)?;
-
-    let start = setup.start();
-    let start_terms: Vec<Term> = start.iter().copied().map(Term::Known).collect();
-    let unroller = &mut lowering.unroller;
-    RuleBook::check_start(unroller, |unroller, book| {
-        setup.try_on_land(unroller, book, &start_terms)
-    })?;
-    let forbidden = RuleBook::fill(unroller, |unroller, book| {
-        setup.try_on_land(unroller, book, &setup.inputs)
-    })?;
-    let goal = setup.goal(&mut unroller.program);
+    let mut setup = read(lowering, file, entry.table()?)?;
+    let Lowering { unroller, inputs, .. } = lowering;
+    let start: Vec<Term> = setup.start.iter().copied().map(Term::Known).collect();
+    RuleBook::check_start(unroller, |unroller, book| setup.try_rules(unroller, book, &start))?;
+    let forbidden =
+        RuleBook::fill(unroller, |unroller, book| setup.try_rules(unroller, book, inputs))?;
+    let goal = match &setup.goal {
+        Some(goal) => flag(unroller, goal)?,
+        None => Fallible::sure(setup.all_have_arrived(&mut unroller.program, inputs)),
+    };
+    let sorting = setup.variables.sorting(unroller, inputs)?;
 
     let loads = setup.allowed_loads(unroller)?;
     for (from, destinations) in setup.river.routes.iter().enumerate() {
         for &to in destinations {
+            for (name, place) in setup.ends.iter().zip([from, to]) {
+                name.iter().for_each(|it| {
+                    lowering.unroller.define(it, Operand::text(&setup.river.places[place]))
+                });
+            }
             for (load, cost) in &loads {
-                let crossing = setup.crossing(&mut lowering.unroller.program, load, cost, from, to);
-                lowering.add_move(crossing, setup.span)?;
+                let crossing = setup.crossing(lowering, load, cost.as_ref(), [from, to])?;
+                crossing.map_or(Ok(()), |crossing| lowering.add_move(crossing, setup.span))?;
             }
         }
     }
-    Ok(Form { start, goal: Some(Fallible::sure(goal)), forbidden, look: Box::new(setup.river) })
+    setup.names.iter().chain(setup.ends.iter().flatten()).for_each(|name| lowering.forget(name));
+    let Setup { river, start, variables, .. } = setup;
+    let look = Box::new(River { variables: variables.into_notation(), ..river });
+    Ok(Form { start, goal: Some(goal), forbidden, sorting, look })
 }
 
 impl Setup {
-    fn last_place(&self) -> usize {
-        self.river.places.len() - 1
-    }
-
-    fn start(&self) -> Vec<i64> {
-        let mut start = vec![0];
-        for traveller in &self.river.travellers {
-            match &traveller.members {
-                Some(members) => start.extend(members.iter().map(|_| traveller.start as i64)),
-                None => start.extend(
-                    (0..self.last_place())
-                        .map(|place| traveller.count * i64::from(place == traveller.start)),
-                ),
-            }
-        }
-        start
-    }
-
-    /// [`River::count_at`](super::River::count_at), over terms.
-    fn count_at(
-        &self,
-        program: &mut Program,
-        state: &[Term],
-        traveller: &Traveller,
-        member: usize,
-        place: usize,
-    ) -> Term {
-        let own = &state[traveller.first_input..];
-        if traveller.members.is_some() {
-            program.apply(Op::Eq, own[member], Term::Known(place as i64))
-        } else if place < self.last_place() {
-            own[place]
-        } else {
-            own[..place].iter().fold(Term::Known(traveller.count), |rest, &count| {
-                program.apply(Op::Sub, rest, count)
-            })
-        }
-    }
-
-    fn goal(&self, program: &mut Program) -> Term {
+    fn all_have_arrived(&self, program: &mut Program, state: &[Term]) -> Term {
         let mut arrived = Vec::new();
         for traveller in &self.river.travellers {
             for member in 0..traveller.member_count() {
-                let there = self.count_at(program, &self.inputs, traveller, member, traveller.goal);
+                let there = self.river.term_at(program, state, traveller, member, traveller.goal);
                 arrived.push(program.apply(
                     Op::Eq,
                     there,
@@ -107,37 +73,64 @@ impl Setup {
         mut count: impl FnMut(&mut Program, usize, usize) -> Term,
     ) -> Read<()> {
         for (kind, (name, traveller)) in self.names.iter().zip(&self.river.travellers).enumerate() {
-            let mut count = |member| Operand::Number(count(&mut unroller.program, kind, member));
-            let value = match &traveller.members {
-                Some(members) => Operand::list((0..members.len()).map(count).collect()),
-                None => count(0),
-            };
+            let value = traveller.in_group(|member| count(&mut unroller.program, kind, member));
             unroller.define(name, value);
         }
-        unroller.spend(self.inputs.len() + self.names.len() * STEPS_TO_DEFINE_A_NAME, self.span)
+        unroller.spend(self.start.len() + self.names.len() * STEPS_TO_DEFINE_A_NAME, self.span)
     }
 
-    fn try_on_land(
+    fn define_load(&self, unroller: &mut Unroller, load: &[Share]) -> Read<()> {
+        self.define_group(unroller, |_, traveller, member| {
+            let share =
+                load.iter().find(|share| (share.traveller, share.member) == (traveller, member));
+            Term::Known(share.map_or(0, |share| share.count))
+        })
+    }
+
+    /// Defines the state's names by `state`, and tries every rule but those for the boat.
+    fn try_rules(
         &self,
         unroller: &mut Unroller,
         book: &mut RuleBook,
         state: &[Term],
     ) -> Result<(), Abort> {
+        let values: Vec<_> =
+            self.river.values(&mut unroller.program, state).take(self.columns.len()).collect();
+        for (name, value) in self.columns.iter().zip(values) {
+            name.iter().for_each(|name| unroller.define(name, value.clone()));
+        }
+        self.variables.define(unroller, state);
         for (scope, rule) in &self.rules {
-            for place in 0..=self.last_place() {
+            for place in 0..=self.river.last_place() {
                 if [Scope::Everywhere, Scope::Land, Scope::Place(place)].contains(scope) {
                     self.define_group(unroller, |program, kind, member| {
-                        self.count_at(program, state, &self.river.travellers[kind], member, place)
+                        self.river.term_at(
+                            program,
+                            state,
+                            &self.river.travellers[kind],
+                            member,
+                            place,
+                        )
                     })?;
                     book.try_rule(unroller, rule)?;
                 }
             }
         }
-        Ok(())
+        self.names.iter().for_each(|name| unroller.forget(name));
+        book.try_rules(unroller, &self.state_rules)
     }
 
-    /// The loads that have a rower and break no rule in the boat, in order, each with its cost.
-    fn allowed_loads(&mut self, unroller: &mut Unroller) -> Read<Vec<(Load, Fallible<Term>)>> {
+    /// The loads that have a rower and break no rule in the boat, in order. Each has its cost, if
+    /// there is nothing else to work out for each crossing.
+    fn allowed_loads(
+        &mut self,
+        unroller: &mut Unroller,
+    ) -> Read<Vec<(Load, Option<Fallible<Term>>)>> {
+        let reads =
+            self.cost.as_ref().map(|cost| unroller.functions.read_by(cost)).unwrap_or_default();
+        let is_plain = self.when.is_none()
+            && self.block.is_empty()
+            && !self.ends.iter().flatten().any(|it| reads.contains(it));
         let travellers = self.river.travellers.iter().enumerate();
         let largest: Vec<Share> = travellers
             .flat_map(|(traveller, kind)| {
@@ -162,18 +155,12 @@ impl Setup {
             if !load.iter().any(|share| self.river.travellers[share.traveller].can_row) {
                 return Ok(());
             }
-            self.define_group(unroller, |_, traveller, member| {
-                let share = load
-                    .iter()
-                    .find(|share| (share.traveller, share.member) == (traveller, member));
-                Term::Known(share.map_or(0, |share| share.count))
-            })?;
+            self.define_load(unroller, load)?;
             match self.rule_broken_in_boat(unroller, load)? {
                 Some(rule) => drop(self.river.forbidden_loads.insert(load.clone(), rule)),
-                None => allowed.push((
-                    load.clone(),
-                    unroller.checked(Term::FALSE, |unroller| cost(unroller, self.cost.as_ref()))?,
-                )),
+                None => {
+                    allowed.push((load.clone(), is_plain.then(|| self.cost(unroller)).transpose()?))
+                }
             }
             Ok(())
         })?;
@@ -184,52 +171,95 @@ impl Setup {
         for (position, (scope, rule)) in self.rules.iter().enumerate() {
             if matches!(scope, Scope::Everywhere | Scope::Boat) {
                 let broken = unroller.constant(|unroller| unroller.condition(&rule.when));
-                if broken.map_err(|mistake| {
-                    mistake.context(format!("with {} aboard", self.river.load_name(load)))
-                })? == Term::TRUE
-                {
-                    return Ok(Some(position));
+                let aboard =
+                    |it: Mistake| it.context(format!("with {} aboard", self.river.load_name(load)));
+                let sees_group = || {
+                    unroller.functions.read_by(&rule.when).iter().any(|it| self.names.contains(it))
+                };
+                match broken.map_err(aboard)? {
+                    Term::TRUE => return Ok(Some(position)),
+                    // One that looks only at the state has been tried on land.
+                    Term::Node(_) if *scope == Scope::Boat || sees_group() => {
+                        return Err(Mistake::new(
+                            rule.when.span,
+                            "a rule for the boat sees only who is aboard",
+                        )
+                        .help("add `on = \"land\"`, or put it in `when` under `[river]`"));
+                    }
+                    _ => {}
                 }
             }
         }
         Ok(None)
     }
 
+    fn cost(&self, unroller: &mut Unroller) -> Read<Fallible<Term>> {
+        unroller.checked(Term::FALSE, |unroller| cost(unroller, self.cost.as_ref()))
+    }
+
+    /// The move, unless `when` never allows it.
     fn crossing(
         &self,
-        program: &mut Program,
+        Lowering { unroller, inputs, .. }: &mut Lowering,
         load: &[Share],
-        cost: &Fallible<Term>,
-        from: usize,
-        to: usize,
-    ) -> Move {
-        let mut when = vec![program.apply(Op::Eq, self.inputs[0], Term::Known(from as i64))];
+        cost: Option<&Fallible<Term>>,
+        [from, to]: [usize; 2],
+    ) -> Read<Option<Move>> {
+        let (when, writes) = self.carrying(&mut unroller.program, inputs, load, [from, to]);
+        let (mut when, mut writes) = (Fallible::sure(when), Fallible::sure(writes));
+        if cost.is_none() {
+            self.define_load(unroller, load)?;
+            let is_ready = unroller.program.all(when.value.iter().copied());
+            let allows = unroller.checked(Some(Term::FALSE), |unroller| {
+                self.when.as_ref().map_or(Ok(Some(Term::TRUE)), |it| {
+                    unroller.provided(is_ready, |unroller| unroller.condition(it))
+                })
+            })?;
+            let holds = allows.value.unwrap_or(Term::FALSE);
+            if holds == Term::FALSE && allows.faults.is_empty() {
+                return Ok(None);
+            }
+            when = allows.map(|_| [when.value, unroller.program.conjuncts(holds)].concat());
+            let own = unroller.checked(Vec::new(), |it| {
+                self.variables.writes(it, inputs, &self.block, &when.value)
+            })?;
+            writes = own.map(|own| [writes.value, own].concat());
+        }
+        let (name, short) = (
+            Phrase::plain(self.river.move_name(load, to)),
+            Some(self.river.short_move_name(load, from, to)),
+        );
+        let cost = cost.map_or_else(|| self.cost(unroller), |cost| Ok(cost.clone()))?;
+        Ok(Some(Move { when, writes, caption: cost.map(|cost| Caption { name, short, cost }) }))
+    }
+
+    /// The flags that the boat and the load are ready, and the writes that take them across.
+    fn carrying(
+        &self,
+        program: &mut Program,
+        inputs: &[Term],
+        load: &[Share],
+        [from, to]: [usize; 2],
+    ) -> (Vec<Term>, Vec<(usize, Term)>) {
+        let mut when = vec![program.apply(Op::Eq, inputs[0], Term::Known(from as i64))];
         let mut writes = vec![(0, Term::Known(to as i64))];
         for share in load {
             let traveller = &self.river.travellers[share.traveller];
-            let waiting = self.count_at(program, &self.inputs, traveller, share.member, from);
+            let waiting = self.river.term_at(program, inputs, traveller, share.member, from);
             when.push(program.apply(Op::Ge, waiting, Term::Known(share.count)));
             if traveller.members.is_some() {
                 writes.push((traveller.first_input + share.member, Term::Known(to as i64)));
                 continue;
             }
             for (place, change) in [(from, -share.count), (to, share.count)] {
-                if place < self.last_place() {
+                if place < self.river.last_place() {
                     let input = traveller.first_input + place;
-                    writes.push((
-                        input,
-                        program.apply(Op::Add, self.inputs[input], Term::Known(change)),
-                    ));
+                    writes
+                        .push((input, program.apply(Op::Add, inputs[input], Term::Known(change))));
                 }
             }
         }
-        let short = Some(self.river.short_move_name(load, from, to));
-        let caption = cost.clone().map(|cost| Caption {
-            short,
-            cost,
-            ..Caption::new(self.river.move_name(load, to))
-        });
-        Move { when: Fallible::sure(when), writes: Fallible::sure(writes), caption }
+        (when, writes)
     }
 }
 

@@ -41,6 +41,7 @@ impl Notation for River {
                 ),
             }
         }
+        columns.extend(self.variables.columns());
         columns
     }
 
@@ -57,9 +58,10 @@ impl Notation for River {
                     .for_each(|(place, code)| *code = self.count_at(state, kind, 0, place)),
             }
         }
+        self.variables.read_codes(state, codes.into_slice());
     }
 
-    /// As in `MMM XX [boat] | X`.
+    /// As in `MMM XX [boat] | X`, or `MMM XX [boat] | X; tired=2` with variables.
     fn write_label(&self, state: &[i64], label: &mut String) {
         for place in 0..self.places.len() {
             label.push_str(if place > 0 { " | " } else { "" });
@@ -71,6 +73,10 @@ impl Notation for River {
                 (false, true) => drop(label.pop()),
                 (false, false) => label.push_str("(nobody)"),
             }
+        }
+        if !self.variables.is_empty() {
+            label.push_str("; ");
+            self.variables.write_label(state, label);
         }
     }
 
@@ -85,7 +91,16 @@ impl Notation for River {
         };
         let places =
             self.places.iter().enumerate().map(|(place, name)| (name.clone(), present(place)));
-        Scene::River { places: places.collect(), boat: self.boat(state) }
+        let variables = self.variables.iter().map(|variable| {
+            let mut value = String::new();
+            variable.write_value(state, &mut value);
+            (variable.name.clone(), value)
+        });
+        Scene::River {
+            places: places.collect(),
+            boat: self.boat(state),
+            variables: variables.collect(),
+        }
     }
 
     fn river(&self) -> Option<&River> {

@@ -1,10 +1,11 @@
 //! Reads the `[river]` table.
 
-use foldhash::HashMap;
+use crate::puzzle::state::Variables;
+use foldhash::{HashMap, HashSet};
 
 use super::River;
 use super::cast::Traveller;
-use crate::expr::{Expr, Interval, Mistake, Name, Role, Span, Term, normal_name};
+use crate::expr::{Expr, Interval, Mistake, Name, Role, Span, Statement, normal_name};
 use crate::puzzle::lowering::{Lowering, Prohibition};
 use crate::puzzle::table::{Entry, Read, Table};
 
@@ -24,32 +25,123 @@ pub(super) struct Setup {
     pub river: River,
     /// What expressions call each traveller: `big_monkey` for "big monkey".
     pub names: Vec<Name>,
-    pub inputs: Vec<Term>,
+    pub start: Vec<i64>,
+    pub variables: Variables,
+    /// What expressions call each of the [`whereabouts`](River::whereabouts), unless that is taken.
+    pub columns: Vec<Option<Name>>,
+    /// `source` and `destination`, unless they are taken.
+    pub ends: [Option<Name>; 2],
+    pub goal: Option<Expr>,
     pub rules: Vec<(Scope, Prohibition)>,
+    /// Those under the file's own `[forbid]`, which see the whole state.
+    pub state_rules: Vec<Prohibition>,
+    pub when: Option<Expr>,
+    pub block: Vec<Statement>,
     pub cost: Option<Expr>,
     pub span: Span,
 }
 
-pub(super) fn read(lowering: &mut Lowering, table: Table) -> Read<Setup> {
-    if let Some(goal) = table.get("goal") {
-        return Err(no_goal_in_a_river(goal));
+/// Names are declared from the widest use to the narrowest, so each expression sees only its own.
+pub(super) fn read(lowering: &mut Lowering, file: Table, table: Table) -> Read<Setup> {
+    table.allow(&[
+        "seats",
+        "rowers",
+        "places",
+        "routes",
+        "cost",
+        "when",
+        "do",
+        "travellers",
+        "forbid",
+    ])?;
+    let (mut river, entries) = cast(lowering, file, table)?;
+    let mut start = river.start();
+    let variables = Variables::read(lowering, file, &mut start)?;
+    let names: Vec<Name> = entries.iter().map(|entry| name_for(entry.key)).collect();
+    let taken: HashSet<&Name> = names.iter().collect();
+    let declare_if_free = |lowering: &mut Lowering, name: Name, what| {
+        let is_free = lowering.names.is_free(&name) && !taken.contains(&name);
+        (is_free && lowering.names.declare(name.clone(), table.span, Role::Fixed(what)).is_ok())
+            .then_some(name)
+    };
+
+    let sees_columns =
+        ["goal", "forbid", "show", "define"].iter().any(|key| file.get(key).is_some())
+            || ["when", "do", "cost", "forbid"].iter().any(|key| table.get(key).is_some());
+    let columns = river.whereabouts().take_while(|_| sees_columns);
+    let columns = columns
+        .map(|it| declare_if_free(lowering, name_for(&river.name_of(it)), "a state column"))
+        .collect();
+    river.places.iter().for_each(|place| lowering.names.expect_text(place));
+    for name in &names {
+        let example = name_for(&format!("{name}_{}", river.places[0]));
+        let hint = format!(
+            "a traveller's name counts them in a group; here, write a state column such as `{example}`"
+        );
+        lowering.names.hints.insert(name.to_string(), hint);
     }
-    table.allow(&["seats", "rowers", "places", "routes", "cost", "travellers", "forbid"])?;
+    let (goal, state_rules) = lowering.goal_and_rules(file)?;
+
+    for (name, entry) in names.iter().zip(&entries) {
+        lowering.names.declare(name.clone(), entry.key_span, Role::Fixed("a traveller"))?;
+    }
+    let places: Vec<&str> = river.places.iter().map(String::as_str).collect();
+    let rules = table.named("forbid")?.into_iter().map(|entry| rule(lowering, entry, &places));
+    let rules: Vec<(Scope, Prohibition)> = rules.collect::<Read<_>>()?;
+    river.reasons = rules.iter().map(|(_, rule)| rule.why.clone()).collect();
+
+    let ends =
+        ["source", "destination"].map(|name| declare_if_free(lowering, name.into(), "a place"));
+    lowering.names.check_functions()?;
+    let [when, cost] =
+        ["when", "cost"].map(|key| table.get(key).map(|it| lowering.expr(it)).transpose());
+    let block = table.get("do").map_or(Ok(Vec::new()), |code| lowering.block(&code.text()?))?;
+    let (when, cost, span) = (when?, cost?, table.span);
+    Ok(Setup {
+        river,
+        names,
+        start,
+        variables,
+        columns,
+        ends,
+        goal,
+        rules,
+        state_rules,
+        when,
+        block,
+        cost,
+        span,
+    })
+}
+
+fn name_for(words: &str) -> Name {
+    normal_name(&words.replace([' ', '-'], "_"))
+}
+
+/// The places and the travellers, and each traveller's entry.
+fn cast<'a>(
+    lowering: &mut Lowering,
+    file: Table,
+    table: Table<'a>,
+) -> Read<(River, Vec<Entry<'a>>)> {
     let seats = lowering.number(table.require("seats", "a river")?, 0)?;
     let places = table.get("places").map_or(Ok(vec!["left", "right"]), places)?;
-    let mut inputs = lowering.inputs(1, Interval::new(0, places.len() as i64 - 1), table.span)?;
+    lowering.add_inputs(1, Interval::new(0, places.len() as i64 - 1), table.span)?;
 
     let entries = table.named("travellers")?;
     if entries.is_empty() {
         return Err(Mistake::new(table.span, "a river needs someone in `[river.travellers]`"));
     }
-    let travellers = entries.iter().map(|&entry| traveller(lowering, entry, &places, &mut inputs));
-    let mut travellers: Vec<Traveller> = travellers.collect::<Read<_>>()?;
-    let names: Vec<Name> =
-        entries.iter().map(|entry| normal_name(&entry.key.replace([' ', '-'], "_"))).collect();
-    for (name, entry) in names.iter().zip(&entries) {
-        lowering.names.declare(name.clone(), entry.key_span, Role::Fixed("a traveller"))?;
+    let mut own_goals = entries.iter().filter_map(|entry| entry.table().ok()?.get("goal"));
+    if let Some(own) = own_goals.next().filter(|_| file.get("goal").is_some()) {
+        return Err(Mistake::new(
+            own.key_span,
+            "the puzzle has a `goal`, which takes the place of this one",
+        )
+        .help("say in the puzzle's `goal` where this traveller must be"));
     }
+    let travellers = entries.iter().map(|&entry| traveller(lowering, entry, &places));
+    let mut travellers: Vec<Traveller> = travellers.collect::<Read<_>>()?;
     if let Some(rowers) = table.get("rowers") {
         let keys: Vec<&str> = entries.iter().map(|entry| entry.key).collect();
         travellers.iter_mut().for_each(|traveller| traveller.can_row = false);
@@ -57,27 +149,17 @@ pub(super) fn read(lowering: &mut Lowering, table: Table) -> Read<Setup> {
             travellers[rower.choice(&keys, "a traveller")?].can_row = true;
         }
     }
-
-    let rules = table.named("forbid")?.into_iter().map(|entry| rule(lowering, entry, &places));
-    let rules: Vec<(Scope, Prohibition)> = rules.collect::<Read<_>>()?;
     let river = River {
         routes: routes(table.get("routes"), &places)?,
         places: places.into_iter().map(String::from).collect(),
         seats,
         travellers,
-        reasons: rules.iter().map(|(_, rule)| rule.why.clone()).collect(),
+        variables: Vec::new(),
+        condition: table.get("when").map(|when| when.string().unwrap_or_default().into()),
+        reasons: Vec::new(),
         forbidden_loads: HashMap::default(),
     };
-    let cost = table.get("cost").map(|cost| lowering.expr(cost)).transpose()?;
-    Ok(Setup { river, names, inputs, rules, cost, span: table.span })
-}
-
-pub(super) fn no_goal_in_a_river(goal: Entry) -> Mistake {
-    Mistake::new(
-        goal.key_span,
-        "a river has no `goal` of its own: it is solved when everyone is at their goal place",
-    )
-    .help("to change that place, write `fox = { goal = \"island\" }` under `[river.travellers]`")
+    Ok((river, entries))
 }
 
 fn places(entry: Entry<'_>) -> Read<Vec<&str>> {
@@ -112,12 +194,7 @@ fn routes(entry: Option<Entry>, places: &[&str]) -> Read<Vec<Vec<usize>>> {
     Ok((0..places.len()).map(destinations).collect())
 }
 
-fn traveller(
-    lowering: &mut Lowering,
-    entry: Entry,
-    places: &[&str],
-    inputs: &mut Vec<Term>,
-) -> Read<Traveller> {
+fn traveller(lowering: &mut Lowering, entry: Entry, places: &[&str]) -> Read<Traveller> {
     let table = entry.is_table().then(|| entry.table()).transpose()?;
     if let Some(table) = table {
         table.allow(&["count", "distinct", "start", "goal", "symbol", "names"])?;
@@ -131,10 +208,10 @@ fn traveller(
     };
     let symbol = get("symbol").map(Entry::word).transpose()?.filter(|symbol| !symbol.is_empty());
 
-    let first_input = inputs.len();
+    let first_input = lowering.inputs.len();
     let last_place = places.len() as i64 - 1;
     let (input_count, high) = if distinct { (count, last_place) } else { (last_place, count) };
-    inputs.extend(lowering.inputs(input_count, Interval::new(0, high), entry.span())?);
+    lowering.add_inputs(input_count, Interval::new(0, high), entry.span())?;
 
     let numbered =
         |stem: String| (0..count).map(|member| format!("{stem}{member}")).collect::<Vec<_>>();

@@ -1,0 +1,134 @@
+//! Works out `[text]` and `[params]`, with their settings, and tries the rules of `[refuse]` on them.
+
+use super::lowering::Lowering;
+use super::table::{Entry, Read, Table, as_plain_words};
+use crate::expr::{
+    Expr, Mistake, Name, Operand, Role, Span, Term, Text, normal_name, parse_expr, parse_template,
+};
+use crate::graph::About;
+use crate::text::one_line;
+
+const MOST_NUMBERS: usize = 1_000_000;
+
+/// A replacement for one parameter.
+pub(super) struct Override {
+    pub name: Text,
+    pub value: Text,
+}
+
+pub(super) struct Param<'a> {
+    entry: Entry<'a>,
+    is_text: bool,
+    setting: Option<&'a Override>,
+}
+
+/// One entry of `[refuse]`.
+struct Refusal {
+    why: Expr,
+    when: Expr,
+    needs: Vec<Name>,
+}
+
+/// Each parameter, texts first, with its setting if it has one.
+pub(super) fn with_settings<'a>(file: Table<'a>, settings: &'a [Override]) -> Read<Vec<Param<'a>>> {
+    let mut params = Vec::new();
+    for (key, is_text) in [("text", true), ("params", false)] {
+        params.extend(file.named(key)?.into_iter().map(|entry| Param {
+            entry,
+            is_text,
+            setting: None,
+        }));
+    }
+    for setting in settings {
+        let name = setting.name.text.trim();
+        let Some(param) =
+            params.iter_mut().find(|it| normal_name(it.entry.key) == normal_name(name))
+        else {
+            let mistake =
+                Mistake::new(setting.name.whole(), format!("the puzzle has no parameter `{name}`"));
+            return Err(mistake.suggest(name, params.iter().map(|it| it.entry.key)));
+        };
+        param.setting = Some(setting);
+    }
+    Ok(params)
+}
+
+/// Defines the parameters, each seeing the earlier ones, and enters them in `about`.
+pub(super) fn define(
+    lowering: &mut Lowering,
+    file: Table,
+    settings: &[Override],
+    about: &mut About,
+) -> Read<()> {
+    let refusals = file.named("refuse")?.into_iter().map(|entry| Refusal::read(lowering, entry));
+    let mut refusals = refusals.collect::<Read<Vec<_>>>()?.into_iter().peekable();
+    let mut weight = 0;
+    for param in with_settings(file, settings)? {
+        let (name, (value, span, is_working)) = (param.entry.name()?, param.value(lowering)?);
+        weight += value.weight();
+        if weight > MOST_NUMBERS {
+            return Err(Mistake::too_large(span, MOST_NUMBERS, "numbers in all the parameters"));
+        }
+        about.params.insert(param.entry.key.into(), value.to_json());
+        about.working.extend(is_working.then(|| param.entry.key.into()));
+        lowering.names.declare(name.clone(), param.entry.key_span, Role::Fixed("a parameter"))?;
+        lowering.unroller.define(&name, value);
+        // A rule is tried as early as it can be, before a later parameter trips over what it refuses.
+        while let Some(rule) =
+            refusals.next_if(|it| !it.needs.iter().any(|it| lowering.names.is_free(it)))
+        {
+            rule.check(lowering)?;
+        }
+    }
+    refusals.try_for_each(|rule| rule.check(lowering))
+}
+
+impl Param<'_> {
+    /// Its value, where that was written, and whether it is only a working value.
+    fn value(&self, lowering: &mut Lowering) -> Read<(Operand, Span, bool)> {
+        let setting = self.setting.map(|setting| &setting.value);
+        if self.is_text {
+            let text = setting.map_or_else(|| self.entry.string(), |it| Ok(&it.text))?;
+            let text = text.replace("\r\n", "\n").trim_end_matches('\r').replace('\r', "\n");
+            return Ok((
+                Operand::text(text),
+                setting.map_or(self.entry.span(), Text::whole),
+                false,
+            ));
+        }
+        let expr = match setting {
+            None => lowering.operand(self.entry)?,
+            Some(setting) => {
+                let expr =
+                    parse_expr(setting).and_then(|it| lowering.names.check_expr(&it).map(|()| it));
+                let held_text = self.entry.string().is_ok_and(|it| it.starts_with(['\'', '"']));
+                expr.map_err(|it| if held_text { as_plain_words(&setting.text, it) } else { it })?
+            }
+        };
+        let value = lowering.unroller.constant(|unroller| unroller.value(&expr))?;
+        let is_simple = value.depth() <= 1 && !matches!(value, Operand::Dict(_) | Operand::Set(_));
+        let is_given = setting.is_some()
+            || (is_simple && lowering.unroller.functions.read_by(&expr).is_empty());
+        Ok((value, expr.span, !is_given))
+    }
+}
+
+impl Refusal {
+    fn read(lowering: &Lowering, entry: Entry) -> Read<Self> {
+        let (why, when) = (parse_template(&entry.key_text())?, entry.expr()?);
+        let needs = [&why, &when]
+            .into_iter()
+            .flat_map(|it| lowering.unroller.functions.read_by(it))
+            .collect();
+        Ok(Self { why, when, needs })
+    }
+
+    fn check(&self, Lowering { names, unroller, .. }: &mut Lowering) -> Read<()> {
+        names.check_expr(&self.when).and_then(|()| names.check_expr(&self.why))?;
+        if unroller.constant(|unroller| unroller.condition(&self.when))? == Term::FALSE {
+            return Ok(());
+        }
+        let why = unroller.constant(|unroller| unroller.value(&self.why))?.to_text();
+        Err(Mistake::new(self.when.span, one_line(&why[..why.floor_char_boundary(1000)])))
+    }
+}
