@@ -8,6 +8,21 @@ use fastrand::Rng;
 /// Every list has this length.
 pub const LENGTH: usize = 3;
 
+/// The functions that generated code calls.
+pub const FUNCTIONS: &str = "
+def first_above(items, bound):
+    for position, item in enumerate(items):
+        if item > bound:
+            return position
+    return -1
+
+def mark(n):
+    if n < 0: return 'low'
+    return 'odd' if n % 2 else 'even'
+
+def fuel_left(): return fuel
+";
+
 /// The value of each name. A number is a list of one.
 pub type Scope = HashMap<&'static str, Vec<i64>>;
 
@@ -52,6 +67,11 @@ fn calculate(symbol: &str, a: i64, b: i64) -> Option<i64> {
     result.try_into().ok()
 }
 
+pub fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort();
+    items
+}
+
 pub struct Writer {
     pub rng: Rng,
     /// The names that hold one number.
@@ -86,7 +106,7 @@ impl Writer {
         }
         let [Code { text: x, read: a }, Code { text: y, read: b }] =
             [(); 2].map(|()| self.number(depth - 1));
-        match self.rng.u8(..16) {
+        match self.rng.u8(..19) {
             kind @ 0..7 => {
                 let symbol = match kind {
                     0..4 => self.pick(&["+", "-", "*", "&", "|", "^"]),
@@ -140,7 +160,50 @@ impl Writer {
                     a(s).and_then(|a| Some((list.read)(s)?.contains(&a).into()))
                 })
             }
-            _ => self.reduction(depth - 1),
+            15 => self.reduction(depth - 1),
+            _ => self.call_or_text(code(x, move |s| a(s)), code(y, move |s| b(s)), depth - 1),
+        }
+    }
+
+    fn call_or_text(&mut self, a: Code<i64>, b: Code<i64>, depth: u32) -> Code<i64> {
+        let (Code { text: x, read: a }, Code { text: y, read: b }) = (a, b);
+        let Code { text: list, read: items } = self.list(depth);
+        let mark = |n: i64| if n < 0 { "low" } else { ["even", "odd"][n as usize % 2] };
+        match self.rng.u8(..7) {
+            0 => code(format!("first_above({list}, {x})"), move |s| {
+                let (items, bound) = (items(s)?, a(s)?);
+                Some(items.iter().position(|&item| item > bound).map_or(-1, |at| at as i64))
+            }),
+            1 => code(format!("{list}.count({x})"), move |s| {
+                let (items, wanted) = (items(s)?, a(s)?);
+                Some(items.iter().filter(|&&item| item == wanted).count() as i64)
+            }),
+            2 => code(format!("({list} + [0]).index({x} & 1)"), move |s| {
+                let (items, wanted) = (items(s)?, a(s)? & 1);
+                Some(items.iter().chain(&[0]).position(|&item| item == wanted)? as i64)
+            }),
+            3 => code(format!("(mark({x}) < mark({y}))"), move |s| {
+                Some((mark(a(s)?) < mark(b(s)?)).into())
+            }),
+            4 => code(
+                format!(r#"({{"odd": 7, "low": {y}}}.get(mark({x}), fuel_left()))"#),
+                move |s| {
+                    let (low, key) = (b(s)?, mark(a(s)?));
+                    Some(if key == "odd" {
+                        7
+                    } else if key == "low" {
+                        low
+                    } else {
+                        s["fuel"][0]
+                    })
+                },
+            ),
+            5 => code(format!("len(mark({x}) + str({y} % 12))"), move |s| {
+                Some(format!("{}{}", mark(a(s)?), b(s)?.rem_euclid(12)).len() as i64)
+            }),
+            _ => code(format!("({list} < [{x}, {y}])"), move |s| {
+                Some((items(s)? < vec![a(s)?, b(s)?]).into())
+            }),
         }
     }
 
@@ -158,7 +221,11 @@ impl Writer {
     }
 
     /// Writes something in which a new name, which is also given, stands for an item of a list.
-    fn in_loop<T>(&mut self, depth: u32, write: impl FnOnce(&mut Self) -> T) -> (&'static str, T) {
+    pub fn in_loop<T>(
+        &mut self,
+        depth: u32,
+        write: impl FnOnce(&mut Self) -> T,
+    ) -> (&'static str, T) {
         let name = ["p", "q", "r", "s", "u"][depth as usize];
         self.numbers.push(name);
         let written = write(self);
@@ -199,7 +266,8 @@ impl Writer {
             return code("row".into(), |scope| Some(scope["row"].clone()));
         }
         let Code { text, read } = self.list(depth - 1);
-        match self.rng.u8(..4) {
+        match self.rng.u8(..5) {
+            4 => code(format!("sorted({text})"), move |s| read(s).map(sorted)),
             0 => code(format!("{text}[::-1]"), move |s| Some(read(s)?.into_iter().rev().collect())),
             1 => {
                 let last = self.number(depth - 1);

@@ -5,7 +5,7 @@ mod language;
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use language::{Code, LENGTH, Scope, Writer, code};
+use language::{Code, FUNCTIONS, LENGTH, Scope, Writer, code, sorted};
 use stategraph::graph::Value;
 use stategraph::{Error, Limits, PuzzleFile, StateGraph};
 
@@ -34,6 +34,7 @@ struct RandomPuzzle {
     goal: Code<i64>,
     forbid: Code<i64>,
     moves: Vec<Move>,
+    is_row_alike: bool,
 }
 
 const VARIABLES: [&str; 4] = ["x", "y", "row", "fuel"];
@@ -67,16 +68,22 @@ impl RandomPuzzle {
                 if writer.rng.bool() { writer.number(2) } else { code("1".into(), |_| Some(1)) };
             Move { when, block: block(&mut writer, &ranges, ""), cost }
         });
-        Self { moves: moves.collect(), ranges, goal, forbid }
+        Self { moves: moves.collect(), ranges, goal, forbid, is_row_alike: seed.is_multiple_of(3) }
     }
 
     fn text(&self) -> String {
-        let mut text =
-            format!("goal = '{}'\nforbid.rule = '{}'\n[state]\n", self.goal.text, self.forbid.text);
+        let mut text = format!(
+            "define = \"\"\"{FUNCTIONS}\"\"\"\ngoal = '{}'\nforbid.rule = '{}'\n[state]\n",
+            self.goal.text, self.forbid.text
+        );
         for name in VARIABLES {
             let ((low, high), size) = (
                 self.ranges[name],
-                if name == "row" { format!(", size = {LENGTH}") } else { String::new() },
+                if name == "row" {
+                    format!(", size = {LENGTH}, alike = {}", self.is_row_alike)
+                } else {
+                    String::new()
+                },
             );
             writeln!(
                 text,
@@ -160,6 +167,9 @@ impl RandomPuzzle {
                 after[name].iter().all(|n| (low..=high).contains(&n))
             };
             self.ranges.iter().all(in_range).then_some(())?;
+            if self.is_row_alike {
+                after.get_mut("row")?.sort();
+            }
             if (self.forbid.read)(&mut after)? == 0
                 && VARIABLES.iter().any(|name| after[name] != state[name])
             {
@@ -185,7 +195,26 @@ fn statement(writer: &mut Writer, ranges: &HashMap<&str, (i64, i64)>, indent: &s
     let fitted = |text: &str| format!("{text} % {} + {low}", high - low + 1);
     let index = if name == "row" { writer.index(1) } else { code(String::new(), |_| Some(0)) };
     let place = if name == "row" { format!("row[{}]", index.text) } else { name.into() };
-    match writer.rng.u8(..10) {
+    match writer.rng.u8(..11) {
+        10 if indent.is_empty() => {
+            let (list, jump) = (writer.list(1), writer.pick(&["break", "continue"]));
+            // The deepest name is free, since no expression is that deep.
+            let (item, (test, body)) =
+                writer.in_loop(4, |it| (it.number(1), block(it, ranges, "  ")));
+            let text =
+                format!("for {item} in {}:\n  if {}: {jump}\n{}", list.text, test.text, body.text);
+            code(text, move |s| {
+                for value in (list.read)(s)? {
+                    s.insert(item, vec![value]);
+                    match ((test.read)(s)? != 0, jump) {
+                        (true, "break") => break,
+                        (true, _) => {}
+                        (false, _) => (body.read)(s)?,
+                    }
+                }
+                Some(())
+            })
+        }
         0 | 1 if indent.len() < 4 => {
             let tests = [writer.number(2), writer.number(1)];
             let arms = [(); 3].map(|()| block(writer, ranges, &format!("{indent}  ")));
@@ -321,5 +350,49 @@ fn large_graphs_match_a_plain_search_at_any_state_width_and_thread_count() {
             let graph = pool.install(|| puzzle.explore(&Limits::default())).unwrap();
             assert!(plain(&graph) == expected, "{cells} cells up to {max}, {threads} threads");
         }
+    }
+}
+
+/// Pairs of texts in groups of every size, which move by turning one item at a time.
+#[test]
+fn pieces_that_are_alike_are_kept_sorted_as_a_plain_search_keeps_them() {
+    const TEXTS: [&str; 3] = ["rock", "paper", "scissors"];
+    let mut rng = fastrand::Rng::with_seed(1);
+    for count in 1..=11 {
+        let kinds: Vec<usize> = (0..count).map(|_| usize::from(rng.u8(..5) == 0)).collect();
+        let tidy = |state: Vec<[&'static str; 2]>| {
+            let group =
+                |kind| (0..count).filter(|&at| kinds[at] == kind).map(|at| state[at]).collect();
+            let mut groups = [0, 1].map(|kind| sorted(group(kind)).into_iter());
+            kinds.iter().map(|&kind| groups[kind].next().unwrap()).collect::<Vec<_>>()
+        };
+        let start: Vec<_> = (0..count).map(|_| [(); 2].map(|()| TEXTS[rng.usize(..3)])).collect();
+        let text = format!(
+            "params.texts = '{TEXTS:?}'\n\
+             state.x = {{ size = [{count}, 2], values = 'texts', start = '{start:?}', alike = {kinds:?} }}\n\
+             [[move]]\nfor.i = 'range({count})'\ndo = 'x[i][0] = texts[(texts.index(x[i][0]) + 1) % 3]'"
+        );
+        let mut states = vec![tidy(start)];
+        let (mut seen, mut next) = (std::collections::HashSet::from([states[0].clone()]), 0);
+        while let Some(state) = states.get(next).cloned() {
+            for at in 0..count {
+                let mut turned = state.clone();
+                turned[at][0] =
+                    TEXTS[(TEXTS.iter().position(|&it| it == state[at][0]).unwrap() + 1) % 3];
+                states.extend(Some(tidy(turned)).filter(|new| seen.insert(new.clone())));
+            }
+            next += 1;
+        }
+        let graph = PuzzleFile::from_text("alike", text)
+            .build()
+            .unwrap()
+            .explore(&Limits::default())
+            .unwrap();
+        let found: Vec<_> =
+            graph.petgraph().node_indices().map(|state| graph.values(state)).collect();
+        let texts = |state: &Vec<[&'static str; 2]>| {
+            state.as_flattened().iter().map(|it| Value::Text(it)).collect()
+        };
+        assert!(found == states.iter().map(texts).collect::<Vec<Vec<_>>>(), "{count} items");
     }
 }

@@ -156,6 +156,8 @@ impl Unroller {
                         list.kind()
                     ),
                 ),
+                None if let Operand::Dict(_) = list => Mistake::new(span, "a dict's keys cannot depend on the state")
+                    .help("the state chooses among these dicts, so give them the same keys in the same order"),
                 None => depends_on_state(span, "the length of a list"),
             }
             .into());

@@ -154,6 +154,19 @@ impl Unroller {
         if let Some(terms) = items.iter().map(|item| item.term()).collect::<Option<Vec<Term>>>() {
             return Ok(Operand::Number(self.program.pick(&terms, at)));
         }
+        if let Operand::Dict(first) = items[0] {
+            let values = items.iter().map(|item| match item {
+                Operand::Dict(dict) if dict.keys == first.keys => {
+                    Some(Operand::List(dict.values.clone()))
+                }
+                _ => None,
+            });
+            if let Some(values) = values.collect::<Option<Vec<_>>>() {
+                self.spend(items.len() * first.keys.weight, span)?;
+                let picked = self.pick(&values.iter().collect::<Vec<_>>(), at, span)?;
+                return self.items(&picked, span).map(|values| first.with_values(values));
+            }
+        }
         let rows: Option<Vec<_>> = items
             .iter()
             .map(|it| if let Operand::List(row) = it { Some(&row.items) } else { None })
