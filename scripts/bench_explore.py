@@ -61,6 +61,7 @@ WIDE_JOBS = {
     "draw": "draw {puzzle} -o {scratch}/picture.svg",
     "verify": "verify {puzzle} {scratch}/solution.txt --no-shortest",
 }
+RUSH = "rush-hour --set board=BB.C...D.CEE.DAAFGH.IIFGH.JKK.LLJ..."
 FORMATS = ["dot", "json", "states-csv", "moves-csv", "graphml"]
 
 
@@ -163,6 +164,20 @@ class Bench:
                 cells += [shown(peer), ", ".join(ratios)]
             row(classic.name, *cells)
 
+    def boards(self) -> None:
+        (states, moves), rust = self.size(RUSH.split()), self.handwritten("rush")
+        expect("hand-written Rust", "states", figure(r"(\d+) states", rust.stdout), states)
+        expect("hand-written Rust", "moves", figure(r"(\d+) moves", rust.stdout), moves)
+        heading("Job", "Time and memory", "Times as fast as the hand-written", "Times its memory")
+        row("Hand-written Rust", shown(rust), "", "")
+        for job in "explore", "explore --threads 1", "export --format states-csv":
+            ours = self.job(job, RUSH.split())
+            ratios = rust.seconds / ours.seconds, ours.peak_bytes / rust.peak_bytes
+            row(f"`{job}`", shown(ours), *(f"{ratio:.2f}" for ratio in ratios))
+        print(
+            f"\n`analyze klotski --no-count`: {shown(self.job('analyze --no-count', ['klotski']))}"
+        )
+
     def commands(self) -> None:
         tiles, rust = CLASSICS[1].puzzle.split(), self.handwritten("tiles")
         heading("On tiles", "Whole command", "Times the hand-written", "Output", "Writing")
@@ -231,6 +246,7 @@ def workload(name: str, n: int) -> Command:
 def main() -> None:
     tables = {
         "classics": Bench.classics,
+        "boards": Bench.boards,
         "commands": Bench.commands,
         "wide": Bench.wide,
         "wide-spin": Bench.wide_spin,

@@ -30,6 +30,7 @@ def explore_jobs(binary: str, scratch: Path) -> Iterator[Job]:
         yield f"explore {classic.name}, one thread", f"explore {classic.puzzle} --threads 1"
     for name in bench_explore.FORMATS:
         yield f"export {name}", f"export {bench_explore.CLASSICS[1].puzzle} --format {name}"
+    yield "explore a small board", "explore hanoi"
     yield "analyze a small puzzle", "analyze monks-and-monsters"
     for name, (n, _) in bench_explore.WIDE.items():
         puzzle = bench_explore.workload(name, n)

@@ -11,6 +11,13 @@ fn rows(text: &str) -> Vec<HashMap<String, String>> {
     csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 
+/// A board has spaces in it, so settings are parted by `;`.
+fn all_rows() -> Vec<HashMap<String, String>> {
+    let mut all = rows(include_str!("data/answers.csv"));
+    all.iter_mut().for_each(|row| _ = row.insert("set".into(), row["set"].replace(' ', ";")));
+    all.into_iter().chain(rows(include_str!("data/board-answers.csv"))).collect()
+}
+
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
@@ -22,9 +29,9 @@ fn cell(value: &Value) -> String {
 #[test]
 fn every_figure_in_the_table_is_right() {
     let limits = Limits::default();
-    for row in rows(include_str!("data/answers.csv")) {
+    for row in all_rows() {
         let case = format!("{} {}", row["puzzle"], row["set"]);
-        let settings = row["set"].split_whitespace().map(|pair| pair.split_once('=').unwrap());
+        let settings = row["set"].split(';').filter_map(|pair| pair.split_once('='));
         let file = PuzzleFile::builtin(&row["puzzle"]).unwrap();
         let file = settings.fold(file, |file, (name, value)| file.set(name, value));
         let graph = file.build().unwrap().explore(&limits).unwrap();
@@ -47,7 +54,7 @@ fn every_figure_in_the_table_is_right() {
 
 #[test]
 fn the_table_covers_every_built_in_puzzle() {
-    let rows = rows(include_str!("data/answers.csv"));
+    let rows = all_rows();
     for (name, _) in BUILT_IN {
         assert!(rows.iter().any(|row| row["puzzle"] == *name), "{name}");
     }
@@ -65,5 +72,25 @@ fn the_shortest_solution_of_the_monks_passes_through_the_expected_states() {
             let column = graph.columns().iter().position(|column| column.name == *name).unwrap();
             assert_eq!(&cell(&serde_json::to_value(graph.values(state)[column]).unwrap()), text);
         }
+    }
+}
+
+/// The figures are from plain searches in Python, written from the rules in words.
+#[test]
+fn puzzles_that_were_written_from_the_manual_alone_have_the_right_graphs() {
+    for (name, expected) in [
+        ("lunar-lockout", (255, 426, 1, 12)),
+        ("knight-swap", (18_480, 141_120, 1, 16)),
+        ("theseus", (66, 135, 1, 15)),
+        ("ferry-the-king", (20, 52, 5, 3)),
+        ("tired-rowers", (1239, 4723, 38, 5)),
+        ("lookouts", (36, 128, 1, 5)),
+    ] {
+        let limits = Limits::default().on_note(|note| panic!("{note}"));
+        let file = PuzzleFile::open(format!("tests/data/puzzles/{name}.toml")).unwrap();
+        let graph = file.build_within(&limits).unwrap().explore(&limits).unwrap();
+        let goals = graph.goals().unwrap();
+        let found = (graph.state_count(), graph.move_count(), goals.len(), graph.depth(goals[0]));
+        assert_eq!(found, expected, "{name}");
     }
 }

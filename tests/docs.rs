@@ -19,5 +19,5 @@ fn example_puzzles_have_the_states_and_goals_that_their_rules_imply() {
             (graph.state_count(), graph.goals().unwrap().len())
         })
         .collect();
-    assert_eq!(sizes, [(10, 1), (16, 1), (512, 1)]);
+    assert_eq!(sizes, [(10, 1), (16, 1), (40, 5), (512, 1), (8, 1)]);
 }

@@ -75,7 +75,14 @@ fn assert_verify_accepts_solve(source: &[&str]) {
 
 #[test]
 fn whatever_solve_writes_for_a_built_in_puzzle_is_accepted() {
-    BUILT_IN.iter().for_each(|(name, _)| assert_verify_accepts_solve(&[name]));
+    BUILT_IN
+        .iter()
+        .filter(|it| it.0 != "peg-solitaire")
+        .for_each(|(name, _)| assert_verify_accepts_solve(&[name]));
+    assert_verify_accepts_solve(&["peg-solitaire", "--set", "board=o.oo oooo oooo"]);
+    for file in std::fs::read_dir("tests/data/puzzles").unwrap() {
+        assert_verify_accepts_solve(&[file.unwrap().path().to_str().unwrap()]);
+    }
     assert_verify_accepts_solve(&["water-jugs", "--set", "target=0"]);
 }
 
@@ -423,4 +430,41 @@ fn random_sequences_of_states_are_judged_as_the_whole_graph_would_judge_them() {
             assert_eq!(found, gap.map(|n| n + 1).or(ends_wrongly.then_some(length)), "{path:?}");
         }
     }
+}
+
+#[test]
+fn moves_on_a_board_are_read_by_their_names_in_words_or_by_the_board() {
+    assert_outcomes(
+        "tic-tac-toe",
+        "claim.txt",
+        &[
+            ("x at a1\no at b1\nX at a2\nO at c1\nX at a3", "right in 5"),
+            ("X at a1\nX at b1", "wrong at 2: `X at b1` is not possible"),
+            ("X at a1\nO at z1", "did you mean `O at b1`?"),
+        ],
+    );
+    let blocked = ("1. G up 1\n2. A left 1", "wrong at 2: `A left 1` is not possible");
+    assert_outcomes("rush-hour", "claim.txt", &[blocked]);
+    // The keeper's two steps give boards that differ only in their spaces.
+    let level =
+        PuzzleFile::builtin("sokoban").unwrap().set("board", "#########/#  @  $.#/#########");
+    let rows =
+        ["#   @ $.#", "#    @$.#", "#     @*#"].map(|row| format!("#########/{row}/#########\n"));
+    let claim = Claim::read(rows.concat().as_bytes(), "claim.txt").unwrap();
+    assert_eq!(
+        in_words(claim.check_puzzle(&level.build().unwrap(), &Limits::default())),
+        "right in 3 []"
+    );
+}
+
+#[test]
+fn a_river_with_rules_of_its_own_still_says_why_in_words() {
+    let (lookouts, refusal) =
+        (include_str!("data/puzzles/lookouts.toml"), "wrong at 1: the sheep will not board, so");
+    assert_outcomes(lookouts, "claim.txt", &[("a dog and a sheep", refusal)]);
+    let table = "boat,sheep_left,dog_left,shepherd_left\nleft,3,2,1\nright,2,1,1";
+    assert_outcomes(lookouts, "claim.csv", &[(table, refusal)]);
+    let tired =
+        ("Cal and Cleo\nCal\nCal and Cora", "wrong at 3: the river's `when` is false: `all(s < 2");
+    assert_outcomes(include_str!("data/puzzles/tired-rowers.toml"), "claim.txt", &[tired]);
 }

@@ -5,6 +5,7 @@ use super::expand::{Expander, FORBIDDEN};
 use super::plan::Plan;
 use super::portrayal::Portrayal;
 use super::probe::Probe;
+use crate::expr::Term;
 use crate::graph::Cost;
 use crate::puzzle::Puzzle;
 use crate::{Pacer, Result};
@@ -47,6 +48,19 @@ impl<'a> Stepper<'a> {
             Some(_) => self.portrayal.label(&self.plan.packing.pack(state)),
             None => self.plan.rules.look.label(state),
         }
+    }
+
+    /// The position of the first of `flags` that holds.
+    pub fn first_of(
+        &self,
+        flags: impl Iterator<Item = Term>,
+        state: &[i64],
+    ) -> Result<Option<usize>> {
+        Ok(self
+            .plan
+            .probe(flags, self.pacer)?
+            .once(&self.plan.packing.pack(state))
+            .position(|flag| flag != 0))
     }
 
     /// False in every state if the puzzle sets no goal.

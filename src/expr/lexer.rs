@@ -19,12 +19,12 @@ pub(super) enum Token {
 
 const KEYWORDS: &[&str] = &[
     "and", "or", "not", "in", "if", "elif", "else", "for", "break", "continue", "def", "return",
-    "pass", "True", "False",
+    "pass", "True", "False", "None", "is",
 ];
 
 const REFUSED_KEYWORDS: &[&str] = &[
-    "None", "as", "assert", "async", "await", "class", "del", "except", "finally", "from",
-    "global", "import", "is", "lambda", "nonlocal", "raise", "try", "while", "with", "yield",
+    "as", "assert", "async", "await", "class", "del", "except", "finally", "from", "global",
+    "import", "lambda", "nonlocal", "raise", "try", "while", "with", "yield",
 ];
 
 /// Longest first, so that `**=` is not read as `*`.
@@ -161,10 +161,8 @@ fn word(name: &str) -> Result<Token, Mistake> {
         return Ok(Token::Symbol(keyword));
     }
     let help = match name {
-        "is" => "write `==` or `!=`",
         "while" => "loop over a `range` that is long enough, and `break` out of it",
         "lambda" => "write a `def` under `define`",
-        "None" => "use a number such as -1, or the empty text",
         "global" => {
             "a function cannot change the state; return the new value, and assign it in `do`"
         }

@@ -8,12 +8,13 @@ const ANY: usize = usize::MAX;
 
 /// Names, the fewest and most arguments that they take, and the keyword that they take, if any.
 /// A method has a dot before it, and its object is not counted.
-const SIGNATURES: [(&str, usize, usize, &str); 14] = [
+const SIGNATURES: [(&str, usize, usize, &str); 15] = [
     ("abs all any bool chr int len ord reversed str", 1, 1, ""),
     ("dict list set tuple", 0, 1, ""),
     ("divmod", 2, 2, ""),
     ("enumerate sum", 1, 2, "start"),
     ("max min", 1, ANY, "default"),
+    ("next", 1, 2, ""),
     ("range", 1, 3, ""),
     ("sorted", 1, 1, "reverse"),
     ("zip", 0, ANY, ""),
@@ -21,8 +22,8 @@ const SIGNATURES: [(&str, usize, usize, &str); 14] = [
     (".isalpha .isdigit .islower .isupper", 0, 0, ""),
     (".split .strip .lstrip .rstrip", 0, 1, ""),
     (".count .index .find .join .startswith .endswith", 1, 1, ""),
-    (".center .ljust .rjust", 1, 2, ""),
-    (".get .replace", 2, 2, ""),
+    (".center .ljust .rjust .get", 1, 2, ""),
+    (".replace", 2, 2, ""),
 ];
 
 /// Checks a call of what is none of the `defined` functions.
@@ -50,9 +51,10 @@ pub(super) fn check<'a>(
         });
     }
     if !(fewest..=most).contains(&count) {
-        let mistake =
-            Mistake::new(span, format!("`{name}` cannot take {}", counted(count, "argument")));
-        return Err(if &**name == ".get" { mistake.help("give a default too") } else { mistake });
+        return Err(Mistake::new(
+            span,
+            format!("`{name}` cannot take {}", counted(count, "argument")),
+        ));
     }
     Ok(())
 }
@@ -66,11 +68,11 @@ fn unknown<'a>(
         Mistake::new(*name_span, format!("`{name}` is not a {kind} of the expression language"));
     match &**name {
         "map" | "filter" => mistake.help("write a comprehension, as in `[f(x) for x in xs if x]`"),
-        ".append" => mistake.help("`x.append(item)` is a statement by itself"),
+        ".append" | ".extend" => mistake.help("it is a statement by itself, and gives no value"),
         ".format" => mistake.help("write `f'{x} and {y}'`"),
         ".copy" => mistake.help("leave it out: assigning a list copies it"),
-        ".sort" | ".reverse" | ".extend" | ".insert" | ".pop" | ".remove" => {
-            mistake.help("assign a new list, as in `x = sorted(x)` or `x = x[1:] + [item]`")
+        ".sort" | ".reverse" | ".insert" | ".pop" | ".remove" => {
+            mistake.help("assign a new list, as in `x = sorted(x)` or `x = [new if it == old else it for it in x]`")
         }
         _ => {
             let known = SIGNATURES.iter().flat_map(|it| it.0.split(' ')).chain(defined);

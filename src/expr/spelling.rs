@@ -49,6 +49,7 @@ impl Operand {
                 bracketed("{", "}", &mut dict.positions.iter().map(|key| (key, dict.get(key))))
             }
             Self::Number(Term::Known(number)) => out.plain(itoa::Buffer::new().format(*number)),
+            Self::None => out.plain("None"),
             Self::Text(text) if is_quoted => out.plain(&in_quotes(text)),
             Self::Text(text) => out.plain(text),
             Self::Joined(pieces) if !is_quoted => {

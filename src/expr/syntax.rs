@@ -18,6 +18,7 @@ pub(crate) struct Expr {
 #[derive(Clone, Debug)]
 pub(crate) enum ExprKind {
     Number(i64),
+    None,
     Text(Rc<String>),
     /// A template: the pieces, each as `str` gives it, end to end.
     Format(Vec<Expr>),
@@ -87,10 +88,21 @@ pub(crate) struct Call {
 }
 
 impl Expr {
+    /// The names that it binds, if it is a comprehension.
+    pub fn bound_names(&self) -> Vec<&Name> {
+        let ExprKind::Comprehension { clauses, .. } = &self.kind else { return Vec::new() };
+        let targets = clauses
+            .iter()
+            .filter_map(|it| if let Clause::For(target, _) = it { Some(target) } else { None });
+        targets.flat_map(Target::names).map(|(name, _)| name).collect()
+    }
+
     /// The expressions directly inside this one, as they are written.
     pub fn parts(&self) -> Vec<&Self> {
         match &self.kind {
-            ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Name(_) => Vec::new(),
+            ExprKind::Number(_) | ExprKind::None | ExprKind::Text(_) | ExprKind::Name(_) => {
+                Vec::new()
+            }
             ExprKind::Not(only) | ExprKind::Dict(only) | ExprKind::Set(only) => vec![only],
             ExprKind::Format(items) | ExprKind::List(items) | ExprKind::Logic(_, items) => {
                 items.iter().collect()

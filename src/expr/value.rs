@@ -16,6 +16,7 @@ const BYTES_PER_ITEM: usize = 8;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operand {
     Number(Term),
+    None,
     List(Rc<List>),
     Text(Rc<String>),
     /// Text that depends on the state, as pieces end to end: texts, numbers, and [`OneOf`] texts.
@@ -134,7 +135,7 @@ impl Operand {
 
     pub fn weight(&self) -> usize {
         match self {
-            Self::Number(_) | Self::OneOf(_) => 1,
+            Self::Number(_) | Self::None | Self::OneOf(_) => 1,
             Self::Text(text) => text.len() / BYTES_PER_ITEM,
             Self::List(list) | Self::Joined(list) => list.weight,
             Self::Dict(dict) | Self::Set(dict) => {
@@ -145,7 +146,7 @@ impl Operand {
 
     pub fn depth(&self) -> usize {
         match self {
-            Self::Number(_) | Self::Text(_) | Self::Joined(_) => 0,
+            Self::Number(_) | Self::None | Self::Text(_) | Self::Joined(_) => 0,
             Self::List(list) => list.depth,
             Self::Dict(dict) | Self::Set(dict) => dict.keys.depth.max(dict.values.depth),
             Self::OneOf(one) => one.options.depth - 1,
@@ -167,7 +168,7 @@ impl Operand {
     pub fn is_known(&self) -> bool {
         match self {
             Self::Number(term) => term.known().is_some(),
-            Self::Text(_) | Self::Set(_) => true,
+            Self::None | Self::Text(_) | Self::Set(_) => true,
             Self::List(list) => list.is_known,
             Self::Dict(dict) => dict.values.is_known,
             Self::Joined(_) | Self::OneOf(_) => false,
@@ -187,6 +188,7 @@ impl Operand {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Number(_) => "a number",
+            Self::None => "`None`",
             Self::List(_) => "a list",
             Self::Dict(_) => "a dict",
             Self::Set(_) => "a set",

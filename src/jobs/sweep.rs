@@ -1,9 +1,9 @@
 //! A row of figures for each combination of parameters.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, RwLock, mpsc};
+use std::sync::{Arc, Mutex, RwLock, mpsc};
 
 use serde::Serialize;
 
@@ -14,7 +14,7 @@ use crate::analysis::{Status, Summary};
 use crate::count::AllSolutions;
 use crate::export::free_names;
 use crate::puzzle::PuzzleFile;
-use crate::{Context, Error, Limit, Limits, Progress, Result};
+use crate::{Context, Error, Limit, Limits, Message, Progress, Result};
 
 /// One combination of parameters, and what came of it.
 #[derive(Debug)]
@@ -86,6 +86,15 @@ pub fn sweep(
     file.clone().set_all(&combinations.get(0))?.check_settings()?;
     let (total, is_over) = (combinations.count(), Arc::new(AtomicBool::new(false)));
     let limits = &limits.clone().started().cancel_on(Arc::clone(&is_over));
+    // The rows would all say the same.
+    let (said, outer) = (Mutex::new(HashSet::new()), limits.clone());
+    let is_new =
+        move |note: &Message| said.lock().is_ok_and(|mut said| said.insert(note.to_string()));
+    let limits = &limits.clone().on_note(move |note| {
+        if is_new(note) {
+            outer.note(note.clone())
+        }
+    });
     let options = AnalyzeOptions { no_count, no_report: true, ..Default::default() };
     let halved = limits.clone().max_new_memory(limits.memory_left() / 2);
     let (rows, next) =

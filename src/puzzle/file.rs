@@ -128,7 +128,8 @@ impl PuzzleFile {
         self.build_within(&Limits::default())
     }
 
-    /// Like [`build`](Self::build), but it can be cancelled or run out of time.
+    /// Like [`build`](Self::build), but it can be cancelled or run out of time, and
+    /// [notes](Limits::on_note) what looks like a slip, such as a comparison that can never hold.
     pub fn build_within(&self, limits: &Limits) -> Result<Puzzle> {
         const KEYS: [&str; 13] = [
             "name",
@@ -165,6 +166,11 @@ impl PuzzleFile {
                 None => general::lower(&mut lowering, table)?,
             };
             let (show, source) = (Show::read(&mut lowering, table)?, source.clone());
+            lowering
+                .unroller
+                .doubts
+                .iter()
+                .for_each(|doubt| pacer.note(source.error(doubt).to_string()));
             let Form { start, goal, forbidden, sorting, look } = form;
             let (program, moves) = (lowering.unroller.program, lowering.moves);
             let (mut columns, taken) = (look.columns(), &mut Default::default());

@@ -62,13 +62,17 @@ impl Lowering {
 
     /// Parses an expression over the names declared so far.
     pub fn expr(&self, entry: Entry) -> Read<Expr> {
+        if entry.is_table() {
+            return Err(entry.must_be("an expression in quotes, not a table"));
+        }
         let expr = entry.expr()?;
         self.names.check_expr(&expr).map(|()| expr)
     }
 
     /// The same, where the value may be text, so that plain words are a likely slip.
     pub fn operand(&self, entry: Entry) -> Read<Expr> {
-        self.expr(entry).map_err(|mistake| entry.with_word_help(mistake))
+        let expr = entry.expr().and_then(|expr| self.names.check_expr(&expr).map(|()| expr));
+        expr.map_err(|mistake| entry.with_word_help(mistake))
     }
 
     pub fn template(&self, text: &Text) -> Read<Expr> {

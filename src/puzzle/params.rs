@@ -64,7 +64,11 @@ pub(super) fn define(
     let mut refusals = refusals.collect::<Read<Vec<_>>>()?.into_iter().peekable();
     let mut weight = 0;
     for param in with_settings(file, settings)? {
-        let (name, (value, span, is_working)) = (param.entry.name()?, param.value(lowering)?);
+        // A rule that still waits for an earlier one may say why this fails.
+        let (value, span, is_working) = param.value(lowering).map_err(|mistake| {
+            refusals.by_ref().find_map(|rule| rule.verdict(lowering).ok()?).unwrap_or(mistake)
+        })?;
+        let name = param.entry.name()?;
         weight += value.weight();
         if weight > MOST_NUMBERS {
             return Err(Mistake::too_large(span, MOST_NUMBERS, "numbers in all the parameters"));
@@ -77,10 +81,10 @@ pub(super) fn define(
         while let Some(rule) =
             refusals.next_if(|it| !it.needs.iter().any(|it| lowering.names.is_free(it)))
         {
-            rule.check(lowering)?;
+            rule.verdict(lowering)?.map_or(Ok(()), Err)?;
         }
     }
-    refusals.try_for_each(|rule| rule.check(lowering))
+    refusals.try_for_each(|rule| rule.verdict(lowering)?.map_or(Ok(()), Err))
 }
 
 impl Param<'_> {
@@ -115,6 +119,9 @@ impl Param<'_> {
 
 impl Refusal {
     fn read(lowering: &Lowering, entry: Entry) -> Read<Self> {
+        if entry.is_table() {
+            return Err(entry.must_be("an expression in quotes, not a table"));
+        }
         let (why, when) = (parse_template(&entry.key_text())?, entry.expr()?);
         let needs = [&why, &when]
             .into_iter()
@@ -123,12 +130,13 @@ impl Refusal {
         Ok(Self { why, when, needs })
     }
 
-    fn check(&self, Lowering { names, unroller, .. }: &mut Lowering) -> Read<()> {
+    /// The refusal, if the rule holds.
+    fn verdict(&self, Lowering { names, unroller, .. }: &mut Lowering) -> Read<Option<Mistake>> {
         names.check_expr(&self.when).and_then(|()| names.check_expr(&self.why))?;
         if unroller.constant(|unroller| unroller.condition(&self.when))? == Term::FALSE {
-            return Ok(());
+            return Ok(None);
         }
         let why = unroller.constant(|unroller| unroller.value(&self.why))?.to_text();
-        Err(Mistake::new(self.when.span, one_line(&why[..why.floor_char_boundary(1000)])))
+        Ok(Some(Mistake::new(self.when.span, one_line(&why[..why.floor_char_boundary(1000)]))))
     }
 }

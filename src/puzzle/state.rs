@@ -281,8 +281,10 @@ impl Slot {
             0 => format!("one {noun}, since it has no `size`"),
             _ => format!("a list of {} {noun}s", lengths.join(" lists of ")),
         };
-        let mistake = Mistake::new(span, format!("`{name}` must be {wanted}, but here is {found}"));
         let is_nested = found == "a list" && !shape.is_empty();
+        let found =
+            if is_nested { "has lists for items".into() } else { format!("here is {found}") };
+        let mistake = Mistake::new(span, format!("`{name}` must be {wanted}, but {found}"));
         if is_nested {
             mistake.help("for a list of lists, give a size such as `[3, 3]`")
         } else {
@@ -360,6 +362,7 @@ fn texts(lowering: &mut Lowering, entry: Entry, count: usize) -> Read<Rc<List>> 
             "bytes in all the columns' values",
         ));
     }
+    lowering.unroller.variable_values.push(values.clone());
     if seen.is_empty() { Err(entry.must_be("at least one text")) } else { Ok(values) }
 }
 

@@ -139,8 +139,7 @@ fn short(text: &str, span: Span) -> Read<&str> {
 /// Adds the likely fix to a mistake in `text`, if that looks more like words or a board than code.
 pub(super) fn as_plain_words(text: &str, mistake: Mistake) -> Mistake {
     let is_code = text.contains(['\'', '"', '(', '[', '{', '=', '<', '>']);
-    let is_words = text.chars().all(|c| c.is_alphanumeric() || " _-.".contains(c))
-        || text.chars().count() <= 2;
+    let is_words = !text.contains(' ') || text.chars().all(|c| c.is_alphanumeric() || c == ' ');
     let fix = match text.trim() {
         _ if is_code => return mistake,
         board if board.contains('\n') => "to keep it as plain text, move it under `[text]`".into(),
@@ -149,8 +148,11 @@ pub(super) fn as_plain_words(text: &str, mistake: Mistake) -> Mistake {
         }
         _ => return mistake,
     };
-    let other = mistake.help.clone().filter(|help| help.starts_with("did you mean"));
-    mistake.help(other.map_or(fix.clone(), |other| format!("{other} Or, {fix}")))
+    let other = mistake
+        .help
+        .clone()
+        .filter(|help| !help.starts_with("the choices") && !text.contains('\n'));
+    mistake.help(other.map_or(fix.clone(), |other| format!("{other}\nor, {fix}")))
 }
 
 /// A key and its value, or an item of the array at that key.

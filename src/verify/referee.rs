@@ -83,6 +83,15 @@ impl<'a> Referee<'a> {
         Ok(attempts.collect())
     }
 
+    /// The rule that stops a crossing which the boat could otherwise make.
+    pub fn obstacle(&self, state: &[i64], name: &str) -> Result<Option<&'a str>> {
+        let (Subject::Puzzle(_, stepper), Some(river)) = (&self.subject, self.river) else {
+            return Ok(None);
+        };
+        let rules = river.obstacles(state, name);
+        Ok(stepper.borrow().first_of(rules.iter().map(|it| it.1), state)?.map(|at| rules[at].0))
+    }
+
     pub fn is_goal(&self, state: &[i64]) -> Result<bool> {
         match &self.subject {
             Subject::Puzzle(_, stepper) => stepper.borrow_mut().is_goal(state),

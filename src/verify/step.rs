@@ -154,12 +154,10 @@ impl Here<'_, '_> {
             let crossing = Crossing::from_sentence(text, vocabulary, river, self.state)?;
             let name = crossing.name(river, self.state).map_err(Halt::Fault)?;
             named = self.all_that(|attempt| attempt.name == name);
-            if let Some(condition) = river.condition.as_ref().filter(|_| named.is_empty()) {
-                let (name, here, condition) =
-                    (quoted(&name), self.quoted_label(self.state), quoted(condition.trim()));
-                return Err(Halt::Fault(format!(
-                    "{name} is not allowed from {here}, since the river's `when` is false: {condition}"
-                )));
+            if named.is_empty()
+                && let Some(reason) = self.why_stopped(&name)?
+            {
+                return Err(Halt::Fault(reason));
             }
         } else if !self.rules.has_name(text) {
             named = self.loosely_named(text);
@@ -191,6 +189,14 @@ impl Here<'_, '_> {
             Some(rule) => format!("{rule}: {name} leads to {}", self.quoted_label(&attempt.next)),
             None => format!("{name} changes nothing, so it is not a move"),
         }
+    }
+
+    fn why_stopped(&self, crossing: &str) -> crate::Result<Option<String>> {
+        let (name, here) = (quoted(crossing), self.quoted_label(self.state));
+        Ok(self
+            .rules
+            .obstacle(self.state, crossing)?
+            .map(|rule| format!("{rule}, so {name} is not allowed from {here}")))
     }
 
     fn why_unnamed(&self, text: &str) -> Halt {
@@ -229,7 +235,8 @@ impl Here<'_, '_> {
         }
         let explained = self.rules.river.and_then(|river| {
             let codes = self.rules.codes(self.state);
-            Crossing::from_cells(&step.cells, river, &codes)?.name(river, self.state).err()
+            let name = Crossing::from_cells(&step.cells, river, &codes)?.name(river, self.state);
+            name.map_or_else(Some, |name| self.why_stopped(&name).ok()?)
         });
         explained.unwrap_or_else(|| {
             let cells = step.cells.iter().map(|cell| cell.describe(self.rules.columns));

@@ -353,3 +353,24 @@ fn every_command_has_examples_a_manual_page_completions_and_its_options_in_the_d
     );
     assert_eq!(run("--version").ok(), format!("stategraph {}\n", env!("CARGO_PKG_VERSION")));
 }
+
+#[test]
+fn a_board_is_set_as_it_is_or_from_a_file_which_no_output_replaces() {
+    let folder = folder_with("level.txt", "\u{feff}  ####\r\n###  #\r\n#@$ .#\r\n######\r\n");
+    let run = |line: &str| run_in(folder.path(), line);
+    let solution = run("solve sokoban --set board=@level.txt").ok();
+    assert_says(
+        &solution,
+        &["2. right  =>   ####/###  #/#  @*#/######", "\n#  #@$ .#   # @$.#   #  @*#\n"],
+    );
+    let file = run("puzzles sokoban --set board=@level.txt").ok();
+    fs::write(folder.path().join("mine.toml"), file).unwrap();
+    assert_eq!(run("solve mine.toml").ok(), solution);
+    run("export sokoban --set board=@level.txt --format json -o level.txt")
+        .fails(2, "is the input");
+    run("solve sokoban --set board=@missing.txt").fails(2, "cannot read missing.txt");
+    run("solve sokoban --set board=@@$.").fails(2, "the walls have a gap");
+    let rows = rows(&run("sweep sokoban --set board=@level.txt,#####/#@..#/#####").ok());
+    assert_eq!((&*rows[0]["board"], &*rows[0]["shortest_length"]), ("'@level.txt", "2"));
+    assert_says(&rows[1]["error"], &["more targets than boxes"]);
+}

@@ -286,7 +286,7 @@ fn plain(graph: &StateGraph) -> Graph {
 
 #[test]
 fn random_puzzles_give_the_graph_or_the_failure_that_a_plain_reading_gives() {
-    let seeds = std::env::var("SEEDS").map_or(1500, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("SEEDS").map_or(3000, |seeds| seeds.parse().unwrap());
     let (mut failures, mut large_graphs) = (0, 0);
     for seed in 0..seeds {
         let puzzle = RandomPuzzle::new(seed);

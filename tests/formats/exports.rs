@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use stategraph::analysis::Analysis;
 use stategraph::export::{self, CsvOptions};
 use stategraph::import::Model;
-use stategraph::puzzle::{BUILT_IN, Puzzle};
+use stategraph::puzzle::Puzzle;
 use stategraph::{Error, Limits, StateGraph};
 
 use crate::{Format, exported};
@@ -49,8 +49,8 @@ fn cells(object: &Value) -> Vec<String> {
 #[test]
 fn json_and_csv_hold_the_same_graph_for_every_built_in_puzzle() {
     let exact = CsvOptions { unguarded: true, ..USUAL };
-    for (name, _) in BUILT_IN {
-        let graph = builtin(name);
+    for puzzle in crate::built_ins() {
+        let (name, graph) = (&puzzle.about().name, puzzle.explore(&Limits::default()).unwrap());
         let json = parsed(&graph);
         let list = |key: &str| json[key].as_array().unwrap().iter().map(cells).collect::<Vec<_>>();
         assert!(list("nodes") == rows(&exported(&graph, Format::States(exact))), "{name}");

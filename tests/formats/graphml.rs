@@ -1,6 +1,5 @@
 use stategraph::import::GraphFile;
-use stategraph::puzzle::{BUILT_IN, Puzzle};
-use stategraph::{Limits, PuzzleFile};
+use stategraph::{Limits, Puzzle, PuzzleFile};
 
 use crate::{Format, between, exported, moves, read, refusal};
 
@@ -13,7 +12,7 @@ fn document(inside: &str) -> String {
 #[test]
 fn our_own_file_reads_back_with_its_start_goals_and_columns() {
     let clash = "state.depth = { max = 2, start = 0 }\nmove = [{ do = 'depth = (depth + 1) % 3' }]";
-    let puzzles = BUILT_IN.iter().map(|(name, _)| Puzzle::builtin(name).unwrap());
+    let puzzles = crate::built_ins();
     let puzzles = puzzles.chain([PuzzleFile::from_text("clash", clash).build().unwrap()]);
     let mut graphs: Vec<_> = puzzles.map(|p| p.explore(&Limits::default()).unwrap()).collect();
     let odd = "source,target,move,weight\na,\"<&\"\"\n\t>\",é&amp;,0.1\na,c,,1e300\nd,a,,1\n";

@@ -53,3 +53,12 @@ fn moves(graph: &StateGraph) -> String {
     });
     each.collect::<Vec<_>>().join(" ")
 }
+
+/// Every built-in puzzle, with a board that is small enough where the usual one is not.
+fn built_ins() -> impl Iterator<Item = stategraph::Puzzle> {
+    stategraph::puzzle::BUILT_IN.iter().map(|&(name, _)| {
+        let file = stategraph::PuzzleFile::builtin(name).unwrap();
+        let file = if name == "peg-solitaire" { file.set("board", "o.oo oooo oooo") } else { file };
+        file.build().unwrap()
+    })
+}

@@ -1,6 +1,6 @@
 use stategraph::graph::Value;
 use stategraph::import::GraphFile;
-use stategraph::puzzle::{BUILT_IN, Puzzle};
+
 use stategraph::{Limits, StateGraph};
 
 use crate::{Format, between, exported, moves, read, refusal};
@@ -38,7 +38,7 @@ fn a_file_of_format_version_1_opens_whole() {
 
 #[test]
 fn exporting_our_own_file_again_gives_the_same_file() {
-    let puzzles = BUILT_IN.iter().map(|(name, _)| Puzzle::builtin(name).unwrap());
+    let puzzles = crate::built_ins();
     let mut graphs: Vec<_> = puzzles.map(|p| p.explore(&Limits::default()).unwrap()).collect();
     let odd = "source,target,move,weight\na,\"\"\"b\\\",é\u{1},0.1\na,c,,1e300\nc,a,,-2\nd,a,,1\n";
     for goals in [&[][..], &["a"], &["c"], &["d"]] {

@@ -36,7 +36,8 @@ def load_json(folder):
 
 @pytest.mark.parametrize("puzzle", BUILT_IN)
 def test_every_tool_reads_the_same_graph(stategraph, tmp_path, puzzle):
-    export_all(stategraph, tmp_path, puzzle)
+    small = ["--set=board=o.oo oooo oooo"] if puzzle == "peg-solitaire" else []
+    export_all(stategraph, tmp_path, puzzle, *small)
     graph = load_json(tmp_path)
     assert type(graph) is nx.DiGraph
     assert (len(graph), graph.size()) == (graph.graph["states"], graph.graph["moves"])

@@ -129,6 +129,11 @@ class RicherGenerator(Generator):
             lambda: f"sum(i * x for i, x in enumerate({self.list(depth)}, {self.small(0)}))",
             lambda: f"sum(x - y for x, y in zip({self.list(depth)}, {self.list(depth)}))",
             lambda: f"sum(len(k) * v for k, v in {self.dict()}.items())",
+            lambda: f"next((x for x in {self.list(depth)} if x > a){self.one_of('', ', -1')})",
+            lambda: f"{self.dict()}.get({self.text(0)}) {self.one_of('is', 'is not')} None",
+            lambda: f"([a, 1] if {self.operand(depth)} else None)[{self.small(0)}]",
+            lambda: f"len(set(table[:4]) {self.one_of(*'-&|^')} set(table[2:]))",
+            lambda: f"set(table[:{self.one_of(1, 3, 5)}]) {order} {{3, 0, -1}}",
             lambda: self.call(depth),
             lambda: self.call(depth),
         )()
@@ -302,7 +307,7 @@ def in_python(expression, functions):
             scope = {**names, "a": a, "b": b}
             exec(definitions, scope)  # noqa: S102
             values[a, b] = str(shown(eval(code, scope)))
-        except (ArithmeticError, LookupError, TypeError, ValueError):
+        except (ArithmeticError, LookupError, TypeError, ValueError, StopIteration):
             values[a, b] = None
     return values
 

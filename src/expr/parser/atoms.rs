@@ -14,6 +14,7 @@ impl Parser {
             Token::Number(number) => ExprKind::Number(number.try_into().map_err(too_large)?),
             Token::Symbol("True") => ExprKind::Number(1),
             Token::Symbol("False") => ExprKind::Number(0),
+            Token::Symbol("None") => ExprKind::None,
             Token::Quoted(_) => return self.texts(),
             Token::Name(name) if self.symbol(1) == "(" => {
                 self.next += 1;
@@ -24,7 +25,8 @@ impl Parser {
             Token::Symbol("[") => return self.bracketed("]"),
             Token::Symbol("{") => return self.braced(),
             Token::Symbol("*") => {
-                let help = "there is no starred unpacking; join lists with `+`";
+                let help =
+                    "there is no starred unpacking; write `f(x[0], x[1])`, or join lists with `+`";
                 return Err(self.unexpected("a value").help(help));
             }
             _ => return Err(self.unexpected("a value")),

@@ -74,7 +74,7 @@ impl Parser {
         Ok(self.made(ExprKind::List(items), start))
     }
 
-    fn ends_tuple(&self) -> bool {
+    pub(super) fn ends_tuple(&self) -> bool {
         matches!(
             self.peek(),
             Token::End | Token::Line(_) | Token::Symbol(")" | "]" | "}" | "=" | ";" | ":" | "in")
@@ -124,7 +124,7 @@ impl Parser {
         }
         let first = self.arithmetic(0)?;
         let mut rest = Vec::new();
-        while let Some(relation) = self.relation() {
+        while let Some(relation) = self.relation()? {
             rest.push((relation, self.arithmetic(0)?));
         }
         Ok(if rest.is_empty() {
@@ -134,20 +134,25 @@ impl Parser {
         })
     }
 
-    fn relation(&mut self) -> Option<Relation> {
-        let relation = match (self.symbol(0), self.symbol(1)) {
-            ("<", _) => Relation::Order(Op::Lt),
-            ("<=", _) => Relation::Order(Op::Le),
-            (">", _) => Relation::Order(Op::Gt),
-            (">=", _) => Relation::Order(Op::Ge),
-            ("==", _) => Relation::Equal,
-            ("!=", _) => Relation::Unequal,
-            ("in", _) => Relation::In,
-            ("not", "in") => Relation::NotIn,
-            _ => return None,
+    fn relation(&mut self) -> Parsed<Option<Relation>> {
+        let (relation, words) = match [0, 1, 2].map(|ahead| self.symbol(ahead)) {
+            ["<", ..] => (Relation::Order(Op::Lt), 1),
+            ["<=", ..] => (Relation::Order(Op::Le), 1),
+            [">", ..] => (Relation::Order(Op::Gt), 1),
+            [">=", ..] => (Relation::Order(Op::Ge), 1),
+            ["==", ..] | ["is", "None", _] => (Relation::Equal, 1),
+            ["!=", ..] => (Relation::Unequal, 1),
+            ["is", "not", "None"] => (Relation::Unequal, 2),
+            ["is", ..] => {
+                return Err(Mistake::new(self.span(), "`is` serves only for `None`")
+                    .help("write `==` or `!=`"));
+            }
+            ["in", ..] => (Relation::In, 1),
+            ["not", "in", _] => (Relation::NotIn, 2),
+            _ => return Ok(None),
         };
-        self.next += if relation == Relation::NotIn { 2 } else { 1 };
-        Some(relation)
+        self.next += words;
+        Ok(Some(relation))
     }
 
     /// Takes the operators that bind tighter than `looser`.
@@ -214,8 +219,16 @@ impl Parser {
         }
         let (name, span) = self.name()?;
         if self.symbol(0) != "(" {
-            return Err(Mistake::new(span, "attributes are not part of the expression language")
-                .help(format!("to call a method, write `.{name}()`")));
+            let help = match (&base.kind, &*name) {
+                (_, "length" | "size" | "len") => "write `len(...)`".into(),
+                (ExprKind::Name(object), _) => {
+                    format!("a name has no dot, as in `{object}_{name}`; a method has brackets")
+                }
+                _ => format!("to call a method, write `.{name}()`"),
+            };
+            return Err(
+                Mistake::new(span, "attributes are not part of the expression language").help(help)
+            );
         }
         let call = self.call(format!(".{name}").into(), span, vec![base])?;
         self.nested(|parser| parser.with_trailers(parser.made(call, start)))

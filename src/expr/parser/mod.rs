@@ -118,7 +118,9 @@ impl Parser {
             Token::Name(name)
                 if let Some((Token::Name(before), _)) = self.tokens[..self.next].last() =>
             {
-                mistake.help(format!("if that is one name, write `{before}_{name}`"))
+                mistake.help(format!(
+                    "this is read as Python; if that is one name, write `{before}_{name}`"
+                ))
             }
             _ => mistake,
         }

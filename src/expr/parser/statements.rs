@@ -4,7 +4,7 @@ use super::expressions::{operator, target};
 use super::{Parsed, Parser};
 use crate::expr::lexer::Token;
 use crate::expr::syntax::Target;
-use crate::expr::{Expr, ExprKind, Mistake, Op, Statement};
+use crate::expr::{Expr, ExprKind, Mistake, Op, Statement, signatures};
 
 impl Parser {
     /// The first line sets the margin, so a whole block may be indented to suit the file.
@@ -115,7 +115,14 @@ impl Parser {
             _ if self.eat("pass") => Ok(None),
             _ if self.eat("break") => Ok(Some(Statement::Break(span))),
             _ if self.eat("continue") => Ok(Some(Statement::Continue(span))),
-            _ if self.eat("return") => Ok(Some(Statement::Return(self.tuple()?))),
+            _ if self.eat("return") => {
+                let value = if self.ends_tuple() {
+                    Expr { kind: ExprKind::None, span }
+                } else {
+                    self.tuple()?
+                };
+                Ok(Some(Statement::Return(value)))
+            }
             _ => match self.tuple()? {
                 // A docstring.
                 Expr { kind: ExprKind::Text(_), .. }
@@ -129,12 +136,20 @@ impl Parser {
     }
 
     fn assignment(&mut self, mut last: Expr) -> Parsed<Statement> {
-        if let ExprKind::Call(call) = &last.kind
-            && let (".append", [list, item], []) =
-                (&*call.name, &call.arguments[..], &call.keywords[..])
-        {
-            let more = Expr { kind: ExprKind::List(vec![item.clone()]), span: item.span };
-            return self.update(list.clone(), Op::Add, more);
+        if let ExprKind::Call(call) = &last.kind {
+            match (&*call.name, &call.arguments[..], &call.keywords[..]) {
+                (".append", [list, item], []) => {
+                    let more = Expr { kind: ExprKind::List(vec![item.clone()]), span: item.span };
+                    return self.update(list.clone(), Op::Add, more);
+                }
+                (".extend", [list, more], []) => {
+                    return self.update(list.clone(), Op::Add, more.clone());
+                }
+                (name, ..) if name.starts_with('.') => {
+                    signatures::check(call, last.span, [].into_iter())?
+                }
+                _ => {}
+            }
         }
         if let Some((op, _)) = self.symbol(0).strip_suffix('=').and_then(operator) {
             self.next += 1;

@@ -27,6 +27,7 @@ impl Unroller {
             ("sum", [source, start @ ..]) => {
                 return self.sum(source, start.first().or(keyword), span);
             }
+            ("next", [source, default @ ..]) => return self.first(source, default.first(), span),
             ("max", arguments) => return self.extreme(Op::Max, arguments, keyword, span),
             ("min", arguments) => return self.extreme(Op::Min, arguments, keyword, span),
             (_, arguments) => {
@@ -157,7 +158,9 @@ impl Unroller {
                 return self
                     .number_by_cases(value, span, &mut |this, case| this.length(case, span));
             }
-            Operand::Number(_) => return Err(wrong_kind(value, "a list", span).into()),
+            Operand::Number(_) | Operand::None => {
+                return Err(wrong_kind(value, "a list", span).into());
+            }
         };
         Ok(Term::Known(length as i64))
     }

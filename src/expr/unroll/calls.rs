@@ -130,7 +130,10 @@ impl Unroller {
                 definition.span,
                 format!("`{}` ends with no `return`", definition.name),
             );
-            this.refuse_if(Term::TRUE, mistake.help("return a value on every way through it"))
+            this.refuse_if(
+                Term::TRUE,
+                mistake.help("return a value on every way through it, if only `None`"),
+            )
         })?;
         Ok(self.assigned[RESULT].value.clone())
     }

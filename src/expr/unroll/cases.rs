@@ -144,9 +144,12 @@ impl Unroller {
         span: Span,
         choose: impl FnOnce(&mut Program, &[Term]) -> Term,
     ) -> Unrolled<Operand> {
-        let is_open_list =
-            |it: &&&Operand| matches!(it, Operand::List(_) | Operand::Dict(_)) && !it.is_known();
-        if let Some(list) = values.iter().find(is_open_list) {
+        const MOST_OF_A_LIST: usize = 1024;
+        let is_too_open = |it: &&&Operand| {
+            matches!(it, Operand::List(_) | Operand::Dict(_))
+                && self.case_count(it) > MOST_OF_A_LIST
+        };
+        if let Some(list) = values.iter().find(is_too_open) {
             return Err(match values.iter().find(|it| it.kind() != list.kind()) {
                 Some(other) => Mistake::new(
                     span,
@@ -155,7 +158,7 @@ impl Unroller {
                         other.kind(),
                         list.kind()
                     ),
-                ),
+                ).help("give it one shape in all of them, as with `[-1, -1]` for no square"),
                 None if let Operand::Dict(_) = list => Mistake::new(span, "a dict's keys cannot depend on the state")
                     .help("the state chooses among these dicts, so give them the same keys in the same order"),
                 None => depends_on_state(span, "the length of a list"),

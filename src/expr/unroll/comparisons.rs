@@ -1,5 +1,7 @@
 //! Unrolls equality, order, membership and sorting.
 
+use std::rc::Rc;
+
 use super::{Unrolled, Unroller, wrong_kind};
 use crate::expr::syntax::{Logic, Relation, Subscript};
 use crate::expr::{Expr, ExprKind, Mistake, Op, Operand, Span, Term};
@@ -31,11 +33,37 @@ impl Unroller {
             Relation::Order(op) => {
                 self.order(op, a, b, if a.term().is_some() { *b_span } else { *a_span })?
             }
-            Relation::Equal | Relation::Unequal => self.equal(a, b, *b_span)?,
+            Relation::Equal | Relation::Unequal => {
+                self.doubt_equality(a, b, a_span.to(*b_span));
+                self.equal(a, b, *b_span)?
+            }
             Relation::In | Relation::NotIn => self.contains(b, a, *b_span)?,
         };
         let is_negated = matches!(relation, Relation::Unequal | Relation::NotIn);
         Ok(if is_negated { self.program.not(holds) } else { holds })
+    }
+
+    /// Remarks on a comparison with the state that can never hold, by its kinds or its spelling.
+    fn doubt_equality(&mut self, a: &Operand, b: &Operand, span: Span) {
+        let never = |why: String| Mistake::new(span, format!("{why}, so these are never equal"));
+        match (a, b) {
+            (Operand::OneOf(one), text @ Operand::Text(word))
+            | (text @ Operand::Text(word), Operand::OneOf(one)) => {
+                let options = &one.options.items;
+                // Only a variable's own values are surely all that were meant to be.
+                if self.variable_values.iter().any(|it| Rc::ptr_eq(it, &one.options))
+                    && !options.contains(text)
+                {
+                    let doubt = never(format!("the state never has {text} here"));
+                    self.doubt(doubt.suggest(word, options.iter().filter_map(Operand::known_text)));
+                }
+            }
+            (Operand::None, _) | (_, Operand::None) => {}
+            (Operand::OneOf(_), _) if !a.is_text() => {}
+            (_, Operand::OneOf(_)) if !b.is_text() => {}
+            _ if (a.is_known() && b.is_known()) || a.kind() == b.kind() => {}
+            _ => self.doubt(never(format!("one side is {} and the other {}", a.kind(), b.kind()))),
+        }
     }
 
     /// `wanted in source`, where `source` need not be a list of one length.
@@ -189,6 +217,12 @@ impl Unroller {
                 let ranks: Vec<Term> = table.iter().map(rank).collect();
                 let [a, b] = [0, 1].map(|side| self.program.pick(&ranks, codes[side]));
                 Ok(self.program.apply(op, a, b))
+            }
+            (Operand::Set(a), Operand::Set(b)) => {
+                self.spend(a.keys.weight + b.keys.weight, span)?;
+                let (a, b) = (&*a.positions, &*b.positions);
+                let is_nested = a.is_subset(b) || b.is_subset(a);
+                Ok(Term::Known(i64::from(is_nested) & op.apply(a.len() as i64, b.len() as i64)))
             }
             (Operand::OneOf(_), _) if !a.is_text() => {
                 self.number_by_cases(a, span, &mut |this, a| this.order(op, a, b, span))

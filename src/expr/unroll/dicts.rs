@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Unrolled, Unroller, bounded};
 use crate::expr::value::{Dict, Distinct};
-use crate::expr::{List, Mistake, Operand, Span, Term};
+use crate::expr::{List, Mistake, Op, Operand, Span, Term};
 
 impl Unroller {
     /// The dict of some pairs, or of another dict.
@@ -37,6 +37,20 @@ impl Unroller {
         }
         self.spend(2 * items.weight, span)?;
         Ok(Operand::Set(table(items.items.iter().cloned().collect(), Vec::new())))
+    }
+
+    /// The operators of sets: `-`, `&`, `|` and `^`.
+    pub(super) fn combine(&mut self, op: Op, a: &Dict, b: &Dict, span: Span) -> Unrolled<Operand> {
+        let is_kept = |item: &&Operand| {
+            let [in_a, in_b] = [a, b].map(|set| i64::from(set.positions.contains(*item)));
+            op.apply(in_a, in_b) == 1
+        };
+        let kept = self.new_list(
+            a.positions.iter().chain(b.positions.iter()).filter(is_kept).cloned().collect(),
+            span,
+        )?;
+        self.spend(a.keys.weight + b.keys.weight, span)?;
+        self.set(&kept, span)
     }
 
     fn enter(
@@ -112,7 +126,9 @@ impl Unroller {
         span: Span,
     ) -> Unrolled<Operand> {
         match (name, arguments) {
-            ("get", [key, default]) => self.look_up(dict, key, Some(default), span),
+            ("get", [key, default @ ..]) => {
+                self.look_up(dict, key, default.first().or(Some(&Operand::None)), span)
+            }
             ("keys", _) => Ok(Operand::List(dict.keys.clone())),
             ("values", _) => Ok(Operand::List(dict.values.clone())),
             _ => {

@@ -13,6 +13,7 @@ impl Unroller {
         match &expr.kind {
             ExprKind::Number(number) => Ok(Operand::known(*number)),
             ExprKind::Name(name) => self.read(name, span),
+            ExprKind::None => Ok(Operand::None),
             ExprKind::Text(text) => Ok(Operand::Text(text.clone())),
             ExprKind::List(items) | ExprKind::Format(items) => {
                 let items: Vec<_> =
@@ -60,7 +61,7 @@ impl Unroller {
         b: Operand,
         span: Span,
     ) -> Unrolled<Operand> {
-        use Operand::{List, Number, OneOf};
+        use Operand::{List, Number, OneOf, Set};
         let items = match (op, &a, &b) {
             (_, Number(a), Number(b)) => return self.calculate(op, *a, *b, span).map(Number),
             (Op::Add, List(a), List(b)) => {
@@ -74,6 +75,9 @@ impl Unroller {
                     list.items.len().saturating_mul(times.max(0).try_into().unwrap_or(usize::MAX));
                 self.reserve_list(length, span)?;
                 list.items.iter().cycle().take(length).cloned().collect()
+            }
+            (Op::Sub | Op::And | Op::Or | Op::Xor, Set(a), Set(b)) => {
+                return self.combine(op, a, b, span);
             }
             (Op::Add, ..) if a.is_text() && b.is_text() => return self.joined([&a, &b], span),
             (Op::Mul, text, times @ Number(_)) | (Op::Mul, times @ Number(_), text)
@@ -128,6 +132,14 @@ impl Unroller {
     pub(super) fn truth(&mut self, value: &Operand, span: Span) -> Unrolled<Term> {
         let size = match value {
             Operand::Number(term) => *term,
+            Operand::None => Term::FALSE,
+            Operand::List(_) if !value.is_known() => {
+                let doubt = Mistake::new(span, "this is a list, so it is true whatever it holds");
+                self.doubt(doubt.help(
+                    "write `any(...)` or `all(...)` round it, or join conditions with `and`",
+                ));
+                Term::TRUE
+            }
             Operand::Joined(pieces) if pieces.items.iter().any(|it| it.term().is_some()) => {
                 Term::TRUE
             }
@@ -142,7 +154,7 @@ impl Unroller {
     /// `and` and `or` give the operand that decided them.
     fn logic(&mut self, logic: Logic, operands: &[Expr], span: Span) -> Unrolled<Operand> {
         operands[1..].iter().try_fold(self.value(&operands[0])?, |left, right| {
-            let holds = self.truth(&left, span)?;
+            let holds = self.truth(&left, operands[0].span)?;
             let undecided = if logic == Logic::And { holds } else { self.program.not(holds) };
             let right = self.provided(undecided, |this| this.value(right))?;
             self.choose(undecided, right, Some(left), span)
@@ -218,6 +230,7 @@ fn unworkable(a: &Operand, b: &Operand, span: Span) -> Mistake {
             "a list can be added to a list or multiplied by a number; `sum(x)` adds up its items"
         }
         Operand::Dict(_) | Operand::Set(_) => "write a comprehension over its sorted items",
+        Operand::None => "test for it first, with `is not None`",
         _ => {
             "text can be added to text or multiplied by a number; `str(n)` and `int(text)` convert"
         }

@@ -81,7 +81,7 @@ impl Unroller {
                 let at = self.position(key, index, length, "a text")?.known().unwrap_or_default();
                 return Ok(Operand::text(text.chars().nth(at as usize).unwrap_or_default()));
             }
-            Operand::Set(_) | Operand::Number(_) => {
+            Operand::Set(_) | Operand::Number(_) | Operand::None => {
                 return Err(wrong_kind(value, "a list", span).into());
             }
             Operand::OneOf(_) if !value.is_text() => None,

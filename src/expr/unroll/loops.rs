@@ -63,7 +63,9 @@ impl Unroller {
                     .help("write `sorted(...)` round it")
                     .into());
             }
-            Operand::Number(_) => return Err(wrong_kind(value, "a list", span).into()),
+            Operand::Number(_) | Operand::None => {
+                return Err(wrong_kind(value, "a list", span).into());
+            }
         }))
     }
 
@@ -164,6 +166,36 @@ impl Unroller {
             Ok(Term::TRUE)
         })?;
         Ok(items)
+    }
+
+    /// The first item of `source` that is there, or else `default`.
+    pub(super) fn first(
+        &mut self,
+        source: &Expr,
+        default: Option<&Expr>,
+        span: Span,
+    ) -> Unrolled<Operand> {
+        let (mut items, mut is_missing) = (Vec::new(), Term::TRUE);
+        self.each_item(source, &mut |this, present, item| {
+            items.push((present, item.clone()));
+            let absent = this.program.not(present);
+            is_missing = this.program.all([is_missing, absent]);
+            Ok(is_missing)
+        })?;
+        let last = match default {
+            Some(default) => self.value(default)?,
+            None => {
+                self.refuse_if(
+                    is_missing,
+                    Mistake::new(span, "there is no next item")
+                        .help("give a default, as in `next(..., None)`"),
+                )?;
+                items.pop().ok_or(Abort::NeverCompletes)?.1
+            }
+        };
+        items
+            .iter()
+            .try_rfold(last, |later, (present, item)| self.select(*present, item, &later, span))
     }
 
     /// Whether `test` holds for all the items of `source` (`And`), or for any (`Or`).

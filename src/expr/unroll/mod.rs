@@ -49,6 +49,10 @@ pub(crate) struct Unroller {
     /// If this stops the work, the mistake that results is only a means of unwinding.
     pub pacer: Pacer,
     pub functions: Rc<Functions>,
+    /// The lists of texts that state variables hold one of.
+    pub variable_values: Vec<Rc<List>>,
+    /// What Python would accept, but is most likely a slip.
+    pub doubts: Vec<Mistake>,
     globals: HashMap<Name, Operand>,
     calls: calls::Calls,
     /// The running loops, passes of loops and functions, which a statement may jump out of.
@@ -164,6 +168,14 @@ impl Unroller {
         }
     }
 
+    pub fn doubt(&mut self, doubt: Mistake) {
+        const MOST: usize = 5;
+        if self.doubts.len() < MOST && self.doubts.iter().all(|earlier| earlier.span != doubt.span)
+        {
+            self.doubts.push(doubt);
+        }
+    }
+
     /// Counts work against the limits, so that a huge loop is refused quickly.
     #[inline]
     pub fn spend(&mut self, steps: usize, span: Span) -> Result<(), Mistake> {
@@ -198,9 +210,6 @@ impl Unroller {
             Operand::Number(term) => Ok(*term),
             Operand::OneOf(one) if one.options.items.iter().any(|it| it.term().is_some()) => {
                 self.number_by_cases(value, span, &mut |this, it| this.as_number(it, span))
-            }
-            _ if value.is_text() => {
-                Err(wrong_kind(value, "a number", span).help("`int(text)` reads a number").into())
             }
             _ => Err(wrong_kind(value, "a number", span).into()),
         }
@@ -253,7 +262,14 @@ fn bounded(value: Operand, span: Span) -> Result<Operand, Mistake> {
 }
 
 fn wrong_kind(value: &Operand, needed: &str, span: Span) -> Mistake {
-    Mistake::new(span, format!("this is {}, where {needed} is needed", value.kind()))
+    let mistake = Mistake::new(span, format!("this is {}, where {needed} is needed", value.kind()));
+    match (value.kind(), needed) {
+        ("text", "a number") => mistake.help("`int(text)` reads a number"),
+        ("a list", "a number") => {
+            mistake.help("`sum(x)` adds up its items, and `len(x)` counts them")
+        }
+        _ => mistake,
+    }
 }
 
 fn depends_on_state(span: Span, what: &str) -> Mistake {

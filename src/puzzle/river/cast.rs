@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
+use crate::expr::Term;
 use crate::puzzle::variable::Variable;
 
 pub(crate) struct River {
@@ -13,8 +14,9 @@ pub(crate) struct River {
     pub travellers: Vec<Traveller>,
     /// The puzzle's own `[state]`.
     pub(super) variables: Vec<Variable>,
-    /// The text of `when`, if there is one.
-    pub condition: Option<String>,
+    /// By a crossing's source and name, the rules that may stop it: each one's position in
+    /// `reasons`, and a flag that it does.
+    pub(super) obstacles: HashMap<(usize, String), Vec<(usize, Term)>>,
     pub(super) reasons: Vec<String>,
     /// For each load that breaks a rule in the boat, its position in `reasons`.
     pub(super) forbidden_loads: HashMap<Load, usize>,
@@ -60,6 +62,12 @@ impl River {
         }
         let counts = &state[*first_input..][..self.places.len() - 1];
         counts.get(place).copied().unwrap_or_else(|| count - counts.iter().sum::<i64>())
+    }
+
+    /// The rules that may stop the crossing `name` from `state`, each with a flag that it does.
+    pub fn obstacles(&self, state: &[i64], name: &str) -> Vec<(&str, Term)> {
+        let rules = self.obstacles.get(&(self.boat(state), name.into())).into_iter().flatten();
+        rules.map(|&(reason, flag)| (self.reasons[reason].as_str(), flag)).collect()
     }
 
     /// The rule that a load breaks in the boat. The load is sorted, fits the boat and has a rower.

@@ -31,8 +31,8 @@ pub(in crate::puzzle) fn lower(lowering: &mut Lowering, file: Table, entry: Entr
     let sorting = setup.variables.sorting(unroller, inputs)?;
 
     let loads = setup.allowed_loads(unroller)?;
-    for (from, destinations) in setup.river.routes.iter().enumerate() {
-        for &to in destinations {
+    for (from, destinations) in setup.river.routes.clone().into_iter().enumerate() {
+        for to in destinations {
             for (name, place) in setup.ends.iter().zip([from, to]) {
                 name.iter().for_each(|it| {
                     lowering.unroller.define(it, Operand::text(&setup.river.places[place]))
@@ -128,7 +128,7 @@ impl Setup {
     ) -> Read<Vec<(Load, Option<Fallible<Term>>)>> {
         let reads =
             self.cost.as_ref().map(|cost| unroller.functions.read_by(cost)).unwrap_or_default();
-        let is_plain = self.when.is_none()
+        let is_plain = self.rules.iter().all(|(scope, _)| *scope != Scope::Crossing)
             && self.block.is_empty()
             && !self.ends.iter().flatten().any(|it| reads.contains(it));
         let travellers = self.river.travellers.iter().enumerate();
@@ -184,7 +184,9 @@ impl Setup {
                             rule.when.span,
                             "a rule for the boat sees only who is aboard",
                         )
-                        .help("add `on = \"land\"`, or put it in `when` under `[river]`"));
+                        .help(
+                            "say where it is tried, with `on = \"land\"` or `on = \"crossing\"`",
+                        ));
                     }
                     _ => {}
                 }
@@ -197,9 +199,9 @@ impl Setup {
         unroller.checked(Term::FALSE, |unroller| cost(unroller, self.cost.as_ref()))
     }
 
-    /// The move, unless `when` never allows it.
+    /// The move, unless a rule never allows it.
     fn crossing(
-        &self,
+        &mut self,
         Lowering { unroller, inputs, .. }: &mut Lowering,
         load: &[Share],
         cost: Option<&Fallible<Term>>,
@@ -209,17 +211,26 @@ impl Setup {
         let (mut when, mut writes) = (Fallible::sure(when), Fallible::sure(writes));
         if cost.is_none() {
             self.define_load(unroller, load)?;
-            let is_ready = unroller.program.all(when.value.iter().copied());
-            let allows = unroller.checked(Some(Term::FALSE), |unroller| {
-                self.when.as_ref().map_or(Ok(Some(Term::TRUE)), |it| {
-                    unroller.provided(is_ready, |unroller| unroller.condition(it))
+            let (is_ready, mut obstacles) =
+                (unroller.program.all(when.value.iter().copied()), Vec::new());
+            let allows = unroller.checked(Term::FALSE, |unroller| {
+                let mut rules =
+                    self.rules.iter().enumerate().filter(|(_, it)| it.0 == Scope::Crossing);
+                rules.try_fold(Term::TRUE, |allows, (reason, (_, rule))| {
+                    let is_tried = unroller.program.all([is_ready, allows]);
+                    let stops = unroller
+                        .provided(is_tried, |it| it.condition(&rule.when))?
+                        .unwrap_or(Term::TRUE);
+                    obstacles.extend((stops != Term::FALSE).then_some((reason, stops)));
+                    let passes = unroller.program.not(stops);
+                    Ok(unroller.program.all([allows, passes]))
                 })
             })?;
-            let holds = allows.value.unwrap_or(Term::FALSE);
-            if holds == Term::FALSE && allows.faults.is_empty() {
+            self.river.obstacles.insert((from, self.river.move_name(load, to)), obstacles);
+            if allows.value == Term::FALSE && allows.faults.is_empty() {
                 return Ok(None);
             }
-            when = allows.map(|_| [when.value, unroller.program.conjuncts(holds)].concat());
+            when = allows.map(|holds| [when.value, unroller.program.conjuncts(holds)].concat());
             let own = unroller.checked(Vec::new(), |it| {
                 self.variables.writes(it, inputs, &self.block, &when.value)
             })?;

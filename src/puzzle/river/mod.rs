@@ -8,6 +8,7 @@ mod cast;
 mod crossings;
 mod look;
 mod read;
+mod slips;
 mod whereabouts;
 
 pub(crate) use cast::{River, Share};

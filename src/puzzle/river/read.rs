@@ -1,14 +1,16 @@
 //! Reads the `[river]` table.
 
 use crate::puzzle::state::Variables;
+use crate::text::quoted;
 use foldhash::{HashMap, HashSet};
 
 use super::River;
 use super::cast::Traveller;
-use crate::expr::{Expr, Interval, Mistake, Name, Role, Span, Statement, normal_name};
+use crate::expr::{Expr, ExprKind, Interval, Mistake, Name, Role, Span, Statement, normal_name};
 use crate::puzzle::lowering::{Lowering, Prohibition};
 use crate::puzzle::table::{Entry, Read, Table};
 
+const ENDS: [&str; 2] = ["source", "destination"];
 const MOST_PLACES: usize = 100;
 
 /// Where a rule is tried.
@@ -18,6 +20,8 @@ pub(super) enum Scope {
     Land,
     Boat,
     Place(usize),
+    /// Before a crossing, with all that `when` sees.
+    Crossing,
 }
 
 /// A river, and the parts of its table that lowering uses up.
@@ -32,10 +36,11 @@ pub(super) struct Setup {
     /// `source` and `destination`, unless they are taken.
     pub ends: [Option<Name>; 2],
     pub goal: Option<Expr>,
+    /// Those under `[river.forbid]`, and then the opposite of `when`.
     pub rules: Vec<(Scope, Prohibition)>,
     /// Those under the file's own `[forbid]`, which see the whole state.
     pub state_rules: Vec<Prohibition>,
-    pub when: Option<Expr>,
+
     pub block: Vec<Statement>,
     pub cost: Option<Expr>,
     pub span: Span,
@@ -86,18 +91,44 @@ pub(super) fn read(lowering: &mut Lowering, file: Table, table: Table) -> Read<S
         lowering.names.declare(name.clone(), entry.key_span, Role::Fixed("a traveller"))?;
     }
     let places: Vec<&str> = river.places.iter().map(String::as_str).collect();
-    let rules = table.named("forbid")?.into_iter().map(|entry| rule(lowering, entry, &places));
-    let rules: Vec<(Scope, Prohibition)> = rules.collect::<Read<_>>()?;
-    river.reasons = rules.iter().map(|(_, rule)| rule.why.clone()).collect();
+    let scoped = table
+        .named("forbid")?
+        .into_iter()
+        .map(|entry| scope(entry, &places).map(|it| (entry.key, it)));
+    let (for_crossings, others): (Vec<_>, Vec<_>) = scoped
+        .collect::<Read<Vec<_>>>()?
+        .into_iter()
+        .partition(|(_, (scope, _))| *scope == Scope::Crossing);
+    let rule = |lowering: &Lowering, (why, (scope, when)): (&str, (Scope, Entry))| {
+        Ok((scope, Prohibition { why: why.into(), when: lowering.expr(when)? }))
+    };
+    for name in ENDS {
+        lowering
+            .names
+            .hints
+            .insert(name.into(), "only a rule with `on = \"crossing\"` sees it".into());
+    }
+    let mut rules: Vec<_> = others.into_iter().map(|it| rule(lowering, it)).collect::<Read<_>>()?;
 
-    let ends =
-        ["source", "destination"].map(|name| declare_if_free(lowering, name.into(), "a place"));
+    let ends = ENDS.map(|name| declare_if_free(lowering, name.into(), "a place"));
     lowering.names.check_functions()?;
-    let [when, cost] =
-        ["when", "cost"].map(|key| table.get(key).map(|it| lowering.expr(it)).transpose());
+    rules.extend(for_crossings.into_iter().map(|it| rule(lowering, it)).collect::<Read<Vec<_>>>()?);
+    if let Some(entry) = table.get("when") {
+        let help = "to give a reason, write a rule under `[river.forbid]` with `on = \"crossing\"`";
+        let allows =
+            lowering.expr(entry).map_err(|it| if entry.is_table() { it.help(help) } else { it })?;
+        let why = format!(
+            "the river's `when` is false: {}",
+            quoted(entry.string().unwrap_or_default().trim())
+        );
+        let when = Expr { span: allows.span, kind: ExprKind::Not(allows.into()) };
+        rules.push((Scope::Crossing, Prohibition { why, when }));
+    }
+    river.reasons = rules.iter().map(|(_, rule)| rule.why.clone()).collect();
+    let cost = table.get("cost").map(|cost| lowering.expr(cost)).transpose()?;
     let block = table.get("do").map_or(Ok(Vec::new()), |code| lowering.block(&code.text()?))?;
-    let (when, cost, span) = (when?, cost?, table.span);
-    Ok(Setup {
+    let span = table.span;
+    let setup = Setup {
         river,
         names,
         start,
@@ -107,11 +138,11 @@ pub(super) fn read(lowering: &mut Lowering, file: Table, table: Table) -> Read<S
         goal,
         rules,
         state_rules,
-        when,
         block,
         cost,
         span,
-    })
+    };
+    setup.check_names(&mut lowering.unroller).map(|()| setup)
 }
 
 fn name_for(words: &str) -> Name {
@@ -155,7 +186,7 @@ fn cast<'a>(
         seats,
         travellers,
         variables: Vec::new(),
-        condition: table.get("when").map(|when| when.string().unwrap_or_default().into()),
+        obstacles: HashMap::default(),
         reasons: Vec::new(),
         forbidden_loads: HashMap::default(),
     };
@@ -246,24 +277,24 @@ fn traveller(lowering: &mut Lowering, entry: Entry, places: &[&str]) -> Read<Tra
     })
 }
 
-fn rule(lowering: &mut Lowering, entry: Entry, places: &[&str]) -> Read<(Scope, Prohibition)> {
-    let (mut when, mut scope) = (entry, Scope::Everywhere);
-    if entry.is_table() {
-        let table = entry.table()?;
-        table.allow(&["when", "on"])?;
-        when = table.require("when", "a rule")?;
-        if let Some(on) = table.get("on") {
-            scope = match on
-                .choice(&[&["land", "boat"], places].concat(), "`land`, `boat` or a place")?
-            {
-                0 | 1 if places.contains(&on.string()?) => {
-                    return Err(on.must_be("unambiguous: rename the place"));
-                }
-                0 => Scope::Land,
-                1 => Scope::Boat,
-                place => Scope::Place(place - 2),
-            };
-        }
+/// Where a rule is tried, and its expression.
+fn scope<'a>(entry: Entry<'a>, places: &[&str]) -> Read<(Scope, Entry<'a>)> {
+    if !entry.is_table() {
+        return Ok((Scope::Everywhere, entry));
     }
-    Ok((scope, Prohibition { why: entry.key.into(), when: lowering.expr(when)? }))
+    let table = entry.table()?;
+    table.allow(&["when", "on"])?;
+    let when = table.require("when", "a rule")?;
+    let Some(on) = table.get("on") else { return Ok((Scope::Everywhere, when)) };
+    let choices = [&["land", "boat"], places, &["crossing"]].concat();
+    let scope = match on.choice(&choices, "`land`, `boat`, `crossing` or a place")? {
+        0 | 1 if places.contains(&on.string()?) => {
+            return Err(on.must_be("unambiguous: rename the place"));
+        }
+        0 => Scope::Land,
+        1 => Scope::Boat,
+        last if last + 1 == choices.len() => Scope::Crossing,
+        place => Scope::Place(place - 2),
+    };
+    Ok((scope, when))
 }

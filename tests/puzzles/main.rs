@@ -1,5 +1,9 @@
 //! The puzzle file format: what it means, and what a mistake is told.
 
+mod boards;
+mod functions;
+mod rivers;
+
 use stategraph::{Error, Limits, PuzzleFile, StateGraph};
 use unicode_width::UnicodeWidthStr;
 
@@ -40,6 +44,13 @@ fn assert_mistake(text: &str, underlined: &str, words: &str) {
         .map(|(_, c)| c)
         .collect();
     assert_eq!(above, underlined, "{message}");
+}
+
+fn notes(text: &str) -> String {
+    let (sender, notes) = std::sync::mpsc::channel();
+    let limits = Limits::default().on_note(move |note| sender.send(note.to_string()).unwrap());
+    PuzzleFile::from_text("test.toml", text).build_within(&limits).unwrap();
+    notes.try_iter().collect()
 }
 
 fn counter(move_keys: &str) -> String {
@@ -95,13 +106,21 @@ fn a_slip_in_an_expression_is_underlined_with_its_fix() {
         ("（count）", "（", "type the plain `(`"),
         ("count ≤ 2", "≤", "write `<=`"),
         ("count < 1.5", "1.5", "is a float"),
-        ("sorted(cell)", "sorted", "`sorted` is not a function"),
+        ("sortde(cell)", "sortde", "did you mean `sorted`?"),
         ("lambda: 1", "lambda", "`lambda` is not part"),
-        ("cell.count(1)", ".", "methods"),
+        ("cell.length", "length", "write `len(...)`"),
+        ("cell.cuont(1)", "cuont", "did you mean `.count`?"),
+        ("count is 1", "is", "write `==`"),
+        ("'open", "'", "never closed"),
+        ("“x”", "“", "type a plain quote"),
+        ("'a' + count", "'a' + count", "`str(n)` and `int(text)` convert"),
+        ("{'left': 1}['lfet']", "'lfet'", "did you mean `left`?"),
+        ("len(set(cell))", "cell", "a set cannot depend on the state"),
+        ("any({1, 2})", "{1, 2}", "a set has no order"),
         ("max(cell, key=1)", "key", "takes no `key=`"),
         ("cell < 3", "cell", "is a list"),
-        ("any(range(count))", "count", "cannot depend on the state"),
-        ("len([c for c in cell if c])", "[c for c in cell if c]", "cannot depend on the state"),
+        ("range(count)[0]", "range(count)", "cannot depend on the state"),
+        ("sorted([c for c in cell if c])", "[c for c in cell if c]", "cannot depend on the state"),
         ("n \\u003c\\t\\n oops", "oops", "not known"),
     ] {
         assert_mistake(&counter(&format!("do = 'pass'\nwhen = \"{when}\"")), underlined, words);
@@ -120,7 +139,11 @@ fn a_slip_in_a_block_cannot_change_the_puzzle() {
         ("cell = [1, 2, 3]", "cell", "a list of 2 numbers"),
         ("if count:\n    count = 0\n  count = 1", "c", "indentation"),
         ("if count:\n  count = 0\nelse if n:\n  count = 1", "if", "write `elif`"),
-        ("for c in cell: count += c", "for", "`for` statements"),
+        ("for count in cell: pass", "count", "a loop cannot use its name"),
+        ("while count: count -= 1", "while", "`break` out of it"),
+        ("if count: break", "break", "belongs in a `for` loop"),
+        ("cell.sort()", "sort", "`x = sorted(x)`"),
+        ("count = 'one' ", "count", "give it `values`"),
     ] {
         assert_mistake(&counter(&format!("for.i = [1]\ndo = '''\n{block}'''")), underlined, words);
     }
@@ -320,6 +343,21 @@ fn what_passes_a_limit_is_refused() {
         (when("sum(len([0] * 999999) for i in range(999))"), "steps to unroll"),
         (counter("do = 'pass'\nfor = { i = 'range(999)', j = 'range(999)' }"), "moves to try"),
         (counter(&format!("do = 't = 0; {}count = t'", "t = [t]; ".repeat(99))), "levels of lists"),
+        (when("len(\"ab\" * 10 ** 9)"), "bytes in one text"),
+        (when("str(cell[0] * 10 ** 6).upper()"), "20,000 cases"),
+        (when(&format!("\"a\"{}", ".lower()".repeat(200))), "nested more than 100"),
+        (
+            counter(&format!("do = 't = \"ab\"; {}count = len(t)'", "t += t; ".repeat(99))),
+            "bytes in one text",
+        ),
+        (
+            counter(&format!("do = 't = 0; {}count = t'", "t = {0: t}; ".repeat(99))),
+            "levels of lists",
+        ),
+        (
+            "state.x = { size = [100000, 100000, 0], max = 1, start = 0 }".into(),
+            "numbers in a state",
+        ),
         ("state.x = { size = '10 ** 15', max = 1, start = 0 }".into(), "numbers in a state"),
         ("[river]\nseats = '10 ** 15'\ntravellers.a = '10 ** 15'".into(), "different loads"),
     ] {
