@@ -62,11 +62,13 @@ pub(crate) struct Mistake {
     pub help: Option<String>,
     /// The calls that led to it, from the innermost out.
     pub calls: Vec<Span>,
+    /// Whether it counts only if it is reached, as a use of `None` does.
+    pub is_fault: bool,
 }
 
 impl Mistake {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: None, calls: Vec::new() }
+        Self { span, message: message.into(), help: None, calls: Vec::new(), is_fault: false }
     }
 
     #[cold]

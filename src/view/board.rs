@@ -46,7 +46,7 @@ impl Board {
             (row + 1, column),
         ];
         let sides = beside
-            .map(|(row, column)| !text.is_empty() && !(is_piece && at(row, column) == Some(text)));
+            .map(|(row, column)| !(text.is_empty() || is_piece && at(row, column) == Some(text)));
         let own = self.rows[row].get(column).and_then(|text| self.style.colours.get(text)).copied();
         let usual = if is_piece { Some(PIECE) } else { (!text.is_empty()).then_some(WHITE) };
         let is_noise = self.style.is_joined && !is_piece;

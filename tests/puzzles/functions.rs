@@ -84,3 +84,12 @@ fn runaway_unrolling_is_refused() {
     let loops = "def f():\n  for i in range(99999):\n    for j in range(99999): pass\n  return 1";
     assert!(error(&with(loops, "do = 'count = f()'")).contains("steps to unroll"));
 }
+
+#[test]
+fn the_deepest_rule_that_is_allowed_fits_on_a_small_stack() {
+    let nested = |inner: &str| "sum(".repeat(47) + inner + &" for i in [1])".repeat(47);
+    let deep = |inner: &str| "abs(".repeat(48) + &nested(inner) + &")".repeat(48);
+    let text =
+        with(&format!("def f(): return {}", deep("1")), &format!("do = 'count = {}'", deep("f()")));
+    assert_eq!(labels(&text).len(), 2);
+}

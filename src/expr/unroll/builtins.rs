@@ -1,6 +1,6 @@
 //! Unrolls the built-in functions, and the methods of lists.
 
-use super::{Unrolled, Unroller, wrong_kind};
+use super::{Unrolled, Unroller, misuse, wrong_kind};
 use crate::expr::syntax::{Call, Logic};
 use crate::expr::{Expr, ExprKind, Mistake, Op, Operand, Problem, Span, Term};
 
@@ -278,10 +278,12 @@ impl Unroller {
                     .rfold(last, |later, (flag, at)| self.program.select(flag, at, later));
                 Ok(Operand::Number(first))
             }
-            _ => {
-                Err(Mistake::new(span, format!("{} has no method `{name}`", values[0].kind()))
-                    .into())
-            }
+            _ => Err(misuse(
+                &values[0],
+                span,
+                format!("{} has no method `{name}`", values[0].kind()),
+            )
+            .into()),
         }
     }
 

@@ -13,7 +13,8 @@ use crate::expr::syntax::Call;
 use crate::expr::{Mistake, Name, Operand, Problem, Span, Term};
 use crate::text::nearest;
 
-const STEPS_TO_CALL: usize = 12;
+const STEPS_TO_CALL: usize = 20;
+const MOST_REMEMBERED: usize = 50_000;
 /// A call with larger arguments than this is not worth remembering.
 const MOST_REMEMBERED_WEIGHT: usize = 64;
 
@@ -117,7 +118,10 @@ impl Unroller {
                 Some(function.clone());
             this.run_body(&function)
         })?;
-        if is_rememberable && self.faults.len() == earlier_faults {
+        if is_rememberable
+            && self.faults.len() == earlier_faults
+            && self.calls.results.len() < MOST_REMEMBERED
+        {
             self.calls.results.insert(key, result.clone());
         }
         Ok(result)

@@ -13,6 +13,7 @@ use crate::expr::value::Distinct;
 use crate::expr::{List, Mistake, NodeId, Op, Operand, Program, Span, Term};
 
 const MOST_CASES: usize = 20_000;
+const STEPS_PER_CASE: usize = 10;
 
 /// The numbers that a value depends on, each with its value in one case.
 type Case = IndexMap<NodeId, i64, RandomState>;
@@ -79,7 +80,7 @@ impl Unroller {
         let (index, cases) = self.cases(value, span)?;
         let mut results = Vec::with_capacity(cases.len());
         for (position, case) in (0..).zip(&cases) {
-            self.spend(1, span)?;
+            self.spend(STEPS_PER_CASE, span)?;
             let earlier_faults = self.faults.len();
             let result = match work(self, case) {
                 Err(Abort::Mistake(mistake)) => self.refuse_if(Term::TRUE, *mistake).map(|()| None),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Abort, Unrolled, Unroller, depends_on_state};
+use super::{Abort, Unrolled, Unroller, depends_on_state, misuse};
 use crate::expr::syntax::Logic;
 use crate::expr::{Expr, ExprKind, List, Mistake, Op, Operand, Span, Term};
 
@@ -225,7 +225,7 @@ impl Unroller {
 
 fn unworkable(a: &Operand, b: &Operand, span: Span) -> Mistake {
     let odd = if a.term().is_some() { b } else { a };
-    Mistake::new(span, format!("this operation does not work on {}", odd.kind())).help(match odd {
+    misuse(odd, span, format!("this operation does not work on {}", odd.kind())).help(match odd {
         Operand::List(_) => {
             "a list can be added to a list or multiplied by a number; `sum(x)` adds up its items"
         }

@@ -88,7 +88,8 @@ impl Unroller {
         fallback: T,
         unroll: impl FnOnce(&mut Self) -> Unrolled<T>,
     ) -> Result<Fallible<T>, Mistake> {
-        let value = match unroll(self) {
+        let result = unroll(self);
+        let value = match self.deferred(result) {
             Ok(value) => value,
             Err(Abort::NeverCompletes) => fallback,
             Err(Abort::Mistake(mistake)) => return Err(*mistake),
@@ -145,6 +146,16 @@ impl Unroller {
         self.fail_if(flag, Term::FALSE, mistake.span, || Problem::Worded(mistake.into()))
     }
 
+    /// Turns a mistake that counts only if it is reached into a fault.
+    fn deferred<T>(&mut self, result: Unrolled<T>) -> Unrolled<T> {
+        match result {
+            Err(Abort::Mistake(mistake)) if mistake.is_fault => {
+                Err(self.fail(Term::FALSE, mistake.span, Problem::Worded(mistake)))
+            }
+            other => other,
+        }
+    }
+
     /// Records that evaluation fails whenever it gets here.
     fn fail(&mut self, culprit: Term, span: Span, problem: Problem) -> Abort {
         self.fail_if(Term::TRUE, culprit, span, || problem).err().unwrap_or(Abort::NeverCompletes)
@@ -161,6 +172,7 @@ impl Unroller {
         }
         self.path.push(flag);
         let result = unroll(self);
+        let result = self.deferred(result);
         self.path.pop();
         match result {
             Err(Abort::NeverCompletes) => Ok(None),
@@ -261,8 +273,15 @@ fn bounded(value: Operand, span: Span) -> Result<Operand, Mistake> {
     Ok(value)
 }
 
+/// Most wrong types are wrong whatever the state, but rules often test for `None` in a way that
+/// cannot be seen through.
+fn misuse(value: &Operand, span: Span, message: String) -> Mistake {
+    Mistake { is_fault: *value == Operand::None, ..Mistake::new(span, message) }
+}
+
 fn wrong_kind(value: &Operand, needed: &str, span: Span) -> Mistake {
-    let mistake = Mistake::new(span, format!("this is {}, where {needed} is needed", value.kind()));
+    let mistake =
+        misuse(value, span, format!("this is {}, where {needed} is needed", value.kind()));
     match (value.kind(), needed) {
         ("text", "a number") => mistake.help("`int(text)` reads a number"),
         ("a list", "a number") => {

@@ -99,6 +99,7 @@ impl Unroller {
         self.exits.push(Exit { jump, slot: self.path.len(), made: Vec::new() });
         self.path.push(Term::TRUE);
         let result = body(self);
+        let result = self.deferred(result);
         self.path.pop();
         let mut outcomes = self.exits.pop().map(|exit| exit.made).unwrap_or_default();
         match result {

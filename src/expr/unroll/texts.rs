@@ -1,5 +1,7 @@
 //! Unrolls what makes text and what reads it.
 
+use foldhash::HashSet;
+
 use super::{MOST_ITEMS, Unrolled, Unroller, bounded, wrong_kind};
 use crate::expr::spelling::Speller;
 use crate::expr::{List, Mistake, Operand, Span, Term};
@@ -102,8 +104,9 @@ impl Unroller {
             {
                 return this.text_method(name, &known.items, span);
             }
+            this.spend(4 * case.weight(), span)?;
             let result = on_known(name, &known.items, span)?;
-            this.spend(case.weight() + 2 * result.weight(), span)?;
+            this.spend(4 * result.weight(), span)?;
             Ok(bounded(result, span)?)
         })
     }
@@ -205,8 +208,8 @@ fn on_known(name: &str, values: &[Operand], span: Span) -> Result<Operand, Mista
         },
         "splitlines" => list(&mut text.replace("\r\n", "\n").split_terminator(ends_line)),
         "strip" | "lstrip" | "rstrip" => {
-            let marks = optional()?;
-            let goes = |c: char| marks.map_or(is_space(c), |marks| marks.contains(c));
+            let marks = optional()?.map(|marks| marks.chars().collect::<HashSet<_>>());
+            let goes = |c: char| marks.as_ref().map_or(is_space(c), |marks| marks.contains(&c));
             let text = if name == "rstrip" { text } else { text.trim_start_matches(goes) };
             Operand::text(if name == "lstrip" { text } else { text.trim_end_matches(goes) })
         }
