@@ -3,7 +3,7 @@
 use super::columns::LANES;
 use super::packing::Packing;
 use super::plan::Plan;
-use super::probe::{Probe, Readings};
+use super::probe::{Probe, Probed};
 use crate::expr::Term;
 use crate::graph::Scene;
 use crate::puzzle::Puzzle;
@@ -38,7 +38,7 @@ impl Portrayal {
             return Ok(());
         }
         let (probe, mut readings) =
-            (plan.probe([show.fails].into_iter(), pacer)?, Readings::default());
+            (plan.probe([show.fails].into_iter(), pacer)?, Probed::default());
         for batch in rows.chunks(LANES * words) {
             pacer.poll()?;
             probe.run(batch, &mut readings);
@@ -78,7 +78,7 @@ impl Portrayal {
         &self,
         rows: &[u64],
         position: usize,
-        block: &mut (Option<usize>, Readings),
+        block: &mut (Option<usize>, Probed),
         label: &mut String,
     ) {
         const AT_ONCE: usize = 128;

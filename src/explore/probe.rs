@@ -14,7 +14,7 @@ pub(super) struct Probe {
 
 /// What a probe last read, and its working space.
 #[derive(Default)]
-pub(super) struct Readings {
+pub(super) struct Probed {
     machine: Machine,
     columns: Vec<Vec<u64>>,
 }
@@ -36,7 +36,7 @@ impl Probe {
     }
 
     /// Reads at most [`LANES`](super::columns::LANES) states.
-    pub fn run(&self, rows: &[u64], Readings { machine, columns }: &mut Readings) {
+    pub fn run(&self, rows: &[u64], Probed { machine, columns }: &mut Probed) {
         let count = rows.len() / self.words;
         columns.resize(self.words + self.terms, Vec::new());
         let room = if count == 1 { 1 } else { count.next_multiple_of(BLOCK) };
@@ -46,13 +46,13 @@ impl Probe {
     }
 
     /// The values in one of the states that were last read.
-    pub fn values(&self, readings: &Readings, lane: usize) -> impl Iterator<Item = i64> {
+    pub fn values(&self, readings: &Probed, lane: usize) -> impl Iterator<Item = i64> {
         readings.columns[self.words..].iter().map(move |column| column[lane] as i64)
     }
 
     /// The values in a lone state.
     pub fn once(&self, row: &[u64]) -> impl Iterator<Item = i64> + use<> {
-        let mut readings = Readings::default();
+        let mut readings = Probed::default();
         self.run(row, &mut readings);
         readings.columns.into_iter().skip(self.words).map(|column| column[0] as i64)
     }

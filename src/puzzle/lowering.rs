@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use super::Move;
+use super::moves::{Move, Prohibitions};
 use super::notation::Notation;
-use super::rules::Prohibitions;
 use super::table::{Entry, Read, Table};
 use crate::Pacer;
 use crate::expr::{

@@ -5,6 +5,7 @@ mod excerpts;
 mod file;
 mod general;
 mod lowering;
+mod moves;
 mod notation;
 mod params;
 mod phrase;
@@ -18,6 +19,7 @@ mod variable;
 pub use builtin::{BUILT_IN, Synopsis, synopses};
 pub use file::PuzzleFile;
 
+pub(crate) use moves::Move;
 pub(crate) use river::{River, Share};
 pub use rules::Puzzle;
-pub(crate) use rules::{Move, Rules};
+pub(crate) use rules::Rules;

@@ -19,12 +19,12 @@ const MOST_TEXT_BYTES: usize = 10_000_000;
 /// A puzzle's own variables.
 #[derive(Default)]
 pub(super) struct Variables {
-    all: Vec<Slot>,
+    all: Vec<Member>,
     positions: HashMap<Name, usize>,
 }
 
 /// A variable, with what only lowering needs.
-struct Slot {
+struct Member {
     variable: Variable,
     name: Name,
     span: Span,
@@ -41,11 +41,11 @@ impl Variables {
         for entry in file.named("state")? {
             let table =
                 entry.table().map_err(|it| it.help("as in `x = { max = 5, start = 0 }`"))?;
-            let slot = Slot::read(lowering, entry, table)?;
+            let slot = Member::read(lowering, entry, table)?;
             start.extend(slot.start(lowering, table.require("start", &owner(entry))?)?);
             all.push(slot);
         }
-        for Slot { name, span, .. } in &all {
+        for Member { name, span, .. } in &all {
             lowering.names.declare(name.clone(), *span, Role::Variable)?;
         }
         Ok(Self { positions: all.iter().map(|slot| slot.name.clone()).zip(0..).collect(), all })
@@ -82,7 +82,7 @@ impl Variables {
         changed.sort_by_key(|&(position, _)| position);
         let mut writes = Vec::new();
         for (position, last) in changed {
-            let (slot @ Slot { variable, .. }, span) = (&self.all[position], last.span);
+            let (slot @ Member { variable, .. }, span) = (&self.all[position], last.span);
             let terms = slot.terms(&last.value, unroller, span)?;
             unroller.spend(terms.len() / 8, span)?;
             for (input, new) in
@@ -117,7 +117,7 @@ fn owner(entry: Entry) -> String {
     format!("the variable `{}`", entry.key)
 }
 
-impl Slot {
+impl Member {
     fn read(lowering: &mut Lowering, entry: Entry, table: Table) -> Read<Self> {
         table.allow(&["min", "max", "values", "start", "size", "alike", "symbols", "wrap"])?;
         let shape = table.get("size").map_or(Ok(Vec::new()), |size| shape(lowering, size))?;

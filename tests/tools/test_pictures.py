@@ -23,7 +23,8 @@ SVG = "{http://www.w3.org/2000/svg}"
 TOOLTIP = "{http://www.w3.org/1999/xlink}title"
 
 PICTURES = [
-    *PUZZLES,
+    *(puzzle for puzzle in PUZZLES if puzzle != "peg-solitaire"),
+    "peg-solitaire --set=board=o.oooooo",
     "sliding-tiles --set rows=3",
     "sliding-tiles --set rows=3 --first 4",
     "sliding-tiles --set rows=3 --view solution",
@@ -175,9 +176,10 @@ def old_picture(tmp_path):
 @pytest.mark.parametrize("form", [[], ["--plain"]])
 @pytest.mark.parametrize("puzzle", PUZZLES)
 def test_graphviz_finds_the_same_graph_as_the_tables_hold(stategraph, puzzle, form):
-    states = table(stategraph("export", puzzle, "--format", "states-csv"))
-    moves = table(stategraph("export", puzzle, "--format", "moves-csv"))
-    assert read_back(stategraph("export", puzzle, "--format", "dot", *form)) == (
+    small = ["--set=board=o.oo oooo oooo"] if puzzle == "peg-solitaire" else []
+    states = table(stategraph("export", puzzle, *small, "--format", "states-csv"))
+    moves = table(stategraph("export", puzzle, *small, "--format", "moves-csv"))
+    assert read_back(stategraph("export", puzzle, *small, "--format", "dot", *form)) == (
         sorted((row["id"],) for row in states),
         sorted((row["source"], row["target"]) for row in moves),
     )
@@ -241,6 +243,21 @@ def test_an_awkward_name_comes_out_as_typed(draw, tmp_path, name):
     tooltips = [link.get(TOOLTIP) for link in svg.iter(f"{SVG}a")]
     assert json.loads(move) in tooltips
     assert any(tooltip.endswith(f": no {name}") for tooltip in tooltips)
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_an_awkward_text_in_a_cell_comes_out_as_typed(draw, tmp_path, name):
+    path = tmp_path / "puzzle.toml"
+    path.write_text(
+        f'name = "cells"\ngoal = "x == 1"\ntext.mark = {json.dumps(name, ensure_ascii=False)}\n'
+        "state.x = { max = 1, start = 0 }\n"
+        "show.board = \"[[mark if x == i else 'other' for i in range(2)]]\"\n"
+        "show.colors = \"{mark: 'tan'}\"\n"
+        '[[move]]\nname = "go"\ndo = "x = 1"\n',
+        encoding="utf-8",
+    )
+    svg, _, _ = draw(path)
+    assert texts(svg).count(name) == texts(svg).count("other") == 2
 
 
 @pytest.mark.parametrize("form", [[], ["--plain"], ["--labels", "none"]])

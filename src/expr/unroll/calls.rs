@@ -21,7 +21,7 @@ const MOST_REMEMBERED_WEIGHT: usize = 64;
 #[derive(Default)]
 pub(super) struct Calls {
     /// From the outermost in.
-    running: Vec<Frame>,
+    running: Vec<Activation>,
     /// How deeply the running functions' syntax is nested, in all.
     depth: usize,
     /// What the block that made the outermost call had assigned.
@@ -30,7 +30,7 @@ pub(super) struct Calls {
     results: HashMap<(Name, Vec<Operand>), Operand>,
 }
 
-struct Frame {
+struct Activation {
     /// `None` while defaults are worked out, which see no locals.
     function: Option<Rc<Function>>,
     call: Span,
@@ -161,7 +161,7 @@ impl Unroller {
         if is_outermost {
             std::mem::swap(&mut assigned, &mut self.calls.outer);
         }
-        self.calls.running.push(Frame { function: None, call });
+        self.calls.running.push(Activation { function: None, call });
         self.calls.depth += depth;
         let mut result = unroll(self);
         self.calls.depth -= depth;

@@ -3,8 +3,8 @@
 use crate::expr::{Expr, Fallible, Mistake, Name, Role, Span, Statement, Target, Term, Text};
 use crate::puzzle::Move;
 use crate::puzzle::lowering::{Lowering, cost, flag};
+use crate::puzzle::moves::Caption;
 use crate::puzzle::phrase::Phrase;
-use crate::puzzle::rules::Caption;
 use crate::puzzle::state::Variables;
 use crate::puzzle::table::{Read, Table};
 

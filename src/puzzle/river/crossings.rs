@@ -5,8 +5,8 @@ use super::read::{Scope, Setup, read};
 use crate::expr::{Abort, Fallible, Mistake, Op, Operand, Program, Term, Unroller};
 use crate::puzzle::Move;
 use crate::puzzle::lowering::{Form, Lowering, RuleBook, cost, flag};
+use crate::puzzle::moves::Caption;
 use crate::puzzle::phrase::Phrase;
-use crate::puzzle::rules::Caption;
 use crate::puzzle::table::{Entry, Read, Table};
 
 const MOST_LOADS: usize = 500_000;
