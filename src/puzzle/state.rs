@@ -19,12 +19,12 @@ const MOST_TEXT_BYTES: usize = 10_000_000;
 /// A puzzle's own variables.
 #[derive(Default)]
 pub(super) struct Variables {
-    all: Vec<Member>,
+    all: Vec<Declared>,
     positions: HashMap<Name, usize>,
 }
 
 /// A variable, with what only lowering needs.
-struct Member {
+struct Declared {
     variable: Variable,
     name: Name,
     span: Span,
@@ -41,14 +41,17 @@ impl Variables {
         for entry in file.named("state")? {
             let table =
                 entry.table().map_err(|it| it.help("as in `x = { max = 5, start = 0 }`"))?;
-            let slot = Member::read(lowering, entry, table)?;
-            start.extend(slot.start(lowering, table.require("start", &owner(entry))?)?);
-            all.push(slot);
+            let declared = Declared::read(lowering, entry, table)?;
+            start.extend(declared.start(lowering, table.require("start", &owner(entry))?)?);
+            all.push(declared);
         }
-        for Member { name, span, .. } in &all {
+        for Declared { name, span, .. } in &all {
             lowering.names.declare(name.clone(), *span, Role::Variable)?;
         }
-        Ok(Self { positions: all.iter().map(|slot| slot.name.clone()).zip(0..).collect(), all })
+        Ok(Self {
+            positions: all.iter().map(|declared| declared.name.clone()).zip(0..).collect(),
+            all,
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,13 +59,14 @@ impl Variables {
     }
 
     pub fn into_notation(self) -> Vec<Variable> {
-        self.all.into_iter().map(|slot| slot.variable).collect()
+        self.all.into_iter().map(|declared| declared.variable).collect()
     }
 
     /// Gives each variable its value, from a term for each of the program's inputs.
     pub fn define(&self, unroller: &mut Unroller, state: &[Term]) {
-        for slot in &self.all {
-            unroller.define(&slot.name, slot.value(&state[slot.variable.inputs.clone()]));
+        for declared in &self.all {
+            unroller
+                .define(&declared.name, declared.value(&state[declared.variable.inputs.clone()]));
         }
     }
 
@@ -82,15 +86,15 @@ impl Variables {
         changed.sort_by_key(|&(position, _)| position);
         let mut writes = Vec::new();
         for (position, last) in changed {
-            let (slot @ Member { variable, .. }, span) = (&self.all[position], last.span);
-            let terms = slot.terms(&last.value, unroller, span)?;
+            let (declared @ Declared { variable, .. }, span) = (&self.all[position], last.span);
+            let terms = declared.terms(&last.value, unroller, span)?;
             unroller.spend(terms.len() / 8, span)?;
             for (input, new) in
                 variable.inputs.clone().zip(terms).filter(|&(input, new)| new != inputs[input])
             {
                 if !variable.range.covers(unroller.program.range_given(new, when)) {
                     let (what, range) =
-                        (slot.place(input - variable.inputs.start).into(), variable.range);
+                        (declared.place(input - variable.inputs.start).into(), variable.range);
                     let outside = unroller.program.outside(new, range);
                     unroller.fail_if(outside, new, span, || Problem::Outside { what, range })?;
                 }
@@ -103,10 +107,10 @@ impl Variables {
     /// The writes that sort the items that are alike.
     pub fn sorting(&self, unroller: &mut Unroller, inputs: &[Term]) -> Read<Vec<(usize, Term)>> {
         let mut writes = Vec::new();
-        for slot in self.all.iter().filter(|slot| !slot.groups.is_empty()) {
-            let own = slot.variable.inputs.clone();
+        for declared in self.all.iter().filter(|declared| !declared.groups.is_empty()) {
+            let own = declared.variable.inputs.clone();
             let sorted =
-                unroller.constant(|unroller| slot.sorted(&inputs[own.clone()], unroller))?;
+                unroller.constant(|unroller| declared.sorted(&inputs[own.clone()], unroller))?;
             writes.extend(own.zip(sorted).filter(|&(input, new)| new != inputs[input]));
         }
         Ok(writes)
@@ -117,7 +121,7 @@ fn owner(entry: Entry) -> String {
     format!("the variable `{}`", entry.key)
 }
 
-impl Member {
+impl Declared {
     fn read(lowering: &mut Lowering, entry: Entry, table: Table) -> Read<Self> {
         table.allow(&["min", "max", "values", "start", "size", "alike", "symbols", "wrap"])?;
         let shape = table.get("size").map_or(Ok(Vec::new()), |size| shape(lowering, size))?;

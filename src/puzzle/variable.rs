@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::notation::Notation;
 use crate::expr::Interval;
-use crate::graph::{Column, Panel, Scene};
+use crate::graph::Panel;
 
 pub(crate) struct Variable {
     pub name: String,
@@ -42,7 +41,7 @@ impl Variable {
     }
 
     /// As in `x=3`, `cell=[0 1 2 / 3 4 5]` or `cell=[TT_FF]`.
-    fn write_label(&self, state: &[i64], label: &mut String) {
+    pub(super) fn write_label(&self, state: &[i64], label: &mut String) {
         label.push_str(&self.name);
         label.push('=');
         self.write_value(state, label);
@@ -68,7 +67,7 @@ impl Variable {
         }
     }
 
-    fn panel(&self, state: &[i64]) -> Panel {
+    pub(super) fn panel(&self, state: &[i64]) -> Panel {
         let cell = |&number: &i64| {
             let mut text = String::new();
             self.write_cell(number, &mut text);
@@ -77,35 +76,5 @@ impl Variable {
         let rows =
             state[self.inputs.clone()].chunks(self.wrap).map(|row| row.iter().map(cell).collect());
         Panel { name: self.name.clone(), rows: rows.collect() }
-    }
-}
-
-impl Notation for Vec<Variable> {
-    fn columns(&self) -> Vec<Column> {
-        let columns = self.iter().flat_map(|variable| {
-            let texts = variable.symbols.as_ref().filter(|_| variable.is_text);
-            let column = move |input| Column {
-                name: variable.place(input, |at| format!("_{at}")),
-                texts: texts.cloned(),
-            };
-            (0..variable.inputs.len()).map(column)
-        });
-        columns.collect()
-    }
-
-    /// Variables are the last of a state's inputs.
-    fn read_codes(&self, state: &[i64], codes: &mut [i64]) {
-        codes.copy_from_slice(&state[state.len() - codes.len()..]);
-    }
-
-    fn write_label(&self, state: &[i64], label: &mut String) {
-        for (position, variable) in self.iter().enumerate() {
-            label.push_str(if position > 0 { " " } else { "" });
-            variable.write_label(state, label);
-        }
-    }
-
-    fn scene(&self, state: &[i64]) -> Scene {
-        Scene::Panels(self.iter().map(|variable| variable.panel(state)).collect())
     }
 }
