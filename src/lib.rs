@@ -49,6 +49,7 @@ pub mod import;
 
 pub mod analysis;
 pub mod count;
+pub mod solutions;
 mod view;
 
 pub mod export;
@@ -56,6 +57,9 @@ pub mod report;
 pub mod verify;
 
 pub mod jobs;
+
+#[cfg(test)]
+mod testing;
 
 pub(crate) use error::Context;
 pub use error::{BadInput, Error, Limit, Result, Stopped};

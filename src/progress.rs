@@ -23,6 +23,8 @@ pub enum Progress {
     Pass { task: &'static str, share: f64 },
     /// Counting all solutions: in an engine, or else cutting up the graph or planning.
     Counting(Option<Headway>),
+    /// Going back over a count, for the solutions through each state or for particular ones.
+    Tracing,
     /// Estimating the number of solutions.
     Estimating,
     /// Listing solutions.
@@ -53,6 +55,11 @@ pub struct Headway {
 }
 
 impl Progress {
+    /// With so many of a count's `steps` still to go back over.
+    pub(crate) fn going_back(left: usize, steps: usize) -> Self {
+        Self::Pass { task: "going back over the count", share: 1.0 - left as f64 / steps as f64 }
+    }
+
     /// As the end of a sentence that names a limit.
     pub(crate) fn so_far(&self) -> String {
         match self {
@@ -60,7 +67,7 @@ impl Progress {
             Self::Counting(Some(headway)) => {
                 format!("at {headway}, {}", Self::Counting(None).so_far())
             }
-            Self::Analysing { .. } | Self::Counting(_) | Self::Estimating => {
+            Self::Analysing { .. } | Self::Counting(_) | Self::Tracing | Self::Estimating => {
                 format!("while {self}")
             }
             Self::Drawing => "while Graphviz laid out the picture".into(),
@@ -89,6 +96,7 @@ impl fmt::Display for Progress {
             }
             Self::Counting(Some(headway)) => write!(f, "counting: {headway}"),
             Self::Counting(None) => f.write_str("counting the solutions"),
+            Self::Tracing => f.write_str("going back over the count"),
             Self::Estimating => f.write_str("estimating the solutions"),
             Self::Listing { solutions } => write!(f, "{solutions} solutions"),
             Self::Checking { moves } => write!(f, "checking {} moves", grouped(moves)),

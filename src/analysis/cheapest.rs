@@ -7,7 +7,8 @@ use fixedbitset::FixedBitSet;
 use num_bigint::BigInt;
 use petgraph::graph::{Edge, NodeIndex};
 
-use crate::graph::{Cost, MoveId, Queue, RadixHeap, Total, dijkstra};
+use super::units::{Units, costs};
+use crate::graph::{MoveId, Queue, RadixHeap, Total, dijkstra};
 use crate::machine::prefetch;
 use crate::text::{a_few, quoted};
 use crate::{Message, Pacer, Result, StateGraph};
@@ -60,24 +61,16 @@ pub(super) struct LeastCosts {
 
 /// No edge of `graph` may have a negative cost.
 pub(super) fn least_costs(graph: &StateGraph, pacer: &Pacer) -> Result<LeastCosts> {
-    // The table may still hold one, for an edge that was left out.
-    let from_zero = |cost: Cost| if cost.is_negative() { Cost::Whole(0) } else { cost };
-    let costs = || graph.moves().ids().map(|id| from_zero(graph.moves().cost(id)));
-    let exponent = costs().map(|cost| cost.parts().1).fold(0, i32::min);
+    let (costs, exponent) = costs(graph);
     let (states, entries) = (graph.state_count(), graph.moves().ids().len());
-    let narrow = |cost: Cost| {
-        let (digits, own) = cost.parts();
-        let units = (digits as u128).checked_mul(10_u128.checked_pow((own - exponent) as u32)?)?;
-        (units <= RadixHeap::MOST / states as u128).then_some(units)
-    };
     pacer.reserve((states + entries) * size_of::<u128>())?;
-    if let Some(units) = costs().map(narrow).collect() {
-        return search::<u128>(graph, RadixHeap::default(), units, exponent, pacer);
+    if let Some(units) = Units::of(graph, states) {
+        return search::<u128>(graph, RadixHeap::default(), units.each, exponent, pacer);
     }
-    let wide = |cost| Total::from(cost).digits_at(exponent);
-    let bytes = costs().map(|cost| wide(cost).bits() as usize / 8).max().unwrap_or(0);
+    let wide = costs.map(|cost| Total::from(cost).digits_at(exponent));
+    let bytes = wide.clone().map(|cost| cost.bits() as usize / 8).max().unwrap_or(0);
     pacer.reserve((2 * states + entries) * (bytes + 2 * size_of::<BigInt>()))?;
-    search(graph, BTreeMap::new(), costs().map(wide).collect(), exponent, pacer)
+    search(graph, BTreeMap::new(), wide.collect(), exponent, pacer)
 }
 
 /// `units` holds each move's cost over ten to the power of `exponent`.

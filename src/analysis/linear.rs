@@ -1,5 +1,6 @@
 //! All that a few linear passes tell of a graph.
 
+use super::bottlenecks::bottlenecks;
 use fixedbitset::FixedBitSet;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
@@ -97,6 +98,22 @@ impl<'a> Analysis<'a> {
     /// The states, neither goals nor live, that can be reached only by going on from a goal.
     pub(crate) fn beyond_goals(&self, pacer: &Pacer) -> Result<FixedBitSet> {
         status::beyond_goals(self.graph, &self.statuses, pacer)
+    }
+
+    /// The states that every solution passes, in that order, other than the start and the goals.
+    pub fn bottlenecks(&self, limits: &Limits) -> Result<Vec<NodeIndex>> {
+        bottlenecks(self.graph, &self.to_goal, &Pacer::new(limits))
+            .during(|| self.graph.analysing())
+    }
+
+    /// The first of the states that need the most moves to reach a goal, if any can reach one,
+    /// and those moves.
+    pub fn hardest_start(&self) -> Option<(NodeIndex, u32)> {
+        let most = self.to_goal.iter().filter(|&&moves| moves != NO_WAY).max()?;
+        self.to_goal
+            .iter()
+            .position(|moves| moves == most)
+            .map(|state| (NodeIndex::new(state), *most))
     }
 
     /// The same as [`Solution::shortest`].

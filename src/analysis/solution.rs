@@ -24,6 +24,15 @@ impl Solution {
         Some(Self::ending_at(graph, *graph.goals()?.first()?))
     }
 
+    /// Makes this the solution that has these `moves`, keeping its memory.
+    pub(crate) fn retrace(&mut self, graph: &StateGraph, moves: &[EdgeIndex]) {
+        let edges = graph.petgraph().raw_edges();
+        moves.clone_into(&mut self.moves);
+        self.states.clear();
+        self.states.push(graph.start());
+        self.states.extend(moves.iter().map(|edge| edges[edge.index()].target()));
+    }
+
     /// The total cost, exactly.
     pub fn total_cost(&self, graph: &StateGraph) -> Total {
         self.moves.iter().map(|&edge| graph.move_cost(edge)).sum()

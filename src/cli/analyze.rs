@@ -8,7 +8,7 @@ use stategraph::count::AllSolutions;
 use stategraph::jobs::{self, AnalyzeOptions, Output};
 use stategraph::{Limits, Result};
 
-use super::arguments::{CsvArgs, SourceArgs};
+use super::arguments::{CountingArgs, CsvArgs, SourceArgs};
 use super::messages::{print_note, spell};
 
 const EXAMPLES: &str = "\
@@ -29,9 +29,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// Do not count all solutions; the shortest are still counted
-    #[arg(long)]
-    no_count: bool,
+    #[command(flatten)]
+    counting: CountingArgs,
 
     /// Print the summary as JSON instead of the report
     #[arg(long)]
@@ -42,8 +41,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
-    let Args { source, out: folder, no_count, json, csv } = args;
-    let options = AnalyzeOptions { out: folder, no_count, no_report: json, csv: csv.options() };
+    let Args { source, out: folder, counting, json, csv } = args;
+    let options = AnalyzeOptions {
+        out: folder,
+        counting: counting.counting(),
+        no_report: json,
+        csv: csv.options(),
+    };
     let analyzed = jobs::analyze(&source.source(), &options, limits)?;
     match &analyzed.solutions {
         AllSolutions::TooHard if json => {

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use stategraph::Result;
 use stategraph::export::{CsvOptions, Direction, DotOptions, Labels, Layout, View};
+use stategraph::graph::Cost;
 use stategraph::import::{EdgeColumns, GraphFile};
-use stategraph::jobs::{Named, Source};
+use stategraph::jobs::{Counting, Named, Source};
+use stategraph::solutions::Filter;
 
 const GRAPH_FILES: &str = "Graph files";
 
@@ -20,13 +22,13 @@ pub struct SourceArgs {
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
     set: Vec<Setting>,
 
+    /// A graph's goal node, or an expression that replaces a puzzle's goal; may be repeated
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    to: Vec<String>,
+
     /// The start node
     #[arg(long, value_name = "NODE", help_heading = GRAPH_FILES, allow_negative_numbers = true)]
     from: Option<String>,
-
-    /// A goal node; may be repeated
-    #[arg(long, value_name = "NODE", help_heading = GRAPH_FILES, allow_negative_numbers = true)]
-    to: Vec<String>,
 
     /// Take edges as two-way, unless the file gives its direction
     #[arg(long, help_heading = GRAPH_FILES)]
@@ -69,6 +71,80 @@ pub type Setting = (String, String);
 pub fn parse_setting(text: &str) -> Result<Setting, &'static str> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, as in monks=4")?;
     Ok((name.trim().into(), value.into()))
+}
+
+/// Which solutions a command is about.
+#[derive(clap::Args)]
+#[command(
+    next_help_heading = "Filters (X is a graph's node, or an expression over a puzzle's state)"
+)]
+pub struct FilterArgs {
+    /// Keep the solutions that pass such a state; may be repeated, in any order
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    via: Vec<String>,
+
+    /// Keep those that pass no such state; may be repeated
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    avoid: Vec<String>,
+
+    /// Keep those with at least N moves
+    #[arg(long, value_name = "N")]
+    min_length: Option<usize>,
+
+    /// Keep those with at most N moves
+    #[arg(long, value_name = "N")]
+    max_length: Option<usize>,
+
+    /// Keep those that cost at most C
+    #[arg(long, value_name = "C", allow_negative_numbers = true, value_parser = parse_cost)]
+    max_cost: Option<Cost>,
+
+    /// Of those that are left, keep those with the fewest moves
+    #[arg(long)]
+    shortest: bool,
+
+    /// Of those that are left, keep those of least cost; with --best, rank by cost
+    #[arg(long)]
+    cheapest: bool,
+
+    /// Also take those that go on through one goal to another
+    #[arg(long)]
+    past_goals: bool,
+}
+
+fn parse_cost(text: &str) -> Result<Cost, String> {
+    text.trim().parse().map_err(|why| format!("it {why}"))
+}
+
+impl FilterArgs {
+    pub fn filter(&self) -> Filter<String> {
+        let &Self { max_length, max_cost, shortest, cheapest, past_goals, .. } = self;
+        let (via, avoid, min_length) =
+            (self.via.clone(), self.avoid.clone(), self.min_length.unwrap_or(0));
+        Filter { via, avoid, min_length, max_length, max_cost, shortest, cheapest, past_goals }
+    }
+}
+
+/// How hard a command tries to count all solutions.
+#[derive(clap::Args)]
+pub struct CountingArgs {
+    /// Do not count all solutions; the shortest are still counted
+    #[arg(long)]
+    no_count: bool,
+
+    /// Count all solutions however long it takes, not just for about a second
+    #[arg(long, conflicts_with = "no_count")]
+    full_count: bool,
+}
+
+impl CountingArgs {
+    pub fn counting(&self) -> Counting {
+        match (self.no_count, self.full_count) {
+            (true, _) => Counting::Skip,
+            (_, true) => Counting::Full,
+            _ => Counting::Quick,
+        }
+    }
 }
 
 #[derive(clap::Args)]

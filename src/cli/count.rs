@@ -1,22 +1,26 @@
 //! `stategraph count`
 
+use stategraph::solutions::Filter;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use stategraph::count::{Estimate, Magnitude, Sampling, total};
-use stategraph::jobs::{self, Answer, CountOptions, Output};
+use stategraph::jobs::{self, Answer, CountOptions, Output, Through};
 use stategraph::{BigUint, Error, Limits, Result};
 
-use super::arguments::SourceArgs;
-use super::messages::moves;
+use super::arguments::{CsvArgs, FilterArgs, SourceArgs};
+use super::messages::{NONE_KEPT, moves, print_note};
 
 const EXAMPLES: &str = "\
 Examples:
   stategraph count hanoi --set discs=8
   stategraph count jealous-couples --by-length
   stategraph count sliding-tiles --set rows=3 --set cols=3 --max-length 40
+  stategraph count grid-walk --set side=10 --per-state
+  stategraph count hanoi --via 'peg[2] == 1' --avoid 'peg == [1, 1, 1]'
   stategraph count sliding-tiles --estimate";
 
+const ONE_FIGURE: [&str; 4] = ["by_length", "estimate", "explain", "json"];
 const NO_GOAL: &str = "The puzzle sets no goal, so there are no solutions to count.";
 
 /// Count the solutions: the ways from the start to a goal that repeat no state
@@ -33,9 +37,13 @@ pub struct Args {
     #[arg(long)]
     by_length: bool,
 
-    /// Count only the solutions with at most N moves
-    #[arg(long, value_name = "N")]
-    max_length: Option<usize>,
+    /// Print CSV with the number of solutions through each state
+    #[arg(long, conflicts_with_all = ONE_FIGURE, conflicts_with = "per_move")]
+    per_state: bool,
+
+    /// Print CSV with the number of solutions that make each move
+    #[arg(long, conflicts_with_all = ONE_FIGURE)]
+    per_move: bool,
 
     /// Give an estimate with a 95% interval, or else bounds, in about five seconds
     #[arg(long, conflicts_with = "by_length")]
@@ -57,13 +65,20 @@ pub struct Args {
     /// Print JSON, with counts as strings
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    csv: CsvArgs,
+
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
 impl Args {
     /// What to try if the count reaches a limit.
     pub fn advice(&self) -> &'static str {
-        match self.max_length {
+        match self.filter.filter().max_length {
             _ if self.estimate => "",
+            _ if self.per_state || self.per_move => "; try --shortest, or a small --max-length",
             Some(_) => "; try a smaller --max-length, or --estimate",
             None => "; try --max-length N for the short ones, or --estimate",
         }
@@ -76,11 +91,28 @@ fn parse_effort(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
-    let Args { by_length, max_length, explain, seed, effort, .. } = args;
+    let (&Args { by_length, explain, seed, effort, .. }, filter) = (&args, args.filter.filter());
+    let scope = scope(&filter);
+    if args.per_state || args.per_move {
+        let through = if args.per_state { Through::States } else { Through::Moves };
+        match jobs::count_through(
+            &args.source.source(),
+            &filter,
+            through,
+            &args.csv.options(),
+            out,
+            limits,
+        )? {
+            Some(true) => {}
+            Some(false) if filter.has_conditions() => print_note(NONE_KEPT),
+            Some(false) => print_note("there is no solution"),
+            None => print_note("there is no solution, as no goal is set"),
+        }
+        return Ok(ExitCode::SUCCESS);
+    }
     let estimate = args.estimate.then_some(Sampling { seed, effort });
-    let options = CountOptions { by_length, max_length, estimate, explain };
+    let options = CountOptions { filter, by_length, estimate, explain };
     let counted = jobs::count(&args.source.source(), &options, limits)?;
-    let scope = max_length.map_or(String::new(), |most| format!(" of at most {}", moves(most)));
     if let Some(explanation) = counted.explanation.as_ref().filter(|_| !args.json) {
         writeln!(out, "{explanation}")?;
     }
@@ -97,6 +129,18 @@ pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
     }
     let Answer::Stopped(stopped) = counted.answer else { return Ok(ExitCode::SUCCESS) };
     Err(Error::Limit(stopped.into()))
+}
+
+/// Which solutions were counted, as the words that follow that word.
+fn scope(filter: &Filter<String>) -> String {
+    let is_plain = |filter| filter == Filter::default();
+    match filter.max_length {
+        Some(most) if is_plain(Filter { max_length: None, ..filter.clone() }) => {
+            format!(" of at most {}", moves(most))
+        }
+        _ if is_plain(filter.clone()) => String::new(),
+        _ => " within the filters".into(),
+    }
 }
 
 fn write_total(out: &mut impl Write, total: &BigUint, scope: &str) -> io::Result<()> {

@@ -14,6 +14,8 @@ pub const ANSWER_IS_NO: u8 = 1;
 pub const BAD_INPUT_OR_FAILED_WRITE: u8 = 2;
 pub const LIMIT_REACHED: u8 = 3;
 
+pub const NONE_KEPT: &str = "no solution meets the filters";
+
 /// What to try once a limit has been reached.
 pub static ADVICE: OnceLock<String> = OnceLock::new();
 

@@ -94,7 +94,11 @@ impl Command {
 
 pub fn run() -> ExitCode {
     let Cli { command, limits } = Cli::parse();
-    let counting = if let Command::Count(args) = &command { args.advice() } else { "" };
+    let counting = match &command {
+        Command::Count(args) => args.advice(),
+        Command::Solve(_) => "; this needs the count, so try --shortest or a small --max-length",
+        _ => "",
+    };
     let outcome = limits.start().and_then(|limits| command.run(&limits));
     emergency::stop_if_interrupted();
     progress::end();

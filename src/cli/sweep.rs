@@ -7,13 +7,14 @@ use std::process::ExitCode;
 use stategraph::jobs::{self, Combinations, Output, SweepRow, Swept, Values};
 use stategraph::{Error, Limits, PuzzleFile, Result};
 
-use super::arguments::{CsvArgs, Setting, parse_setting};
+use super::arguments::{CountingArgs, CsvArgs, Setting, parse_setting};
 use super::messages::{print_limit, print_note};
 
 const EXAMPLES: &str = "\
 Examples:
   stategraph sweep hanoi --set discs=1..8
   stategraph sweep monks-and-monsters --set monks=1..12 --set monsters=monks --set seats=2,3,4
+  stategraph sweep monks-and-monsters --set monks=1..8 --set monsters=1..monks --full-count
   stategraph sweep water-jugs --set 'holds=[3,5],[7,11]' --set target=1..4 --no-count";
 
 /// Print a CSV row of figures for each combination of parameters
@@ -23,13 +24,12 @@ pub struct Args {
     /// A built-in puzzle's name, or a puzzle file
     puzzle: PathBuf,
 
-    /// A parameter's values: 1..10 includes both ends, 2,3,5 is three values, and [3,5] is one
+    /// A parameter's values: 1..10 and 1..monks include both ends, 2,3,5 is three values, and [3,5] is one
     #[arg(long, value_name = "NAME=VALUES", value_parser = parse_setting)]
     set: Vec<Setting>,
 
-    /// Do not count all solutions; the shortest are still counted
-    #[arg(long)]
-    no_count: bool,
+    #[command(flatten)]
+    counting: CountingArgs,
 
     #[command(flatten)]
     csv: CsvArgs,
@@ -44,11 +44,11 @@ pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
         csv.write_row(row.cells(), out).and_then(|()| Ok(out.flush()?))
     };
     let Swept { rows, at_limit, uncounted, .. } =
-        jobs::sweep(&file, &combinations, args.no_count, write, limits)?;
+        jobs::sweep(&file, &combinations, args.counting.counting(), write, limits)?;
     if uncounted > 0 {
         print_note(&format!(
             "`solutions` is empty in {uncounted} of {rows} rows, as counting is slow or reaches \
-             a limit there; try `stategraph count`"
+             a limit there; try --full-count"
         ));
     }
     Ok(match at_limit {
@@ -78,7 +78,10 @@ fn parse_values(text: &str) -> Result<Values, &'static str> {
     match (first.trim().parse::<i64>(), last.trim().parse::<i64>()) {
         (Ok(first), Ok(last)) if first <= last => Ok(Values::Range(first..=last)),
         (Ok(_), Ok(_)) => Err("the range is empty; put its lower end first"),
-        _ => Err("a range is two whole numbers, as in 1..10"),
+        _ if first.trim().is_empty() || last.trim().is_empty() => {
+            Err("a range has two ends, as in 1..10 or 1..monks")
+        }
+        _ => Ok(Values::Between(first.trim().into(), last.trim().into())),
     }
 }
 

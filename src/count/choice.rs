@@ -10,21 +10,30 @@ use super::explanation::{Engine, Forecast, Piece};
 use super::frontier::{self, Beam, Order, automorphisms};
 use super::join::{self, Decomposition};
 use super::links::Links;
+use super::logbook::Logbook;
 use super::network::{GOAL, Network, START};
 use super::polynomial::Polynomial;
-use super::search::{self, Trails};
+use super::search::{OpenSets, PathSearch, Trails};
+use super::trace::Detail;
 use crate::{Limit, Pacer, Progress, Result};
 
-pub(super) fn count(network: &Network, piece: &mut Piece, pacer: &Pacer) -> Result<Polynomial> {
+type Outcome = Result<(Polynomial, Logbook)>;
+
+pub(super) fn count(
+    network: &Network,
+    detail: Option<Detail>,
+    piece: &mut Piece,
+    pacer: &Pacer,
+) -> Outcome {
     let links = &Links::of(network, pacer)?;
     let engine = if links.is_near_shortest() { Engine::Trails } else { Engine::OpenSets };
     let steps = cost::most_search_steps(network.vertex_count(), network.arc_count());
     piece.forecast = Forecast { engine, steps, bytes: None };
     if steps < cost::TRIFLING_STEPS {
-        return Method::Search.run(links, piece, pacer);
+        return Method::Search.run(links, detail, piece, pacer);
     }
     let began = pacer.spent();
-    let mut planner = Planner::new(links, piece.forecast, pacer)?;
+    let mut planner = Planner::new(links, detail, piece.forecast, pacer)?;
     let (mut trails, mut is_untried) = (None, true);
     for round in 0..cost::MOST_ROUNDS {
         let before = pacer.spent();
@@ -35,12 +44,12 @@ pub(super) fn count(network: &Network, piece: &mut Piece, pacer: &Pacer) -> Resu
         let solutions = if engine == Engine::Trails {
             let allowance =
                 if is_daunting || planner.is_over_budget() { u64::MAX } else { 8 * planning };
-            if_affordable(go_on(&mut trails, links, &pacer.allowing(allowance)))?
+            if_affordable(go_on(&mut trails, links, detail, &pacer.allowing(allowance)))?
         } else if links.is_reversible {
             // Where every move can be undone, a network with few paths has been reduced to nothing.
             None
         } else {
-            if_affordable(search::by_open_set(links, &pacer.allowing(planning)))?
+            if_affordable(by_open_sets(network, detail, &pacer.allowing(planning)))?
         };
         if let Some(solutions) = solutions {
             piece.engine = Some(engine);
@@ -53,7 +62,7 @@ pub(super) fn count(network: &Network, piece: &mut Piece, pacer: &Pacer) -> Resu
         if is_daunting && pacer.left().is_none() && (is_last || piece.planning_steps > PATIENCE) {
             if std::mem::take(&mut is_untried)
                 && let Some(solutions) =
-                    if_affordable(plan.run(links, piece, &pacer.allowing(PATIENCE)))?
+                    if_affordable(plan.run(links, detail, piece, &pacer.allowing(PATIENCE)))?
             {
                 return Ok(solutions);
             }
@@ -67,20 +76,29 @@ pub(super) fn count(network: &Network, piece: &mut Piece, pacer: &Pacer) -> Resu
     if planner.is_over_budget() {
         Err(Limit::Work.into())
     } else {
-        planner.plan.run(links, piece, pacer)
+        planner.plan.run(links, detail, piece, pacer)
     }
 }
 
 /// Begins the search by trails, or takes it up where it ran over its last budget.
-fn go_on<'a>(
-    trails: &mut Option<Trails<'a>>,
-    links: &'a Links,
+pub(super) fn go_on<'a>(
+    search: &mut Option<PathSearch<Trails<'a>, u32>>,
+    links: &Links<'a>,
+    detail: Option<Detail>,
     pacer: &Pacer,
-) -> Result<Polynomial> {
-    match trails {
-        Some(trails) => trails.count(pacer),
-        None => trails.insert(Trails::new(links, pacer)?).count(pacer),
-    }
+) -> Outcome {
+    let search = match search {
+        Some(search) => search,
+        None => {
+            search.insert(PathSearch::new(Trails::new(links, pacer)?, detail.is_some(), pacer)?)
+        }
+    };
+    search.count(pacer).map(|(solutions, kept)| (solutions, Logbook::Trails(kept)))
+}
+
+pub(super) fn by_open_sets(network: &Network, detail: Option<Detail>, pacer: &Pacer) -> Outcome {
+    let mut search = PathSearch::new(OpenSets::new(network, pacer)?, detail.is_some(), pacer)?;
+    search.count(pacer).map(|(solutions, kept)| (solutions, Logbook::OpenSets(kept)))
 }
 
 fn refuse_if_hopeless(forecast: Forecast, pacer: &Pacer) -> Result<()> {
@@ -94,19 +112,30 @@ fn refuse_if_hopeless(forecast: Forecast, pacer: &Pacer) -> Result<()> {
 }
 
 /// An engine, and what has been worked out for it.
-enum Method {
+pub(super) enum Method {
     Search,
     Frontier(Order),
     Joins(Decomposition),
 }
 
 impl Method {
-    fn run(&self, links: &Links, piece: &mut Piece, pacer: &Pacer) -> Result<Polynomial> {
+    pub fn run(
+        &self,
+        links: &Links,
+        detail: Option<Detail>,
+        piece: &mut Piece,
+        pacer: &Pacer,
+    ) -> Outcome {
         let solutions = match self {
-            Self::Search if links.is_near_shortest() => go_on(&mut None, links, pacer),
-            Self::Search => search::by_open_set(links, pacer),
-            Self::Frontier(order) => frontier::count(links, order, &mut piece.levels, pacer),
-            Self::Joins(tree) => join::count(links, tree, pacer),
+            Self::Search if links.is_near_shortest() => go_on(&mut None, links, detail, pacer),
+            Self::Search => by_open_sets(links.network, detail, pacer),
+            Self::Frontier(order) => {
+                frontier::count(links, order, detail, &mut piece.levels, pacer)
+                    .map(|(solutions, itinerary)| (solutions, Logbook::Frontier(itinerary)))
+            }
+            Self::Joins(tree) => {
+                join::count(links, tree, pacer).map(|it| (it, Logbook::Joins(tree.clone())))
+            }
         };
         solutions.inspect(|_| piece.engine = Some(piece.forecast.engine))
     }
@@ -119,8 +148,10 @@ struct Planner<'a> {
     /// The best so far.
     plan: Method,
     forecast: Forecast,
-    /// About how many times as many records there are for keeping lengths apart.
+    /// About how many times as many records there are for keeping grades apart.
     spread: f64,
+    /// Whether the joins would have to give each piece a direction.
+    joins_are_directed: bool,
     /// The vertices to begin orders from: the ends of the best so far.
     ends: [u32; 2],
     random: fastrand::Rng,
@@ -128,12 +159,17 @@ struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     /// `forecast` is that of a search.
-    fn new(links: &'a Links, forecast: Forecast, pacer: &'a Pacer) -> Result<Self> {
+    fn new(
+        links: &'a Links,
+        detail: Option<Detail>,
+        forecast: Forecast,
+        pacer: &'a Pacer,
+    ) -> Result<Self> {
         let (network, beam) = (links.network, Beam::new(links, pacer)?);
-        let spread = network.slack.min(network.vertex_count() as u32 / 8) + 1;
-        let spread = if network.has_lengths() { spread.into() } else { 1.0 };
+        let spread = network.grading.spread(network.vertex_count());
+        let joins_are_directed = !links.is_reversible || detail == Some(Detail::Arcs);
         let (plan, ends, random) = (Method::Search, [START, GOAL], fastrand::Rng::with_seed(0));
-        Ok(Self { links, pacer, beam, plan, forecast, spread, ends, random })
+        Ok(Self { links, pacer, beam, plan, forecast, spread, joins_are_directed, ends, random })
     }
 
     fn improve(&mut self, round: u32) -> Result<()> {
@@ -166,7 +202,7 @@ impl<'a> Planner<'a> {
 
     fn try_joins(&mut self) -> Result<()> {
         if let Some(Some(tree)) = self.on_the_side(cost::DECOMPOSING_STEPS, Decomposition::find)?
-            && let steps = tree.pairs(self.links.is_reversible) * cost::STEPS_PER_PAIR * self.spread
+            && let steps = tree.pairs(!self.joins_are_directed) * cost::STEPS_PER_PAIR * self.spread
             && steps < self.forecast.steps
         {
             self.forecast = Forecast { engine: Engine::Joins, steps, bytes: None };

@@ -125,7 +125,7 @@ pub(super) fn multiplying(a: usize, b: usize, pairs: usize) -> usize {
 }
 
 /// Turns running over budget into `None`.
-pub(super) fn if_affordable<T>(outcome: Result<T>) -> Result<Option<T>> {
+pub(crate) fn if_affordable<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
         Err(error) if error.limit() == Some(&Limit::Work) => Ok(None),
         outcome => outcome.map(Some),

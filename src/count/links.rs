@@ -2,7 +2,7 @@
 
 use super::cost;
 use super::network::{NONE, Network, WeightId, is_terminal};
-use super::polynomial::ANY_LENGTH;
+
 use crate::graph::Lists;
 use crate::{Pacer, Result};
 
@@ -24,6 +24,15 @@ pub(super) struct Links<'a> {
 
 impl<'a> Links<'a> {
     pub fn of(network: &'a Network, pacer: &Pacer) -> Result<Self> {
+        Self::new(network, true, pacer)
+    }
+
+    /// The links as they are, even if they could all be taken as two-way.
+    pub fn directed(network: &'a Network, pacer: &Pacer) -> Result<Self> {
+        Self::new(network, false, pacer)
+    }
+
+    fn new(network: &'a Network, may_be_reversible: bool, pacer: &Pacer) -> Result<Self> {
         pacer.spend(cost::LINKING.of(network.arc_count()))?;
         let reversed = network.reversed(pacer)?;
         let mut links = Lists::with_room(network.vertex_count(), network.arc_count(), pacer)?;
@@ -47,11 +56,12 @@ impl<'a> Links<'a> {
             links.end_list([]);
         }
         let weight = |id: Option<WeightId>| id.map(|id| network.weight(id));
-        let is_reversible = links.items[links.range(1).end..].iter().all(|link| {
-            is_terminal(link.to)
-                || link.outward == link.inward
-                || weight(link.outward) == weight(link.inward)
-        });
+        let is_reversible = may_be_reversible
+            && links.items[links.range(1).end..].iter().all(|link| {
+                is_terminal(link.to)
+                    || link.outward == link.inward
+                    || weight(link.outward) == weight(link.inward)
+            });
         if is_reversible {
             for link in &mut links.items {
                 link.outward = link.outward.or(link.inward);
@@ -72,6 +82,6 @@ impl<'a> Links<'a> {
 
     /// Whether only paths count that are too short to wander over much of the network.
     pub fn is_near_shortest(&self) -> bool {
-        self.network.slack != ANY_LENGTH && (self.network.slack as usize) < self.vertex_count() / 3
+        self.network.grading.is_slack_under(self.vertex_count() / 3)
     }
 }

@@ -18,8 +18,11 @@ mod cost;
 mod estimate;
 mod explanation;
 mod frontier;
+mod gauge;
+mod grade;
 mod join;
 mod links;
+mod logbook;
 mod network;
 mod polynomial;
 mod questions;
@@ -28,10 +31,14 @@ mod reduce;
 mod search;
 #[cfg(test)]
 mod tests;
+mod trace;
+mod traced;
 
+pub(crate) use cost::if_affordable;
 pub use estimate::{Estimate, Magnitude, Sampling};
 pub use explanation::{Engine, Explanation, Forecast, LevelSize, Piece};
-pub(crate) use questions::explained;
 pub use questions::{
     AllSolutions, by_length, estimate, estimate_with, quick, solutions, total, up_to,
 };
+pub(crate) use questions::{estimated, explained, within};
+pub(crate) use traced::{Traced, per_move, per_state};

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use num_bigint::BigUint;
-use petgraph::graph::NodeIndex;
-
-use super::polynomial::{ANY_LENGTH, Polynomial};
+use super::gauge::Gauge;
+use super::grade::{Grade, Grading, MOST_TOLL};
+use super::polynomial::{Monomial, Polynomial};
+use super::trace::{Origin, Paths, Recorder};
+use crate::analysis::UNBOUNDED;
 use crate::graph::{Lists, dijkstra};
-use crate::{Pacer, Result, StateGraph};
+use crate::{Pacer, Result};
 
 pub(super) const START: u32 = 0;
 pub(super) const GOAL: u32 = 1;
@@ -21,11 +22,14 @@ pub(super) struct WeightId(u32);
 
 /// The weight of nearly every arc.
 const ONE_MOVE: WeightId = WeightId(0);
+/// The weight of the path with no moves, which no arc has by this id.
+pub(super) const NO_MOVE: WeightId = WeightId(1);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Arc {
     pub to: u32,
     pub weight: WeightId,
+    pub origin: Origin,
 }
 
 /// A weighted directed graph, in which the paths from [`START`] to [`GOAL`] are to be counted.
@@ -37,65 +41,88 @@ pub(super) struct Network {
     /// The arcs that enter each vertex, with `to` holding where they come from.
     reversed: OnceLock<Lists<Arc>>,
     weights: Vec<Polynomial>,
-    /// How much longer than the shortest a path may be.
-    pub slack: u32,
+    pub grading: Grading,
 }
 
 impl Network {
-    /// The graph with its `goals`, of which the start is not one, made a single vertex.
-    ///
-    /// Every move has length `move_length`: 1 to tell lengths apart, or 0 not to.
-    pub fn of_graph(
-        graph: &StateGraph,
-        goals: &[NodeIndex],
-        move_length: u32,
-        pacer: &Pacer,
-    ) -> Result<Self> {
-        let vertices = graph.state_count() + 1;
-        pacer.reserve(vertices * size_of::<u32>())?;
-        let mut vertex_of: Vec<u32> = (1..vertices as u32).collect();
-        vertex_of[0] = START;
-        goals.iter().for_each(|goal| vertex_of[goal.index()] = GOAL);
-        Self::empty(move_length, ANY_LENGTH).rebuilt(
+    /// A region as a network. The goals that end a solution become one vertex, and one that need
+    /// not has an arc to it.
+    pub fn of_region(gauge: &Gauge, recorder: Recorder, pacer: &Pacer) -> Result<Self> {
+        let (region, start) = (gauge.region, gauge.region.graph.start());
+        let mut vertex_of = pacer.filled(GOAL, region.graph.state_count())?;
+        let inner = || region.open_states().filter(|&it| it != start && region.can_leave(it));
+        let vertices =
+            2 + inner().zip(2..).map(|(state, vertex)| vertex_of[state.index()] = vertex).count();
+        vertex_of[start.index()] = START;
+        let arcs = region.graph.move_count().min(64 * vertices);
+        let (mut states, is_graded) = (inner(), gauge.grading.words() > 0);
+        let mut network = Self::empty(gauge.grading).rebuilt(
             vertices,
-            graph.move_count(),
+            arcs,
+            recorder,
             pacer,
             |vertex, builder| {
-                let state = vertex.saturating_sub(1);
-                if vertex_of[state as usize] == vertex {
-                    let targets =
-                        graph.moves_from(state.into()).map(|(_, next)| vertex_of[next.index()]);
-                    targets.for_each(|to| builder.copy(to, ONE_MOVE));
+                let state = match vertex {
+                    START => Some(start).filter(|&it| region.is_open(it)),
+                    GOAL => None,
+                    _ => states.next(),
+                };
+                let Some(state) = state else { return Ok(()) };
+                for (edge, next) in gauge.moves_from(state) {
+                    let (to, origin) = (vertex_of[next.index()], recorder.of_move(edge));
+                    match is_graded
+                        .then(|| gauge.of_move(edge))
+                        .filter(|&it| it != gauge.grading.stride)
+                    {
+                        Some(grade) => builder
+                            .add(to, Paths { numbers: Polynomial::one_path(grade), origin })?,
+                        None => builder.copy(Arc { to, weight: ONE_MOVE, origin })?,
+                    }
+                }
+                if region.is_goal(state) {
+                    let numbers = Polynomial::one_path(gauge.of_stop(state));
+                    builder.add(GOAL, Paths { numbers, origin: recorder.of_stop(state) })?;
                 }
                 Ok(())
             },
-        )
+        )?;
+        if network.grading.most != Grading::UNGRADED.most {
+            let (most, least) = (network.grading.most, network.horizon(pacer)?.least(START));
+            let length = if most.length() == NONE {
+                NONE
+            } else {
+                most.length().saturating_sub(least.length())
+            };
+            network.grading.slack = Grade::new(length, 0, most.toll().saturating_sub(least.toll()));
+        }
+        Ok(network)
     }
 
-    fn empty(move_length: u32, slack: u32) -> Self {
-        let weights = vec![Polynomial::one_path(move_length)];
-        Self { arcs: Lists::default(), reversed: OnceLock::new(), weights, slack }
+    fn empty(grading: Grading) -> Self {
+        let weights = vec![Polynomial::one_path(grading.stride), Polynomial::one()];
+        Self { arcs: Lists::default(), reversed: OnceLock::new(), weights, grading }
     }
 
     /// A network of `vertices` and about so many `arcs`, which `fill` gives each vertex in turn.
-    /// It treats lengths as this one does, and may copy its weights.
+    /// It grades paths as this one does, and may copy its weights. `recorder` hears of parallel arcs.
     #[inline]
     pub fn rebuilt(
         &self,
         vertices: usize,
         arcs: usize,
+        recorder: Recorder,
         pacer: &Pacer,
         mut fill: impl FnMut(u32, &mut Builder) -> Result<()>,
     ) -> Result<Self> {
-        const SPARE_WEIGHTS: usize = 16;
-        let mut network = Self::empty(self.weight(ONE_MOVE).shortest(), self.slack);
-        network.arcs.make_room(vertices, arcs, pacer)?;
-        let mut builder =
-            Builder { source: self, network, latest_arcs: pacer.filled(NONE, vertices)? };
+        const SPARE_ARCS: usize = 16;
+        let mut network = Self::empty(self.grading);
+        network.arcs.make_room(vertices, arcs + SPARE_ARCS, pacer)?;
+        let latest_arcs = pacer.filled(NONE, vertices)?;
+        let mut builder = Builder { source: self, network, latest_arcs, recorder, pacer };
         for vertex in 0..vertices as u32 {
             fill(vertex, &mut builder)?;
             builder.network.arcs.end_list([]);
-            pacer.make_room(&mut builder.network.weights, SPARE_WEIGHTS)?;
+            builder.network.arcs.make_room(0, SPARE_ARCS, pacer)?;
             pacer.tick(1)?;
         }
         Ok(builder.network)
@@ -128,9 +155,9 @@ impl Network {
         &self.weights[id.0 as usize]
     }
 
-    /// Whether paths are told apart by length.
-    pub fn has_lengths(&self) -> bool {
-        self.weight(ONE_MOVE).shortest() > 0
+    /// The paths that an arc stands for.
+    pub fn paths(&self, arc: &Arc) -> Paths {
+        Paths { numbers: self.weight(arc.weight).clone(), origin: arc.origin }
     }
 
     /// The part made of `members`, which begin with its start and its goal.
@@ -142,9 +169,8 @@ impl Network {
         pacer: &Pacer,
     ) -> Result<Self> {
         let most_arcs = members.iter().map(|&member| self.arcs_from(member).len()).sum();
-        self.rebuilt(members.len(), most_arcs, pacer, |vertex, builder| {
-            builder.copy_all(self.arcs_from(members[vertex as usize]), &renumber);
-            Ok(())
+        self.rebuilt(members.len(), most_arcs, Recorder::default(), pacer, |vertex, builder| {
+            builder.copy_all(self.arcs_from(members[vertex as usize]), &renumber)
         })
     }
 
@@ -162,43 +188,47 @@ impl Network {
     pub fn transposed(&self, pacer: &Pacer) -> Result<Self> {
         let mirror = |vertex| if is_terminal(vertex) { START + GOAL - vertex } else { vertex };
         let reversed = self.reversed(pacer)?;
-        self.rebuilt(self.vertex_count(), self.arc_count(), pacer, |vertex, builder| {
-            builder.copy_all(reversed.of(mirror(vertex) as usize), mirror);
-            Ok(())
-        })
+        self.rebuilt(
+            self.vertex_count(),
+            self.arc_count(),
+            Recorder::default(),
+            pacer,
+            |vertex, builder| builder.copy_all(reversed.of(mirror(vertex) as usize), mirror),
+        )
     }
 
     /// The least length from `origin` to each vertex, or [`NONE`].
     pub fn distances_from(&self, origin: u32, pacer: &Pacer) -> Result<Vec<u32>> {
-        self.distances(origin, &self.arcs, Polynomial::shortest, pacer)
+        self.distances(origin, &self.arcs, Polynomial::shortest, NONE, pacer)
     }
 
     /// The least sum of `length` over the arcs from each vertex to the goal, or [`NONE`].
     pub fn to_goal_by(&self, length: fn(&Polynomial) -> u32, pacer: &Pacer) -> Result<Vec<u32>> {
-        self.distances(GOAL, self.reversed(pacer)?, length, pacer)
+        self.distances(GOAL, self.reversed(pacer)?, length, NONE, pacer)
     }
 
     /// What keeps paths within the slack.
     pub fn horizon(&self, pacer: &Pacer) -> Result<Horizon<'_>> {
         let to_goal = self.to_goal_by(Polynomial::shortest, pacer)?;
-        Ok(Horizon { network: self, longest: self.longest(to_goal[START as usize]), to_goal })
-    }
-
-    /// The greatest length that counts, given the least.
-    pub fn longest(&self, shortest: u32) -> u32 {
-        shortest.saturating_add(self.slack).min(NONE - 1)
+        let tolls = || {
+            self.distances(GOAL, self.reversed(pacer)?, Polynomial::least_toll, UNBOUNDED, pacer)
+        };
+        let tolls_to_goal = self.grading.has_tolls().then(tolls).transpose()?.unwrap_or_default();
+        let horizon = Horizon { network: self, to_goal, tolls_to_goal, ceiling: Grade::ZERO };
+        Ok(Horizon { ceiling: self.grading.ceiling(horizon.least(START)), ..horizon })
     }
 
     #[inline]
-    fn distances(
+    fn distances<T: Copy + Default + Ord + std::ops::Add<Output = T>>(
         &self,
         origin: u32,
         arcs: &Lists<Arc>,
-        length: fn(&Polynomial) -> u32,
+        length: fn(&Polynomial) -> T,
+        no_way: T,
         pacer: &Pacer,
-    ) -> Result<Vec<u32>> {
-        let mut distances = pacer.filled(NONE, self.vertex_count())?;
-        let onward = |vertex: u32, far: u32| {
+    ) -> Result<Vec<T>> {
+        let mut distances = pacer.filled(no_way, self.vertex_count())?;
+        let onward = |vertex: u32, far: T| {
             arcs.of(vertex as usize)
                 .iter()
                 .map(move |arc| (arc.to, far + length(self.weight(arc.weight))))
@@ -212,24 +242,40 @@ pub(super) fn is_terminal(vertex: u32) -> bool {
     vertex == START || vertex == GOAL
 }
 
-/// How far each vertex is from the goal, and how long a path may grow.
+/// How far each vertex is from the goal, and how much a path may take.
 pub(super) struct Horizon<'a> {
     network: &'a Network,
     pub to_goal: Vec<u32>,
-    pub longest: u32,
+    /// Empty if there are no tolls.
+    tolls_to_goal: Vec<u128>,
+    pub ceiling: Grade,
 }
 
-impl Horizon<'_> {
-    /// The lengths that a path can have after `arc` and still count, each with its number of ways.
+impl<'a> Horizon<'a> {
+    /// The least length and the least toll from `vertex` to the goal.
     #[inline]
-    pub fn after(&self, length: u32, arc: &Arc) -> impl Iterator<Item = (u32, &BigUint)> {
-        let left = self.to_goal[arc.to as usize];
-        let terms = self.network.weight(arc.weight).terms().iter();
-        terms
-            .map(move |(more, ways)| (length + more, ways))
-            .take_while(move |it| it.0.saturating_add(left) <= self.longest)
+    fn least(&self, vertex: u32) -> Grade {
+        let toll =
+            self.tolls_to_goal.get(vertex as usize).map_or(0, |&toll| toll.min(MOST_TOLL + 1));
+        Grade::new(self.to_goal[vertex as usize], 0, toll)
+    }
+
+    /// The grades that a path can have after `arc` and still count, each with the arc's term.
+    #[inline]
+    pub fn after(
+        &self,
+        so_far: Grade,
+        arc: &Arc,
+    ) -> impl Iterator<Item = (Grade, &'a Monomial)> + use<'a> {
+        let (left, ceiling) = (self.least(arc.to), self.ceiling);
+        let room = || Grade::new(ceiling.length() - left.length(), 0, ceiling.toll() - left.toll());
+        let weight =
+            if left.is_within(ceiling) { self.network.weight(arc.weight) } else { &NO_PATHS };
+        weight.after(so_far, if weight.is_zero() { ceiling } else { room() })
     }
 }
+
+static NO_PATHS: Polynomial = Polynomial::ZERO;
 
 /// Takes the arcs of one vertex after another. It drops those that no path can use, and those to
 /// [`NONE`], and adds parallel ones together.
@@ -238,31 +284,39 @@ pub(super) struct Builder<'a> {
     network: Network,
     /// Where the latest arc to each vertex lies.
     latest_arcs: Vec<u32>,
+    recorder: Recorder<'a>,
+    pacer: &'a Pacer,
 }
 
 impl Builder<'_> {
     /// Adds an arc with a weight of the network that is being rebuilt.
     #[inline]
-    pub fn copy(&mut self, to: u32, weight: WeightId) {
-        match weight {
-            ONE_MOVE if self.is_usable(to) => self.push(Arc { to, weight }),
-            ONE_MOVE => {}
-            _ => self.add(to, self.source.weight(weight).clone()),
+    pub fn copy(&mut self, arc: Arc) -> Result<()> {
+        match arc.weight {
+            _ if !self.is_usable(arc.to) => Ok(()),
+            ONE_MOVE => self.push(arc),
+            _ => self.add(arc.to, self.source.paths(&arc)),
         }
     }
 
     #[inline]
-    pub fn copy_all(&mut self, arcs: &[Arc], renumber: impl Fn(u32) -> u32) {
-        arcs.iter().for_each(|arc| self.copy(renumber(arc.to), arc.weight));
+    pub fn copy_all(&mut self, arcs: &[Arc], renumber: impl Fn(u32) -> u32) -> Result<()> {
+        arcs.iter().try_for_each(|arc| self.copy(Arc { to: renumber(arc.to), ..*arc }))
     }
 
-    pub fn add(&mut self, to: u32, weight: Polynomial) {
-        if weight == self.network.weights[0] {
-            self.copy(to, ONE_MOVE);
-        } else if self.is_usable(to) && !weight.is_zero() {
-            self.network.weights.push(weight);
-            self.push(Arc { to, weight: WeightId(self.network.weights.len() as u32 - 1) });
+    pub fn add(&mut self, to: u32, Paths { numbers, origin }: Paths) -> Result<()> {
+        if numbers.is_zero() || !self.is_usable(to) {
+            return Ok(());
         }
+        let weight =
+            if numbers == self.network.weights[0] { ONE_MOVE } else { self.enter(numbers)? };
+        self.push(Arc { to, weight, origin })
+    }
+
+    fn enter(&mut self, weight: Polynomial) -> Result<WeightId> {
+        self.pacer.make_room(&mut self.network.weights, 1)?;
+        self.network.weights.push(weight);
+        Ok(WeightId(self.network.weights.len() as u32 - 1))
     }
 
     #[inline]
@@ -272,23 +326,30 @@ impl Builder<'_> {
     }
 
     #[inline]
-    fn push(&mut self, arc: Arc) {
-        let (first, weights) = (self.network.arcs.next_start(), &mut self.network.weights);
-        let arcs = &mut self.network.arcs.items;
-        let latest = &mut self.latest_arcs[arc.to as usize];
-        if *latest == NONE || (*latest as usize) < first {
-            *latest = arcs.len() as u32;
-            arcs.push(arc);
-        } else {
-            let parallel = &mut arcs[*latest as usize].weight;
-            let mut sum = weights[parallel.0 as usize].clone();
-            sum.add(&weights[arc.weight.0 as usize]);
-            if *parallel == ONE_MOVE {
-                *parallel = WeightId(weights.len() as u32);
-                weights.push(sum);
-            } else {
-                weights[parallel.0 as usize] = sum;
-            }
+    fn push(&mut self, arc: Arc) -> Result<()> {
+        let (first, latest) =
+            (self.network.arcs.next_start(), &mut self.latest_arcs[arc.to as usize]);
+        if *latest != NONE && *latest as usize >= first {
+            return self.merge(arc);
         }
+        *latest = self.network.arcs.items.len() as u32;
+        self.network.arcs.items.push(arc);
+        Ok(())
+    }
+
+    /// Adds `arc` to the one that runs beside it.
+    fn merge(&mut self, arc: Arc) -> Result<()> {
+        let position = self.latest_arcs[arc.to as usize] as usize;
+        let Arc { mut weight, origin, .. } = self.network.arcs.items[position];
+        if weight == ONE_MOVE {
+            weight = self.enter(self.network.weights[0].clone())?;
+        }
+        let mut sum = std::mem::take(&mut self.network.weights[weight.0 as usize]);
+        sum.add(self.network.weight(arc.weight));
+        let summands = [origin, arc.origin].map(|it| [it, Origin::NOTHING]);
+        let origin = self.recorder.note(&sum, &summands, self.pacer)?;
+        self.network.weights[weight.0 as usize] = sum;
+        self.network.arcs.items[position] = Arc { weight, origin, ..arc };
+        Ok(())
     }
 }

@@ -1,28 +1,34 @@
-//! Numbers of paths, kept apart by length.
+//! Numbers of paths, kept apart by grade.
 
 use num_bigint::BigUint;
-use num_traits::One;
 use smallvec::{SmallVec, smallvec};
 
 use super::cost::multiplying;
+use super::grade::{Grade, Grading};
 use crate::{Pacer, Result};
 
-/// The slack that keeps paths of every length.
-pub(super) const ANY_LENGTH: u32 = u32::MAX;
+/// A grade, and its number of paths.
+pub(super) type Monomial = (Grade, BigUint);
 
-/// How many paths there are of each length: their generating function, ascending and without zeros.
+/// How many paths there are of each grade: their generating function, ascending and without zeros.
 ///
-/// Where lengths do not matter every move has length 0, so that a polynomial is one number.
+/// Where nothing tells paths apart every move has grade 0, so that a polynomial is one number.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Polynomial(SmallVec<[(u32, BigUint); 1]>);
+pub(super) struct Polynomial(SmallVec<[Monomial; 1]>);
 
 impl Polynomial {
-    pub fn one_path(length: u32) -> Self {
-        Self(smallvec![(length, BigUint::one())])
+    pub const ZERO: Self = Self(SmallVec::new_const());
+
+    pub fn one_path(grade: Grade) -> Self {
+        Self(smallvec![(grade, BigUint::ONE)])
     }
 
-    /// Each length, with its number of paths.
-    pub fn terms(&self) -> &[(u32, BigUint)] {
+    /// The one path that has no moves.
+    pub fn one() -> Self {
+        Self::one_path(Grade::ZERO)
+    }
+
+    pub fn terms(&self) -> &[Monomial] {
         &self.0
     }
 
@@ -31,8 +37,19 @@ impl Polynomial {
     }
 
     /// The least length, or 0 if there is no path.
+    #[inline]
     pub fn shortest(&self) -> u32 {
-        self.0.first().map_or(0, |term| term.0)
+        self.0.first().map_or(0, |term| term.0.length())
+    }
+
+    pub fn least_toll(&self) -> u128 {
+        self.0.iter().map(|term| term.0.toll()).min().unwrap_or(0)
+    }
+
+    /// The least length and the least toll, which may be those of different paths.
+    #[inline]
+    fn least(&self, grading: &Grading) -> Grade {
+        Grade::new(self.shortest(), 0, if grading.has_tolls() { self.least_toll() } else { 0 })
     }
 
     pub fn total(&self) -> BigUint {
@@ -44,46 +61,105 @@ impl Polynomial {
         self.0.iter().map(|term| term.1.iter_u64_digits().len()).sum()
     }
 
-    /// Adds `paths`, which is not zero, at one length.
-    pub fn add_term(&mut self, length: u32, paths: BigUint) {
-        match self.0.binary_search_by_key(&length, |term| term.0) {
-            Ok(position) => self.0[position].1 += paths,
-            Err(position) => self.0.insert(position, (length, paths)),
+    /// Adds `terms`, none of which is zero, in any order.
+    #[inline]
+    pub fn add_terms(&mut self, terms: impl IntoIterator<Item = Monomial>) {
+        let (known, mut is_ascending) = (self.0.len(), true);
+        for (grade, paths) in terms {
+            match self.0[..known].binary_search_by_key(&grade, |term| term.0) {
+                Ok(position) => self.0[position].1 += paths,
+                Err(_) => {
+                    is_ascending &= self.0.last().is_none_or(|last| last.0 < grade);
+                    self.0.push((grade, paths));
+                }
+            }
+        }
+        if !is_ascending {
+            self.0.sort_by_key(|term| term.0);
+            self.0.dedup_by(|later, first| {
+                (later.0 == first.0).then(|| first.1 += &later.1).is_some()
+            });
         }
     }
 
-    /// Adds every path of `first` followed by every path of `second`.
-    ///
-    /// Paths more than `slack` longer than the shortest are dropped: they are no part of a solution
-    /// within `slack` of the shortest, since the shortest could take their place in it.
-    pub fn add_product(&mut self, first: &Self, second: &Self, slack: u32) {
-        let longest = (first.shortest() + second.shortest()).saturating_add(slack);
-        for (length, paths) in &first.0 {
-            for (more, ways) in second.0.iter().take_while(|term| length + term.0 <= longest) {
-                self.add_term(length + more, paths * ways);
-            }
+    /// The grades of the paths that `so_far` can go on by without passing `ceiling`, each with
+    /// the term that leads to it.
+    #[inline]
+    pub fn after(&self, so_far: Grade, ceiling: Grade) -> impl Iterator<Item = (Grade, &Monomial)> {
+        let sums = self.0.iter().map(move |term| (so_far.then(term.0), term));
+        sums.take_while(move |it| it.0.length() <= ceiling.length())
+            .filter(move |it| it.0.is_within(ceiling))
+    }
+
+    /// Adds every path of `first` followed by every path of `second`, as far as the slack allows.
+    pub fn add_product(&mut self, first: &Self, second: &Self, grading: &Grading) {
+        let ceiling = grading.ceiling(first.least(grading).then(second.least(grading)));
+        let (few, many) =
+            if first.0.len() < second.0.len() { (first, second) } else { (second, first) };
+        for (grade, paths) in &few.0 {
+            self.add_terms(many.after(*grade, ceiling).map(|(sum, term)| (sum, paths * &term.1)));
         }
-        self.keep_up_to(self.shortest().saturating_add(slack));
+        self.trim(grading);
     }
 
     /// Pays for multiplying this by `other`, and keeping the product.
     pub fn pay_for_product(&self, other: &Self, pacer: &Pacer) -> Result<()> {
-        let (a, b) = (self.words(), other.words());
-        pacer.reserve((a + b) * size_of::<u64>())?;
-        pacer.spend(multiplying(a, b, self.0.len() * other.0.len()))
+        let (a, b, pairs) = (self.words(), other.words(), self.0.len() * other.0.len());
+        pacer.reserve(
+            (a + b) * size_of::<u64>()
+                + pairs.saturating_sub(1).min(1 << 16) * size_of::<Monomial>(),
+        )?;
+        pacer.spend(multiplying(a, b, pairs))
     }
 
-    pub fn times(&self, other: &Self, slack: u32) -> Self {
+    pub fn times(&self, other: &Self, grading: &Grading) -> Self {
         let mut product = Self::default();
-        product.add_product(self, other, slack);
+        product.add_product(self, other, grading);
         product
     }
 
     pub fn add(&mut self, other: &Self) {
-        other.0.iter().for_each(|(length, paths)| self.add_term(*length, paths.clone()));
+        self.add_terms(other.0.iter().cloned());
     }
 
-    pub fn keep_up_to(&mut self, longest: u32) {
-        self.0.truncate(self.0.partition_point(|term| term.0 <= longest));
+    /// Drops the paths that take more than the least by more than the slack.
+    #[inline]
+    pub fn trim(&mut self, grading: &Grading) {
+        let ceiling = grading.ceiling(self.least(grading));
+        self.0.truncate(self.0.partition_point(|term| term.0.length() <= ceiling.length()));
+        if grading.has_tolls() {
+            self.retain(|grade| grade.is_within(ceiling));
+        }
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(Grade) -> bool) {
+        self.0.retain(|term| is_kept(term.0));
+    }
+}
+
+/// A polynomial that takes its terms one at a time, without sorting each one in.
+#[derive(Clone, Default)]
+pub(super) struct Takings {
+    sorted: Polynomial,
+    loose: Vec<Monomial>,
+}
+
+impl Takings {
+    #[inline]
+    pub fn add(&mut self, grade: Grade, paths: BigUint, pacer: &Pacer) -> Result<()> {
+        match self.sorted.0.binary_search_by_key(&grade, |term| term.0) {
+            Ok(position) => self.sorted.0[position].1 += paths,
+            Err(_) => self.loose.push((grade, paths)),
+        }
+        if self.loose.len() > self.sorted.0.len() / 2 {
+            pacer.reserve(4 * size_of_val(&*self.loose))?;
+            self.sorted.add_terms(self.loose.drain(..));
+        }
+        Ok(())
+    }
+
+    pub fn take(&mut self) -> Polynomial {
+        self.sorted.add_terms(self.loose.drain(..));
+        std::mem::take(&mut self.sorted)
     }
 }

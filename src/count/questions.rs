@@ -6,10 +6,13 @@ use num_bigint::BigUint;
 
 use super::choice;
 use super::cost::if_affordable;
-use super::estimate::{Estimate, Factor, Sampling};
+use super::estimate::{Estimate, Sampling};
 use super::explanation::Explanation;
-use super::polynomial::Polynomial;
-use super::reduce::{Block, Lengths, Reducer, whole};
+use super::gauge::Gauge;
+use super::network::Network;
+use super::reduce::{Log, Reducer};
+use super::trace::Recorder;
+use crate::analysis::{Filter, Measure, Region};
 use crate::limits::SECOND;
 use crate::{Context, Error, Limits, Pacer, Progress, Result, StateGraph, Stopped};
 
@@ -22,7 +25,7 @@ pub enum AllSolutions {
     NoGoal,
     /// A quick count did not finish.
     TooHard,
-    /// A quick count reached a limit.
+    /// The count reached a limit.
     Stopped(Stopped),
     /// Nobody tried to count them.
     Skipped,
@@ -47,8 +50,10 @@ pub fn solutions(graph: &StateGraph, limits: &Limits) -> Result<Option<BigUint>>
 
 /// The exact number of solutions with at most `max_length` moves, or `None` if there is no goal.
 pub fn up_to(graph: &StateGraph, max_length: usize, limits: &Limits) -> Result<Option<BigUint>> {
-    let rows = explained(graph, false, Some(max_length), &Pacer::new(limits)).0?;
-    Ok(rows.as_deref().map(total))
+    let pacer = &Pacer::new(limits);
+    if_it_has_a_goal(graph, Some(max_length), pacer, |region| {
+        Ok(total(&explained(region, false, pacer).0?))
+    })
 }
 
 /// The exact number of solutions of each length that has any, shortest first, or `None` if the
@@ -60,7 +65,18 @@ pub fn by_length(
     max_length: Option<usize>,
     limits: &Limits,
 ) -> Result<Option<Lengthwise>> {
-    explained(graph, true, max_length, &Pacer::new(limits)).0
+    let pacer = &Pacer::new(limits);
+    if_it_has_a_goal(graph, max_length, pacer, |region| explained(region, true, pacer).0)
+}
+
+fn if_it_has_a_goal<T>(
+    graph: &StateGraph,
+    max_length: Option<usize>,
+    pacer: &Pacer,
+    answer: impl FnOnce(&Region) -> Result<T>,
+) -> Result<Option<T>> {
+    let region = || Region::narrowed(graph, &Filter { max_length, ..Filter::default() }, pacer);
+    graph.goals().map(|_| answer(&region().during(|| Progress::Counting(None))?)).transpose()
 }
 
 type Lengthwise = Vec<(usize, BigUint)>;
@@ -75,29 +91,42 @@ pub fn total(rows: &[(usize, BigUint)]) -> BigUint {
 /// The second is reckoned in steps, so the outcome is the same on every machine. The figure is
 /// taken to be optional, so a limit is no error, and a little of any timeout is left over.
 pub fn quick(graph: &StateGraph, limits: &Limits) -> Result<AllSolutions> {
-    let pacer = &Pacer::new(&limits.with_time_to_spare()).allowing(SECOND);
-    Ok(match if_affordable(explained(graph, false, None, pacer).0) {
-        Ok(Some(Some(rows))) => AllSolutions::Counted(total(&rows)),
-        Ok(Some(None)) => AllSolutions::NoGoal,
-        Ok(None) => AllSolutions::TooHard,
-        Err(Error::Limit(stopped)) => AllSolutions::Stopped(*stopped),
-        Err(error) => return Err(error),
-    })
+    within(SECOND, graph, limits)
 }
 
-/// An exact count, and how it was made. Unless it is `by_length`, the lengths may all be 0.
+/// The same, with so many `steps`.
+pub(crate) fn within(steps: u64, graph: &StateGraph, limits: &Limits) -> Result<AllSolutions> {
+    let pacer = &Pacer::new(&limits.with_time_to_spare()).allowing(steps);
+    Ok(
+        match if_affordable(if_it_has_a_goal(graph, None, pacer, |it| {
+            explained(it, false, pacer).0
+        })) {
+            Ok(Some(Some(rows))) => AllSolutions::Counted(total(&rows)),
+            Ok(Some(None)) => AllSolutions::NoGoal,
+            Ok(None) => AllSolutions::TooHard,
+            Err(Error::Limit(stopped)) => AllSolutions::Stopped(*stopped),
+            Err(error) => return Err(error),
+        },
+    )
+}
+
+/// An exact count, and how it was made. Unless it is `by_length`, the lengths mean nothing.
 pub(crate) fn explained(
-    graph: &StateGraph,
+    region: &Region,
     by_length: bool,
-    max_length: Option<usize>,
     pacer: &Pacer,
-) -> (Result<Option<Lengthwise>>, Explanation) {
-    let (log, lengths) = (RefCell::default(), Lengths::new(graph, by_length, max_length));
-    let count = |_| Reducer::new(choice::count, &log, pacer).count_graph(graph, lengths);
-    let counted = graph.goals().map(count).transpose().during(|| Progress::Counting(None));
-    let rows =
-        |paths: Polynomial| paths.terms().iter().map(|(at, n)| (*at as usize, n.clone())).collect();
-    (counted.map(|paths| paths.map(rows)), log.into_inner())
+) -> (Result<Lengthwise>, Explanation) {
+    let log = RefCell::<Log>::default();
+    let count = || {
+        let gauge = Gauge::new(region, by_length.then_some(Measure::Length), pacer)?;
+        let paths =
+            Reducer::new(choice::count, &log, Recorder::default(), pacer).count_region(&gauge)?;
+        let lengths = paths.numbers.terms().chunk_by(|a, b| a.0.length() == b.0.length());
+        Ok(lengths
+            .map(|terms| (terms[0].0.length() as usize, terms.iter().map(|it| &it.1).sum()))
+            .collect())
+    };
+    (count().during(|| Progress::Counting(None)), log.into_inner().explanation)
 }
 
 /// An estimate of the number of solutions, or of those with at most `max_length` moves; `None` if
@@ -120,10 +149,15 @@ pub fn estimate_with(
     max_length: Option<usize>,
     limits: &Limits,
 ) -> Result<Option<Estimate>> {
-    let (lengths, pacer) = (Lengths::new(graph, false, max_length), &Pacer::new(limits));
-    let factor = |_| match whole(graph, lengths, pacer)? {
-        Block::Bridge(paths) => Ok(Factor::exact(&paths.total())),
-        Block::Wide(network) => super::estimate::estimate(network, sampling, pacer),
+    let pacer = &Pacer::new(limits);
+    if_it_has_a_goal(graph, max_length, pacer, |region| estimated(region, sampling, pacer))
+}
+
+pub(crate) fn estimated(region: &Region, sampling: Sampling, pacer: &Pacer) -> Result<Estimate> {
+    let factor = || {
+        let network =
+            Network::of_region(&Gauge::new(region, None, pacer)?, Recorder::default(), pacer)?;
+        super::estimate::estimate(network, sampling, pacer)
     };
-    Ok(graph.goals().map(factor).transpose().during(|| Progress::Estimating)?.map(Factor::estimate))
+    Ok(factor().during(|| Progress::Estimating)?.estimate())
 }

@@ -5,6 +5,7 @@
 //! other slot. One piece is there from the outset, leading from the goal back to the start, so a
 //! solution is complete when the only piece closes into a cycle.
 
+use super::grade::Grade;
 use std::array;
 use std::ops::{BitAnd, BitXor};
 
@@ -15,7 +16,8 @@ const UNUSED: usize = 0;
 
 pub(super) type Slot = u8;
 
-/// One code for each slot, packed in `W` words. Where lengths matter, the last word is the length.
+/// One code for each slot, packed in `W` words. The words of its [`Grade`], if it has any,
+/// come last, the high word after the low.
 ///
 /// The code is 0 for unused and all ones for used up. For an end, it says how many slots further
 /// round the far end is, and in a directed network which way the piece runs.
@@ -26,13 +28,19 @@ impl<const W: usize> Record<W> {
     pub const EMPTY: Self = Self([0; W]);
 
     #[inline(always)]
-    pub fn length(self) -> u64 {
-        self.0[W - 1]
+    pub fn grade(self, words: usize) -> Grade {
+        let word = |back: usize| if back <= words { self.0[W.saturating_sub(back)] } else { 0 };
+        Grade::from_words([word(1), word(2)])
     }
 
+    /// The record with another grade, of one or two `words`.
     #[inline(always)]
-    pub fn longer_by(mut self, length: u32) -> Self {
-        self.0[W - 1] += u64::from(length);
+    pub fn with_grade(mut self, grade: Grade, words: usize) -> Self {
+        let [high, low] = grade.words();
+        if words > 1 {
+            self.0[W.saturating_sub(2)] = low;
+        }
+        self.0[W - 1] = high;
         self
     }
 
@@ -228,7 +236,7 @@ impl<const W: usize> Rule<W> {
         self.pieces[End::Tail as usize][tail as usize % MOST_SLOTS][head as usize % MOST_SLOTS]
     }
 
-    /// The record's length alone.
+    /// The record's grade alone.
     #[inline]
     pub fn without_slots(&self, record: Record<W>) -> Record<W> {
         record ^ (record & (self.top_bits ^ self.low_bits))
@@ -248,6 +256,20 @@ impl<const W: usize> Rule<W> {
             self.nonzero_slots(record.0[word], word) & self.nonzero_slots(!record.0[word], word)
                 != 0
         })
+    }
+
+    /// The slots that are ends, as a set of bits.
+    #[inline]
+    pub fn ends(&self, record: Record<W>) -> u32 {
+        let mut ends = 0;
+        for (word, &bits) in record.0.iter().enumerate() {
+            let mut tops = self.nonzero_slots(bits, word) & self.nonzero_slots(!bits, word);
+            while tops != 0 {
+                ends |= 1 << self.slot_at_bit[word][tops.trailing_zeros() as usize];
+                tops &= tops - 1;
+            }
+        }
+        ends
     }
 
     /// Two bits in each slot that say whether it is unused, used up or an end. Unlike the codes,

@@ -4,6 +4,8 @@
 //! forbidden are dropped, and the rest are sorted back into the order of their sources.
 
 use multiversion::multiversion;
+use petgraph::graph::NodeIndex;
+use std::ops::Range;
 
 use super::candidates::{Batch, Candidates};
 use super::columns::{
@@ -137,10 +139,29 @@ impl Expander {
             plan.fail(
                 &goal.faults,
                 row,
-                &format!("in the goal, at the state `{}`", plan.label(row)),
+                &format!("in {}, at the state `{}`", plan.goal_noun, plan.label(row)),
                 pacer,
             )
         })
+    }
+
+    /// The goals among the states with these `ids`, which `rows` holds end to end.
+    pub fn all_goals(
+        &mut self,
+        plan: &Plan,
+        ids: Range<usize>,
+        rows: &[u64],
+        pacer: &Pacer,
+    ) -> Result<Vec<NodeIndex>> {
+        let (words, mut goals) = (plan.packing.words, Vec::new());
+        for (first, batch) in ids.step_by(LANES).zip(rows.chunks(LANES * words)) {
+            pacer.poll()?;
+            let holds = self.goals(plan, batch, pacer)?;
+            goals.extend(
+                lanes_in(&holds, batch.len() / words).map(|lane| NodeIndex::new(first + lane)),
+            );
+        }
+        Ok(goals)
     }
 
     /// Expands `count` states, which is at most `MOST`, and fits `BLOCKS` blocks of a mask.

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::candidates::Batch;
 use super::captions::CaptionTable;
-use super::columns::{LANES, lanes_in};
+use super::columns::LANES;
 use super::expand::Expander;
 use super::packing::Packing;
 use super::plan::Plan;
@@ -162,14 +162,9 @@ impl Space for Pipeline<'_> {
     }
 
     fn goals(&mut self, ids: Range<usize>, pacer: &Pacer) -> Result<Option<Vec<NodeIndex>>> {
-        let (Numbering { plan, states, .. }, mut goals) = (&self.numbering, Vec::new());
-        for first in ids.clone().step_by(LANES).take_while(|_| plan.goal.is_some()) {
-            pacer.poll()?;
-            let batch = first..ids.end.min(first + LANES);
-            let holds = self.expander.goals(plan, states.get(batch.clone()), pacer)?;
-            goals.extend(lanes_in(&holds, batch.len()).map(|lane| NodeIndex::new(first + lane)));
-        }
-        Ok(plan.goal.as_ref().map(|_| goals))
+        let Numbering { plan, states, .. } = &self.numbering;
+        let goals = |_| self.expander.all_goals(plan, ids.clone(), states.get(ids), pacer);
+        plan.goal.as_ref().map(goals).transpose()
     }
 }
 

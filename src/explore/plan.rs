@@ -23,6 +23,8 @@ pub(super) struct Plan<'a> {
     /// Whether a forbidden successor is marked, and not dropped.
     pub keeps_forbidden: bool,
     pub goal: Option<Test>,
+    /// What a message calls it.
+    pub goal_noun: &'static str,
     /// Sorts the items that are alike. It is empty if there are none.
     pub sorting: Routine,
     /// If there are any, a successor's words are followed by those of its caption.
@@ -65,6 +67,7 @@ impl<'a> Plan<'a> {
             effects: rules.moves.iter().map(|_| OnceLock::new()).collect(),
             forbidden: Some(&rules.forbidden.any).filter(can_forbid).map(test).transpose()?,
             keeps_forbidden: false,
+            goal_noun: "the goal",
             sorting: compile(&rules.program, &packing, &sorted.collect::<Vec<_>>(), pacer)?,
             goal: rules.goal.as_ref().map(test).transpose()?,
             successor_words: packing.words + captions.as_ref().map_or(0, |it| it.packing.words),

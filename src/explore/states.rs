@@ -1,5 +1,8 @@
 //! The packed states of an explored puzzle, as a graph shows them.
 
+use super::expand::Expander;
+use super::plan::Plan;
+use crate::Limits;
 use petgraph::graph::NodeIndex;
 
 use super::portrayal::Portrayal;
@@ -48,6 +51,22 @@ impl States for PuzzleStates {
 
     fn symbols(&self) -> Vec<(String, String)> {
         self.portrayal.puzzle.0.look.river().map_or(Vec::new(), River::symbols)
+    }
+
+    fn satisfying(&self, condition: &str, pacer: &Pacer) -> Option<Result<Vec<NodeIndex>>> {
+        // What there is to say about the rest of the file has been said.
+        let puzzle =
+            (self.portrayal.puzzle.0.with_goal)(condition, &Limits::clone(pacer).on_note(|_| {}));
+        Some(puzzle.and_then(|puzzle| {
+            let mut plan = Plan::new(&puzzle.0, pacer)?;
+            plan.goal_noun = "the condition";
+            Expander::new(&plan).all_goals(
+                &plan,
+                0..self.rows.len() / plan.packing.words,
+                &self.rows,
+                pacer,
+            )
+        }))
     }
 
     fn forbidden_beside(&self, states: &[NodeIndex], pacer: &Pacer) -> Result<Vec<Vec<Forbidden>>> {

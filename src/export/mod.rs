@@ -12,6 +12,7 @@ mod graphviz;
 mod json;
 mod pieces;
 mod rows;
+mod through;
 
 pub use crate::view::{Direction, Labels, Layout, PictureOptions as DotOptions, View};
 pub use csv::{CsvOptions, moves_csv, states_csv};
@@ -25,3 +26,4 @@ pub use json::json;
 pub(crate) use json::{members, push_string};
 pub(crate) use pieces::{Put, put};
 pub(crate) use rows::{Escape, RowWriter};
+pub(crate) use through::{per_move_csv, per_state_csv};

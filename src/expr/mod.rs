@@ -31,6 +31,6 @@ pub(crate) use op::{Lane, Op};
 pub(crate) use parser::{parse_block, parse_definitions, parse_expr, parse_target, parse_template};
 pub(crate) use program::{Node, NodeId, Program, Term};
 pub(crate) use span::{Mistake, Span, Text};
-pub(crate) use syntax::{Expr, ExprKind, Name, Relation, Statement, Target};
+pub(crate) use syntax::{Expr, ExprKind, Logic, Name, Relation, Statement, Target};
 pub(crate) use unroll::{Abort, Unroller};
 pub(crate) use value::{List, Operand};

@@ -59,8 +59,7 @@ impl Counts {
     }
 
     pub fn value(&self, row: usize) -> BigUint {
-        let halves = self.row(row).iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
-        BigUint::new(halves.collect())
+        number(self.row(row))
     }
 
     pub fn sum(&self, rows: impl Iterator<Item = u32>, pacer: &Pacer) -> Result<BigUint> {
@@ -68,6 +67,35 @@ impl Counts {
         let mut sum = Self { width: self.width, words: vec![0; self.width] };
         sum.add_all(self, &transfers, &BigUint::ONE, pacer)?;
         Ok(sum.value(0))
+    }
+
+    /// The sum, over `pairs`, of this column's row `from` times the row `to` of `other`.
+    pub fn dot(&self, other: &Self, pairs: &[Transfer]) -> BigUint {
+        // For each place, the sum of the products of words that belong there, and its overflows.
+        let mut places = vec![(0_u128, 0_u64); self.width + other.width];
+        for (i, j) in (0..self.width).flat_map(|i| (0..other.width).map(move |j| (i, j))) {
+            let (mut sum, mut overflows) = places[i + j];
+            for &Transfer { from, to } in pairs {
+                let a = self.words[from as usize * self.width + i];
+                let b = other.words[to as usize * other.width + j];
+                let overflowed;
+                (sum, overflowed) = sum.overflowing_add(u128::from(a) * u128::from(b));
+                overflows += u64::from(overflowed);
+            }
+            places[i + j] = (sum, overflows);
+        }
+        let (mut words, mut carry) = (Vec::with_capacity(places.len() + 2), 0_u128);
+        for (sum, overflows) in places {
+            let (sum, overflowed) = sum.overflowing_add(carry);
+            words.push(sum as u64);
+            carry = sum >> 64 | u128::from(overflows + u64::from(overflowed)) << 64;
+        }
+        words.extend([carry as u64, (carry >> 64) as u64]);
+        number(&words)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.words)
     }
 
     /// Makes this a column of `rows` zeros.
@@ -172,6 +200,16 @@ impl Counts {
             (word, carry) = (word + 1, u64::from(overflowed));
         }
         Ok(())
+    }
+}
+
+fn number(words: &[u64]) -> BigUint {
+    match *words {
+        [word] => word.into(),
+        [low, high] => (u128::from(high) << 64 | u128::from(low)).into(),
+        _ => BigUint::new(
+            words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect(),
+        ),
     }
 }
 

@@ -40,6 +40,7 @@ pub(crate) trait Keys {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Index {
     len: usize,
     /// The table can take this many keys.

@@ -7,6 +7,7 @@ mod counts;
 mod dijkstra;
 mod index;
 mod lists;
+mod matching;
 mod moves;
 mod omitted;
 mod product;

@@ -36,7 +36,7 @@ pub struct Moves {
 
 impl Moves {
     /// Every entry, in order of [`MoveId::index`].
-    pub fn ids(&self) -> impl ExactSizeIterator<Item = MoveId> + use<> {
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = MoveId> + Clone + use<> {
         (0..self.entries.len() as u32).map(MoveId)
     }
 

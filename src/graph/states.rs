@@ -122,6 +122,16 @@ pub(crate) trait States: Send + Sync {
         Vec::new()
     }
 
+    /// The state that a file knew by this name or id.
+    fn named(&self, _name: &str) -> Option<NodeIndex> {
+        None
+    }
+
+    /// The states in which `condition` holds, if these are a puzzle's states.
+    fn satisfying(&self, _condition: &str, _: &Pacer) -> Option<Result<Vec<NodeIndex>>> {
+        None
+    }
+
     /// For each of `states`, the forbidden states one move away.
     fn forbidden_beside(&self, states: &[NodeIndex], _: &Pacer) -> Result<Vec<Vec<Forbidden>>> {
         Ok(vec![Vec::new(); states.len()])

@@ -135,7 +135,9 @@ impl<'a> Contents<'a> {
                     },
                 )?;
             }
-            found.into_graph(columns.finish(labels.select(&reached, pacer)?), own.about.clone())
+            let states = columns.finish(labels.select(&reached, pacer)?);
+            let states = StoredStates { names: names.select(&reached, pacer)?, ..states };
+            found.into_graph(states, own.about.clone())
         } else {
             let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
             let name = name.filter(|name| !name.is_empty()).unwrap_or(stem.into());

@@ -56,6 +56,6 @@ impl ColumnReader {
     }
 
     pub fn finish(self, labels: Texts) -> StoredStates {
-        StoredStates { labels, columns: self.columns, codes: self.codes }
+        StoredStates { labels, columns: self.columns, codes: self.codes, names: Texts::default() }
     }
 }

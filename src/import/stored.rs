@@ -108,6 +108,8 @@ pub(super) struct StoredStates {
     pub columns: Vec<Column>,
     /// One row a state.
     pub codes: Vec<i64>,
+    /// What the file called each state, if it was read from one.
+    pub names: Texts,
 }
 
 impl StoredStates {
@@ -115,8 +117,10 @@ impl StoredStates {
     pub fn named(nodes: &[u32], names: &Texts, labels: &Texts, pacer: &Pacer) -> Result<Self> {
         const BYTES_A_NAME: usize = 64;
         pacer.reserve(names.bytes() + nodes.len() * BYTES_A_NAME)?;
-        let texts = names.select(nodes, pacer)?.iter().map(String::from).collect();
+        let names = names.select(nodes, pacer)?;
+        let texts = names.iter().map(String::from).collect();
         Ok(Self {
+            names,
             labels: labels.select(nodes, pacer)?,
             columns: vec![Column { name: "name".into(), texts: Some(texts) }],
             codes: (0..nodes.len() as i64).collect(),
@@ -127,6 +131,10 @@ impl StoredStates {
 impl States for StoredStates {
     fn write_label(&self, state: NodeIndex, label: &mut String) {
         label.push_str(self.labels.get(state.index()));
+    }
+
+    fn named(&self, name: &str) -> Option<NodeIndex> {
+        self.names.iter().position(|it| it == name).map(NodeIndex::new)
     }
 
     fn columns(&self) -> &[Column] {

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::source::Source;
 use crate::analysis::{Analysis, Size, Summary};
-use crate::count::{AllSolutions, quick};
+use crate::count::{AllSolutions, quick, within};
 use crate::export::{CsvOptions, ExportOptions, Format};
 use crate::files::output::Output;
 use crate::report::Report;
@@ -21,12 +21,35 @@ const FORMATS: [Format; 4] = [Format::Dot, Format::Json, Format::StatesCsv, Form
 pub struct AnalyzeOptions {
     /// The folder to write the [`FILES`] in.
     pub out: Option<PathBuf>,
-    /// Leaves out the count of all solutions.
-    pub no_count: bool,
+    /// How hard to try to count all solutions.
+    pub counting: Counting,
     /// Leaves out the report.
     pub no_report: bool,
     /// How the CSV files are written.
     pub csv: CsvOptions,
+}
+
+/// How hard to try to count all solutions. A limit that stops the count is no error.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Counting {
+    /// Not at all.
+    Skip,
+    /// For [about a second](crate::count::quick).
+    #[default]
+    Quick,
+    /// For as long as it takes.
+    Full,
+}
+
+/// The state from which a goal is farthest, though still in reach.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct HardestStart {
+    /// Its id.
+    pub id: usize,
+    /// The state as one line of text.
+    pub label: String,
+    /// The fewest moves from it to a goal.
+    pub to_goal: u32,
 }
 
 /// What [`analyze`] found. It serializes as `summary.json`.
@@ -35,15 +58,28 @@ pub struct AnalyzeOptions {
 pub struct Analyzed {
     /// The figures that take linear time.
     pub summary: Summary,
-    /// The number of all solutions, if a [quick count](crate::count::quick) finds it.
+    /// The number of all solutions, if it was counted.
     pub solutions: AllSolutions,
+    /// The ids of the states that every solution passes, in that order, other than its ends.
+    pub bottlenecks: Vec<usize>,
+    /// `None` if there is no solution.
+    pub hardest_start: Option<HardestStart>,
     /// The [`Report`], if it was wanted.
     pub report: Option<Message>,
 }
 
 impl Serialize for Analyzed {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.summary.with_solutions(self.solutions.number().cloned()).serialize(serializer)
+        #[derive(Serialize)]
+        struct Fields<'a, T> {
+            #[serde(flatten)]
+            summary: T,
+            bottlenecks: &'a [usize],
+            hardest_start: &'a Option<HardestStart>,
+        }
+        let Self { bottlenecks, hardest_start, .. } = self;
+        let summary = self.summary.with_solutions(self.solutions.number().cloned());
+        Fields { summary, bottlenecks, hardest_start }.serialize(serializer)
     }
 }
 
@@ -60,15 +96,30 @@ pub fn analyze(source: &Source, options: &AnalyzeOptions, limits: &Limits) -> Re
         let analysis = Analysis::new(&graph, limits)?;
         let report = || Report::new(&analysis, AllSolutions::Skipped, limits);
         let report = (!options.no_report).then(report).transpose()?;
+        let bottlenecks = analysis.bottlenecks(limits)?.iter().map(|state| state.index()).collect();
+        let hardest_start = analysis.hardest_start().map(|(state, to_goal)| HardestStart {
+            id: state.index(),
+            label: graph.label(state),
+            to_goal,
+        });
         let exports = &ExportOptions { csv: options.csv, ..Default::default() };
         for (format, file) in FORMATS.iter().zip(&mut *files) {
             format.write(&analysis, exports, file, limits)?;
         }
         // The count is optional, so it gets only what all the rest has left of the limits.
-        let solutions =
-            if options.no_count { AllSolutions::Skipped } else { quick(&graph, limits)? };
+        let solutions = match options.counting {
+            Counting::Skip => AllSolutions::Skipped,
+            Counting::Quick => quick(&graph, limits)?,
+            Counting::Full => within(u64::MAX, &graph, limits)?,
+        };
         let report = report.map(|report| report.with_solutions(solutions.clone()).message());
-        let analyzed = Analyzed { summary: analysis.summary().clone(), solutions, report };
+        let analyzed = Analyzed {
+            summary: analysis.summary().clone(),
+            solutions,
+            bottlenecks,
+            hardest_start,
+            report,
+        };
         files.last_mut().map_or(Ok(()), |file| file.write_json(&analyzed)).map(|()| analyzed)
     };
     match &options.out {

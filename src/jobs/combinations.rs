@@ -1,5 +1,6 @@
 //! The combinations of values that a sweep goes through.
 
+use crate::{Error, Pacer, PuzzleFile, Result};
 use std::ops::RangeInclusive;
 
 /// Every way to give each parameter one of its values. The first parameter changes slowest.
@@ -13,6 +14,8 @@ pub enum Values {
     One(String),
     /// Whole numbers.
     Range(RangeInclusive<i64>),
+    /// The whole numbers from one expression to another, over earlier parameters. There may be none.
+    Between(String, String),
 }
 
 impl Combinations {
@@ -31,12 +34,51 @@ impl Combinations {
         self.0.iter().map(|(name, _)| &**name)
     }
 
-    pub(super) fn count(&self) -> u64 {
-        self.0.iter().map(|(_, values)| count(values)).product()
+    /// The same combinations, with the ends of every range worked out.
+    pub(super) fn settled(&self, file: &PuzzleFile, pacer: &Pacer) -> Result<Settled> {
+        const MOST_WORKED_OUT: u64 = 100_000;
+        let too_many =
+            || Error::input("there are too many combinations before a range that depends on them");
+        let (mut settled, mut open, mut worked_out) = (Settled::default(), vec![self.clone()], 0);
+        while let Some(Self(parameters)) = open.pop() {
+            let is_dependent =
+                |values: &[Values]| values.iter().any(|it| matches!(it, Values::Between(..)));
+            let Some(first) = parameters.iter().position(|it| is_dependent(&it.1)) else {
+                let (block, first) = (Self(parameters), settled.count);
+                settled.count = first.checked_add(block.count()).ok_or_else(too_many)?;
+                settled.blocks.push((first, block));
+                continue;
+            };
+            let (earlier, later) = (Self(parameters[..first].to_vec()), &parameters[first..]);
+            let unsettled: Vec<_> = later.iter().map(|it| &*it.0).collect();
+            worked_out = Some(earlier.count().saturating_add(worked_out))
+                .filter(|&it| it <= MOST_WORKED_OUT)
+                .ok_or_else(too_many)?;
+            for settings in (0..earlier.count()).rev().map(|index| earlier.get(index)) {
+                let file = pacer.poll().and_then(|()| file.clone().set_all(&settings))?;
+                let fixed =
+                    settings.into_iter().map(|(name, value)| (name, vec![Values::One(value)]));
+                let mut block: Vec<_> = fixed.chain(later.iter().cloned()).collect();
+                for values in &mut block[first].1 {
+                    if let Values::Between(low, high) = values {
+                        *values = Values::Range(
+                            file.evaluate(low, &unsettled, pacer)?
+                                ..=file.evaluate(high, &unsettled, pacer)?,
+                        );
+                    }
+                }
+                open.push(Self(block));
+            }
+        }
+        Ok(settled)
+    }
+
+    fn count(&self) -> u64 {
+        self.0.iter().map(|(_, values)| count(values)).fold(1, u64::saturating_mul)
     }
 
     /// The settings at `index`, which is below [`count`](Self::count).
-    pub(super) fn get(&self, index: u64) -> Vec<(String, String)> {
+    fn get(&self, index: u64) -> Vec<(String, String)> {
         let mut stride = self.count();
         let setting = |(name, values): &(String, Vec<Values>)| {
             stride = stride.checked_div(count(values))?;
@@ -46,9 +88,25 @@ impl Combinations {
     }
 }
 
+/// Combinations whose ranges are all plain numbers.
+#[derive(Default)]
+pub(super) struct Settled {
+    /// Each with the index of its first combination.
+    blocks: Vec<(u64, Combinations)>,
+    pub count: u64,
+}
+
+impl Settled {
+    pub fn get(&self, index: u64) -> Vec<(String, String)> {
+        let (first, block) =
+            &self.blocks[self.blocks.partition_point(|block| block.0 <= index) - 1];
+        block.get(index - first)
+    }
+}
+
 fn count(values: &[Values]) -> u64 {
     let each = values.iter().map(|values| match values {
-        Values::One(_) => 1,
+        Values::One(_) | Values::Between(..) => 1,
         Values::Range(range) => range.size_hint().0 as u64,
     });
     each.fold(0, u64::saturating_add)
@@ -57,7 +115,7 @@ fn count(values: &[Values]) -> u64 {
 fn value(values: &[Values], mut index: u64) -> Option<String> {
     let mut is_past = |part| index.checked_sub(count(part)).map(|later| index = later).is_some();
     Some(match &values.chunks(1).find(|&part| !is_past(part))?[0] {
-        Values::One(value) => value.clone(),
+        Values::One(value) | Values::Between(value, _) => value.clone(),
         Values::Range(range) => range.start().wrapping_add_unsigned(index).to_string(),
     })
 }

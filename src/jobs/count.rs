@@ -3,18 +3,21 @@
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, json};
+use std::io::Write;
 
 use super::source::Source;
-use crate::count::{Estimate, Explanation, Sampling, estimate_with, explained, total};
-use crate::{Error, Limits, Pacer, Result, Stopped};
+use crate::count::{Estimate, Explanation, Sampling, total};
+use crate::export::{CsvOptions, per_move_csv, per_state_csv};
+use crate::solutions::{Filter, Solutions};
+use crate::{Error, Limits, Pacer, Result, StateGraph, Stopped};
 
 /// What [`count`] is to find. The default is the exact number of all solutions.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct CountOptions {
+    /// Which solutions are counted.
+    pub filter: Filter<String>,
     /// Gives the number of each length.
     pub by_length: bool,
-    /// Counts only the solutions with at most so many moves.
-    pub max_length: Option<usize>,
     /// Gives an estimate, drawn in this way, in place of an exact number.
     pub estimate: Option<Sampling>,
     /// Says how an exact count was made, even if it reaches a limit.
@@ -48,21 +51,72 @@ pub enum Answer {
 
 /// Counts or estimates the solutions.
 pub fn count(source: &Source, options: &CountOptions, limits: &Limits) -> Result<Counted> {
-    let (&CountOptions { by_length, max_length, explain, .. }, pacer) =
+    let (&CountOptions { by_length, explain, ref filter, estimate }, pacer) =
         (options, &Pacer::new(limits));
     let graph = &*source.graph(pacer)?;
-    if let Some(sampling) = options.estimate {
-        let answer = Answer::Estimate(estimate_with(sampling, graph, max_length, pacer)?);
-        return Ok(Counted { answer, max_length, explanation: None });
+    let solutions = solutions_of(graph, filter, pacer)?;
+    let counted =
+        |answer, explanation| Counted { answer, max_length: filter.max_length, explanation };
+    if let Some(sampling) = estimate {
+        let estimate = solutions.map(|it| it.estimate(sampling, pacer)).transpose()?;
+        return Ok(counted(Answer::Estimate(estimate), None));
     }
-    let (rows, explanation) = explained(graph, by_length, max_length, pacer);
-    let answer = match rows {
+    let (rows, explanation) = solutions.map(|it| it.explained(by_length, pacer)).unzip();
+    let answer = match rows.transpose() {
         Ok(rows) if by_length => Answer::ByLength(rows),
         Ok(rows) => Answer::Total(rows.as_deref().map(total)),
         Err(Error::Limit(stopped)) if explain => Answer::Stopped(*stopped),
         Err(error) => return Err(error),
     };
-    Ok(Counted { answer, max_length, explanation: explain.then_some(explanation) })
+    Ok(counted(answer, explain.then(|| explanation.unwrap_or_default())))
+}
+
+/// `None` if the graph sets no goal.
+fn solutions_of<'a>(
+    graph: &'a StateGraph,
+    filter: &Filter<String>,
+    limits: &Limits,
+) -> Result<Option<Solutions<'a>>> {
+    let filter = filter.resolve(graph, limits)?;
+    graph.goals().map(|_| Solutions::new(graph, &filter, limits)).transpose()
+}
+
+/// What [`count_through`] has a row for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Through {
+    /// `id,label,solutions`
+    States,
+    /// `source,target,move,solutions`
+    Moves,
+}
+
+/// Writes as CSV how many solutions pass through each state or move, and says whether there are
+/// any. It writes nothing, and gives `None`, if the puzzle sets no goal.
+pub fn count_through(
+    source: &Source,
+    filter: &Filter<String>,
+    through: Through,
+    csv: &CsvOptions,
+    out: &mut dyn Write,
+    limits: &Limits,
+) -> Result<Option<bool>> {
+    let pacer = &Pacer::new(limits);
+    let graph = &*source.graph(pacer)?;
+    let Some(solutions) = solutions_of(graph, filter, pacer)? else { return Ok(None) };
+    let counts = match through {
+        Through::States => solutions.per_state(pacer)?,
+        Through::Moves => solutions.per_move(pacer)?,
+    };
+    let write = if through == Through::States { per_state_csv } else { per_move_csv };
+    write(graph, &counts, csv, out, pacer)?;
+    let has_any = counts.iter().any(|count| *count != BigUint::ZERO);
+    // A solution of no moves shows in no move's count.
+    let is_solved = || {
+        Ok::<_, Error>(
+            graph.shortest_length() == Some(0) && solutions.count(pacer)? != BigUint::ZERO,
+        )
+    };
+    Ok(Some(has_any || is_solved()?))
 }
 
 impl Serialize for Counted {

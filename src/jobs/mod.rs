@@ -14,12 +14,12 @@ mod verify;
 
 pub use crate::files::leftovers::abandon_all;
 pub use crate::files::output::Output;
-pub use analyze::{AnalyzeOptions, Analyzed, FILES, analyze, explore};
+pub use analyze::{AnalyzeOptions, Analyzed, Counting, FILES, HardestStart, analyze, explore};
 pub use combinations::{Combinations, Values};
-pub use count::{Answer, CountOptions, Counted, count};
+pub use count::{Answer, CountOptions, Counted, Through, count, count_through};
 pub use draw::{Drawn, draw};
 pub use export::export;
-pub use solve::{SolveOptions, Solved, solve};
+pub use solve::{Pick, SolveOptions, Solved, solve};
 pub use source::{Named, Source, puzzle_file};
 pub use sweep::{SweepRow, Swept, sweep};
 pub use verify::verify;

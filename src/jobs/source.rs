@@ -27,7 +27,7 @@ pub struct Named {
     pub path: PathBuf,
     /// Each parameter to replace and its value, as [`PuzzleFile::set_all`] takes them.
     pub set: Vec<(String, String)>,
-    /// A graph's start, goals and direction.
+    /// A graph's start, goals and direction. A puzzle takes only the goals, as expressions.
     pub ends: GraphFile,
     /// A graph's columns.
     pub columns: EdgeColumns,
@@ -56,16 +56,21 @@ impl Source {
 impl Named {
     pub(super) fn open(&self, pacer: &Pacer) -> Result<Source> {
         let Self { path, set, ends, columns } = self;
-        let wants_graph = *ends != GraphFile::default() || *columns != EdgeColumns::default();
+        let wants_graph =
+            ends.from.is_some() || ends.undirected || *columns != EdgeColumns::default();
         let refuse =
             |why| Err(Error::input(Message::new(name_of(path).to_string_lossy(), why, &[])));
         pacer.report(Progress::Opening { what: "the graph".into() });
         let Imported { graph, notes } = match Input::of(path, wants_graph, pacer)? {
             Input::Puzzle(_) if wants_graph => {
-                return refuse(" is not a graph file, so it takes no {from}, {to} or the like");
+                return refuse(" is not a graph file, so it takes no {from} or the like");
             }
             Input::Puzzle(file) => {
-                return file.set_all(set)?.build_within(pacer).map(Source::Puzzle);
+                return file
+                    .set_all(set)?
+                    .with_goals(&ends.to)
+                    .build_within(pacer)
+                    .map(Source::Puzzle);
             }
             _ if !set.is_empty() => return refuse(" is a graph, so it has no parameter to {set}"),
             Input::Graph => ends.open_with(columns, path, pacer)?,

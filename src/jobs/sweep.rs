@@ -7,14 +7,14 @@ use std::sync::{Arc, Mutex, RwLock, mpsc};
 
 use serde::Serialize;
 
-use super::analyze::{AnalyzeOptions, Analyzed, analyze};
+use super::analyze::{AnalyzeOptions, Analyzed, Counting, analyze};
 use super::combinations::Combinations;
 use super::source::Source;
 use crate::analysis::{Status, Summary};
 use crate::count::AllSolutions;
 use crate::export::free_names;
 use crate::puzzle::PuzzleFile;
-use crate::{Context, Error, Limit, Limits, Message, Progress, Result};
+use crate::{Context, Error, Limit, Limits, Message, Pacer, Progress, Result};
 
 /// One combination of parameters, and what came of it.
 #[derive(Debug)]
@@ -24,6 +24,7 @@ pub struct SweepRow {
     pub values: Vec<String>,
     /// The figures, with no report.
     pub figures: Result<Analyzed>,
+    counting: Counting,
 }
 
 /// How a sweep went.
@@ -32,7 +33,7 @@ pub struct SweepRow {
 pub struct Swept {
     /// The number of rows.
     pub rows: u64,
-    /// Those that have no figures, as they reached a limit.
+    /// Those that reached a limit, and so have no figures, or lack a count that was wanted in full.
     pub at_limit: u64,
     /// Those that lack only the count of all solutions, as it was slow or reached a limit.
     pub uncounted: u64,
@@ -50,6 +51,17 @@ impl SweepRow {
             .collect()
     }
 
+    fn error(&self) -> Option<String> {
+        match &self.figures {
+            Ok(Analyzed { solutions: AllSolutions::Stopped(why), .. })
+                if self.counting == Counting::Full =>
+            {
+                Some(why.to_string())
+            }
+            figures => figures.as_ref().err().map(Error::to_string),
+        }
+    }
+
     /// The row as text, with nothing where a figure is null.
     pub fn cells(&self) -> Vec<String> {
         fn cell(figure: Option<impl ToString>) -> String {
@@ -65,7 +77,7 @@ impl SweepRow {
             cell(summary.and_then(|it| it.shortest_solutions.as_ref())),
             cell(summary.and_then(|it| it.cheapest_cost.as_ref())),
             cell(found.and_then(|it| it.solutions.number())),
-            cell(cell(self.figures.as_ref().err()).lines().next()),
+            cell(cell(self.error()).lines().next()),
         ]);
         cells
     }
@@ -76,16 +88,22 @@ impl SweepRow {
 pub fn sweep(
     file: &PuzzleFile,
     combinations: &Combinations,
-    no_count: bool,
+    counting: Counting,
     mut on_row: impl FnMut(&SweepRow) -> Result<()>,
     limits: &Limits,
 ) -> Result<Swept> {
     const ROWS_AHEAD_OF_THE_READER: usize = 256;
     // As much as the main thread has, which compiles the puzzle in other jobs.
     const STACK_BYTES: usize = 8 << 20;
-    file.clone().set_all(&combinations.get(0))?.check_settings()?;
-    let (total, is_over) = (combinations.count(), Arc::new(AtomicBool::new(false)));
+    combinations.names().fold(file.clone(), |file, name| file.set(name, 0)).check_settings()?;
+    let is_over = Arc::new(AtomicBool::new(false));
     let limits = &limits.clone().started().cancel_on(Arc::clone(&is_over));
+    let combinations = &combinations.settled(file, &Pacer::new(limits))?;
+    let total = combinations.count;
+    if total == 0 {
+        return Err(Error::input("there is nothing to sweep, as a range is always empty"));
+    }
+    file.clone().set_all(&combinations.get(0))?;
     // The rows would all say the same.
     let (said, outer) = (Mutex::new(HashSet::new()), limits.clone());
     let is_new =
@@ -95,7 +113,7 @@ pub fn sweep(
             outer.note(note.clone())
         }
     });
-    let options = AnalyzeOptions { no_count, no_report: true, ..Default::default() };
+    let options = AnalyzeOptions { counting, no_report: true, ..Default::default() };
     let halved = limits.clone().max_new_memory(limits.memory_left() / 2);
     let (rows, next) =
         (&Workshop { file, options, limits, halved, memory: RwLock::new(()) }, &AtomicU64::new(0));
@@ -120,6 +138,11 @@ pub fn sweep(
                 while let Some(row) = early.remove(&swept.rows) {
                     limits.check_cancelled()?;
                     match &row.figures {
+                        Ok(Analyzed { solutions: AllSolutions::Stopped(_), .. })
+                            if counting == Counting::Full =>
+                        {
+                            swept.at_limit += 1
+                        }
                         Ok(it) => {
                             swept.uncounted += u64::from(matches!(
                                 it.solutions,
@@ -170,6 +193,7 @@ impl Workshop<'_> {
         let values = settings.into_iter().map(shown).collect();
         SweepRow {
             values,
+            counting: self.options.counting,
             figures: puzzle.and_then(|puzzle| self.figures(&Source::Puzzle(puzzle))),
         }
     }

@@ -1,5 +1,6 @@
 //! A puzzle file, and the settings that replace its parameters.
 
+use super::rules::Rebuild;
 use std::fmt::Display;
 use std::io::Read;
 use std::ops::Range;
@@ -35,6 +36,7 @@ pub struct PuzzleFile {
     origin: String,
     text: Arc<str>,
     settings: Vec<(String, String)>,
+    goals: Vec<String>,
 }
 
 impl PuzzleFile {
@@ -74,7 +76,12 @@ impl PuzzleFile {
 
     /// A puzzle in TOML. Errors call it `origin`, and so does a graph if the text has no `name`.
     pub fn from_text(origin: impl Display, text: impl AsRef<str>) -> Self {
-        Self { origin: origin.to_string(), text: text.as_ref().into(), settings: Vec::new() }
+        Self {
+            origin: origin.to_string(),
+            text: text.as_ref().into(),
+            settings: Vec::new(),
+            goals: Vec::new(),
+        }
     }
 
     /// Replaces a parameter with an expression, such as `4` or `"[3, 5]"`, or one under `[text]`
@@ -104,6 +111,12 @@ impl PuzzleFile {
         })
     }
 
+    /// Replaces the goal: a state is one if any of these expressions holds in it. With none, the
+    /// file's own goal stands.
+    pub fn with_goals(self, goals: &[impl ToString]) -> Self {
+        Self { goals: goals.iter().map(ToString::to_string).collect(), ..self }
+    }
+
     /// The file that a setting's value names, if it names one.
     pub(crate) fn file_in(value: &str) -> Option<&Path> {
         value
@@ -121,6 +134,25 @@ impl PuzzleFile {
     /// names a parameter.
     pub fn check_settings(&self) -> Result<()> {
         self.with_table(|table, settings, _| params::with_settings(table, settings).map(drop))
+    }
+
+    /// The number that `expression` comes to, if it does not rest on the `unsettled` parameters.
+    pub(crate) fn evaluate(
+        &self,
+        expression: &str,
+        unsettled: &[&str],
+        limits: &Limits,
+    ) -> Result<i64> {
+        self.with_table(|table, settings, source| {
+            let text = Text::at(source.push("range", expression), expression);
+            params::evaluate(
+                &mut Lowering::new(table, Pacer::new(limits))?,
+                table,
+                settings,
+                unsettled,
+                &text,
+            )
+        })
     }
 
     /// Checks the whole file and compiles its rules.
@@ -152,6 +184,11 @@ impl PuzzleFile {
         let built = self.with_table(|table, settings, source| {
             table.allow(&KEYS)?;
             let mut lowering = Lowering::new(table, Pacer::new(&pacer))?;
+
+            for goal in &self.goals {
+                let text = Text::at(source.push("condition", goal), goal);
+                lowering.other_goals.push(text);
+            }
             let stem = Path::new(&self.origin).file_stem().unwrap_or_default().to_string_lossy();
             let text = |key| table.get(key).map_or(Ok(""), |entry| entry.string().map(str::trim));
             let mut about = About {
@@ -177,7 +214,11 @@ impl PuzzleFile {
             columns
                 .iter_mut()
                 .for_each(|column| column.name = free_name(column.name.clone(), taken));
+            let file = self.clone();
+            let with_goal: Rebuild =
+                Box::new(move |goal, limits| file.clone().with_goals(&[goal]).build_within(limits));
             let rules = Rules {
+                with_goal,
                 about,
                 program,
                 start,
@@ -214,7 +255,7 @@ impl PuzzleFile {
 
     fn with_table<T>(
         &self,
-        read: impl FnOnce(Table, &[Override], &Excerpts) -> Result<T, Mistake>,
+        read: impl FnOnce(Table, &[Override], &mut Excerpts) -> Result<T, Mistake>,
     ) -> Result<T> {
         check_size(&self.origin, self.text.len())?;
         let mut source = Excerpts::default();
@@ -230,7 +271,7 @@ impl PuzzleFile {
             });
         }
         Document::parse(&self.text)
-            .and_then(|document| read(document.table(), &settings, &source))
+            .and_then(|document| read(document.table(), &settings, &mut source))
             .map_err(|mistake| source.error(&mistake))
     }
 }

@@ -7,8 +7,9 @@ use super::notation::Notation;
 use super::table::{Entry, Read, Table};
 use crate::Pacer;
 use crate::expr::{
-    Abort, Expr, Fallible, Functions, Interval, Mistake, Names, Operand, Problem, Span, Statement,
-    Term, Text, Unroller, parse_block, parse_definitions, parse_template,
+    Abort, Expr, ExprKind, Fallible, Functions, Interval, Logic, Mistake, Names, Operand, Problem,
+    Span, Statement, Term, Text, Unroller, parse_block, parse_definitions, parse_expr,
+    parse_template,
 };
 
 const MOST_MOVES: usize = 200_000;
@@ -40,6 +41,8 @@ pub(super) struct Lowering {
     pub inputs: Vec<Term>,
     /// What the variables' `values` have come to so far.
     pub text_bytes: usize,
+    /// Expressions that together take the place of the file's goal, if there are any.
+    pub other_goals: Vec<Text>,
 }
 
 impl Lowering {
@@ -86,7 +89,12 @@ impl Lowering {
 
     /// The file's `goal` and `[forbid]`.
     pub fn goal_and_rules(&self, file: Table) -> Read<(Option<Expr>, Vec<Prohibition>)> {
-        let goal = file.get("goal").map(|goal| self.expr(goal)).transpose()?;
+        let other = |text| parse_expr(text).and_then(|it| self.names.check_expr(&it).map(|()| it));
+        let others: Vec<Expr> = self.other_goals.iter().map(other).collect::<Read<_>>()?;
+        let goal = match others.first().map(|first| first.span) {
+            Some(span) => Some(Expr { span, kind: ExprKind::Logic(Logic::Or, others) }),
+            None => file.get("goal").map(|goal| self.expr(goal)).transpose()?,
+        };
         let rule = |rule: Entry| Ok(Prohibition { why: rule.key.into(), when: self.expr(rule)? });
         Ok((goal, file.named("forbid")?.into_iter().map(rule).collect::<Read<_>>()?))
     }

@@ -87,6 +87,42 @@ pub(super) fn define(
     refusals.try_for_each(|rule| rule.verdict(lowering)?.map_or(Ok(()), Err))
 }
 
+/// The value of `text`, over the parameters that do not rest on any of the `unsettled` ones.
+pub(super) fn evaluate(
+    lowering: &mut Lowering,
+    file: Table,
+    settings: &[Override],
+    unsettled: &[&str],
+    text: &Text,
+) -> Read<i64> {
+    let mut unknown = Vec::new();
+    for param in with_settings(file, settings)? {
+        let name = param.entry.name()?;
+        let is_settled = unsettled.iter().all(|it| normal_name(it) != name);
+        match param.value(lowering).ok().filter(|_| is_settled) {
+            Some((value, ..)) => {
+                lowering.names.declare(
+                    name.clone(),
+                    param.entry.key_span,
+                    Role::Fixed("a parameter"),
+                )?;
+                lowering.unroller.define(&name, value);
+            }
+            None => unknown.push(name.to_string()),
+        }
+    }
+    let hint = "it has no value yet; a range can use only the parameters that are set before it";
+    lowering.names.hints.extend(unknown.into_iter().map(|name| (name, hint.into())));
+    let expr = parse_expr(text).and_then(|it| lowering.names.check_expr(&it).map(|()| it))?;
+    let value = lowering.unroller.constant(|unroller| unroller.value(&expr))?;
+    value.known_number().ok_or_else(|| {
+        Mistake::new(
+            expr.span,
+            format!("the end of a range must be a number, not {}", value.kind()),
+        )
+    })
+}
+
 impl Param<'_> {
     /// Its value, where that was written, and whether it is only a working value.
     fn value(&self, lowering: &mut Lowering) -> Read<(Operand, Span, bool)> {

@@ -1,5 +1,6 @@
 //! The general form, to which every puzzle is lowered.
 
+use crate::{Limits, Result};
 use std::sync::Arc;
 
 use super::excerpts::Excerpts;
@@ -43,4 +44,8 @@ pub(crate) struct Rules {
     pub show: Fallible<Show>,
     pub columns: Vec<Column>,
     pub source: Excerpts,
+    pub with_goal: Rebuild,
 }
+
+/// Compiles a puzzle again with another goal, and so with the same states.
+pub(super) type Rebuild = Box<dyn Fn(&str, &Limits) -> Result<Puzzle> + Send + Sync>;

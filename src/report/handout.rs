@@ -28,6 +28,7 @@ pub struct Report<'a> {
     cheapest: Option<Solution>,
     /// The states that can be reached only by going on from a goal.
     beyond_goals: FixedBitSet,
+    bottlenecks: Vec<NodeIndex>,
 }
 
 impl<'a> Report<'a> {
@@ -42,8 +43,9 @@ impl<'a> Report<'a> {
         let cost = shortest.as_ref().map(|way| way.total_cost(graph));
         let is_cheapest = cost == analysis.summary().cheapest_cost;
         let cheapest = if is_cheapest { None } else { analysis.cheapest(pacer)? };
-        let beyond_goals = analysis.beyond_goals(pacer)?;
-        Ok(Self { analysis, graph, all_solutions, shortest, cheapest, beyond_goals })
+        let (beyond_goals, bottlenecks) =
+            (analysis.beyond_goals(pacer)?, analysis.bottlenecks(pacer)?);
+        Ok(Self { analysis, graph, all_solutions, shortest, cheapest, beyond_goals, bottlenecks })
     }
 
     /// The same report, with another word on the number of all solutions.
@@ -105,7 +107,36 @@ impl<'a> Report<'a> {
         } else if self.cheapest.is_none() && common_cost(self.graph).is_none() {
             writeln!(f, "Cheapest solution:  the one above")?;
         }
-        Ok(())
+        self.write_landmarks(f, shortest.moves.len())
+    }
+
+    /// The states that every solution passes, and the hardest start.
+    fn write_landmarks(&self, f: &mut Message, shortest: usize) -> fmt::Result {
+        match self.bottlenecks.len() {
+            0 if shortest < 2 => {}
+            0 => writeln!(f, "\nNo state between the start and a goal is on every solution.")?,
+            count => self.write_states(
+                f,
+                count,
+                "state",
+                " that every solution passes on its way",
+                self.bottlenecks.iter().copied(),
+            )?,
+        }
+        match self.analysis.hardest_start() {
+            Some((state, moves)) if state != self.graph.start() => {
+                let moves = counted(moves, move_noun(self.graph));
+                write!(
+                    f,
+                    "\nThe hardest start would be this, {moves} from a goal:\n\n{}",
+                    state_table::states(self.graph, [state].into_iter())
+                )
+            }
+            _ => writeln!(
+                f,
+                "\nOf the states that can reach a goal, none is farther from one than the start."
+            ),
+        }
     }
 
     fn write_farthest(&self, f: &mut Message) -> fmt::Result {

@@ -1,11 +1,11 @@
 //! A stream of solutions as text, JSON lines or CSV.
 
-use super::state_table::boards;
 use std::io::Write;
 
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use unicode_width::UnicodeWidthStr;
 
+use super::state_table::boards;
 use super::steps::Steps;
 use crate::analysis::{Solution, common_cost};
 use crate::export::{CsvOptions, Escape, Frame, RowWriter, Series, members, push_string, put};
@@ -17,7 +17,7 @@ use crate::{Result, StateGraph};
 pub enum SolutionFormat {
     /// A numbered line for each move, with the state after it.
     Text,
-    /// A line for each solution, with `length`, `cost`, `states` and `moves`.
+    /// A line for each solution, with `length`, `cost`, `states`, `moves` and `ids`.
     Json,
     /// A row for each step: `solution,step,move,cost,id,label` and the state columns.
     Csv(CsvOptions),
@@ -35,8 +35,9 @@ pub struct SolutionWriter<'a, W> {
     /// The start, as it is in every solution.
     start: Vec<u8>,
     steps: Steps,
-    /// JSON lists the names of the moves apart from the states.
+    /// JSON lists the names of the moves, and the ids, apart from the states.
     names: Steps,
+    ids: Steps,
     line: Vec<u8>,
 }
 
@@ -68,14 +69,14 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
         };
         let (mut start, common_cost) = (Vec::new(), common_cost(graph));
         style.push_step(graph, 0, None, graph.start(), &mut start);
-        let (written, steps, names, line) = Default::default();
-        Ok(Self { graph, out, style, common_cost, written, start, steps, names, line })
+        let (written, steps, names, ids, line) = Default::default();
+        Ok(Self { graph, out, style, common_cost, written, start, steps, names, ids, line })
     }
 
     /// Writes one solution. As text it stands under its number, or else under `title` and
     /// above its boards, if it has any.
     pub fn write(&mut self, solution: &Solution, title: Option<&str>) -> Result<()> {
-        let Self { graph, out, style, start, steps, names, line, .. } = self;
+        let Self { graph, out, style, start, steps, names, ids, line, .. } = self;
         let length = solution.moves.len();
         self.written += 1;
         steps.follow(solution, |number, edge, step| {
@@ -113,10 +114,19 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
                     put!(name, if number > 1 { "," } else { "" });
                     push_string(name, graph.move_name(edge));
                 });
+                ids.follow(solution, |number, _, id| {
+                    put!(id, ",", solution.states[number].index())
+                });
                 put!(line, "{\"length\":", length, ",\"cost\":");
                 push_cost(line);
                 write(&[line, b",\"states\":[", start, &steps.texts.items])?;
-                write(&[b"],\"moves\":[", &names.texts.items, b"]}\n"])?;
+                write(&[
+                    b"],\"moves\":[",
+                    &names.texts.items,
+                    b"],\"ids\":[0",
+                    &ids.texts.items,
+                    b"]}\n",
+                ])?;
             }
             Dialect::Csv(..) => {
                 put!(line, self.written);

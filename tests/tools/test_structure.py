@@ -16,6 +16,7 @@ LAYERS = [
     "import",
     "analysis",
     "count",
+    "solutions",
     "view",
     "export",
     "report verify",
@@ -38,7 +39,7 @@ def code_of(path):
 CODE = {
     module_of(path): code_of(path)
     for path in SRC.rglob("*.rs")
-    if path.name not in ("tests.rs", "main.rs")
+    if path.name not in ("tests.rs", "testing.rs", "main.rs")
 }
 
 

@@ -14,8 +14,8 @@ use crate::count::choice;
 use crate::count::cost::{COUNTING_STEPS, SAMPLING_STEPS, if_affordable};
 use crate::count::links::Links;
 use crate::count::network::Network;
-use crate::count::polynomial::ANY_LENGTH;
 use crate::count::reduce::{Block, Reducer, contract, for_each_block};
+use crate::count::trace::Recorder;
 use crate::limits::SECOND;
 use crate::{Pacer, Progress, Result};
 
@@ -91,18 +91,18 @@ pub(in crate::count) fn estimate(
 ) -> Result<Factor> {
     let scaled = |steps: u64| (steps as f64 * sampling.effort) as u64;
     let mut product = Factor::exact(&BigUint::ONE);
-    let mut hard_blocks = Vec::new();
+    let (mut hard_blocks, grading) = (Vec::new(), network.grading);
     let mut counting_left = scaled(COUNTING_STEPS);
     let mut visit = |block| {
-        let paths = match block {
+        let mut paths = match block {
             Block::Bridge(paths) => paths,
             Block::Wide(block) => {
-                let block: Network = contract(block, pacer)?;
+                let block: Network = contract(block, Recorder::default(), pacer)?;
                 let for_size = scaled(10_000 * block.arc_count().min(1000) as u64);
                 let counting = Pacer::new(pacer).allowing(counting_left.saturating_add(for_size));
                 pacer.reserve(block.arc_count() * size_of::<u64>())?;
                 let log = RefCell::default();
-                let reducer = Reducer::new(choice::count, &log, &counting);
+                let reducer = Reducer::new(choice::count, &log, Recorder::default(), &counting);
                 let Some(paths) = if_affordable(reducer.count(block.clone()))? else {
                     counting_left /= 2;
                     hard_blocks.push(block);
@@ -112,12 +112,13 @@ pub(in crate::count) fn estimate(
                 paths
             }
         };
-        product = product.times(Factor::exact(&paths.total()));
+        paths.numbers.retain(|grade| grading.accepts(grade));
+        product = product.times(Factor::exact(&paths.numbers.total()));
         Ok(())
     };
-    // Blocks share the slack between them, so with a bound on length they are not independent.
-    match network.slack {
-        ANY_LENGTH => for_each_block(network, pacer, visit)?,
+    // Blocks share the slack and the sets to meet, so with a filter on those they are not independent.
+    match grading.words() {
+        0 => for_each_block(network, pacer, visit)?,
         _ => visit(Block::Wide(network))?,
     }
     let mut random = Rng::with_seed(sampling.seed);

@@ -3,8 +3,9 @@
 use fastrand::Rng;
 
 use super::Magnitude;
+use crate::count::grade::ANY_LENGTH;
 use crate::count::network::{Arc, GOAL, NONE, Network, START};
-use crate::count::polynomial::{ANY_LENGTH, Polynomial};
+use crate::count::polynomial::Polynomial;
 use crate::{Pacer, Result};
 
 /// The paths that keep to some acyclic part of `network`: the most in any of a few such parts.
@@ -12,12 +13,14 @@ pub(super) fn at_least(network: &Network, pacer: &Pacer) -> Result<Magnitude> {
     const ARCS_WORTH_TRYING: usize = 2_000_000;
     const MOST_TRIES: usize = 16;
     let mut random = Rng::with_seed(0);
-    if network.slack != ANY_LENGTH {
+    if network.grading.is_choosy() {
+        return Ok(Magnitude::ZERO);
+    } else if network.grading.slack.length() != ANY_LENGTH {
         let to_goal = network.horizon(pacer)?.to_goal;
         let if_shortest = |from: u32, arc: &Arc| {
-            let (length, ways) = &network.weight(arc.weight).terms()[0];
+            let (grade, ways) = &network.weight(arc.weight).terms()[0];
             let is_tight =
-                to_goal[arc.to as usize].saturating_add(*length) == to_goal[from as usize];
+                to_goal[arc.to as usize].saturating_add(grade.length()) == to_goal[from as usize];
             is_tight.then(|| ways.into())
         };
         return acyclic_paths(network, if_shortest, |_| 0, pacer);
@@ -77,9 +80,10 @@ pub(super) fn at_most(network: &Network, pacer: &Pacer) -> Result<Magnitude> {
         arcs.map(|arc| total(network.weight(arc.weight))).sum::<Magnitude>().max(Magnitude::ONE)
     };
     let mut factors: Vec<_> = network.vertices().map(ways_out).collect();
-    if network.slack != ANY_LENGTH {
+    if network.grading.slack.length() != ANY_LENGTH {
+        let can_stop = network.arcs().any(|(_, arc)| network.weight(arc.weight).shortest() == 0);
         factors.sort_unstable_by(|a, b| b.ln.total_cmp(&a.ln));
-        factors.truncate(network.horizon(pacer)?.longest as usize);
+        factors.truncate(network.horizon(pacer)?.ceiling.length() as usize + usize::from(can_stop));
     }
     Ok(factors.into_iter().fold(Magnitude::ONE, |product, factor| product * factor))
 }

@@ -9,8 +9,8 @@ mod magnitude;
 mod population;
 mod samples;
 
+pub(super) use blocks::estimate;
 #[cfg(test)]
 pub(super) use blocks::sample;
 pub use blocks::{Estimate, Sampling};
-pub(super) use blocks::{Factor, estimate};
 pub use magnitude::Magnitude;

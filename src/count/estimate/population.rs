@@ -6,6 +6,7 @@
 //! and the better the guess, the less the total varies. The guess can be wrong by many orders of
 //! magnitude, so half of the population goes to the vertices that paths have seldom reached.
 
+use crate::count::grade::Grade;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -21,7 +22,7 @@ use crate::{Pacer, Result};
 /// A path that stands for `weight` others.
 struct Particle {
     at: u32,
-    length: u32,
+    grade: Grade,
     /// The vertices that it could still use; unless it is `narrowed`, those that its parent could.
     open: Rc<[u64]>,
     is_narrowed: bool,
@@ -65,8 +66,8 @@ impl<'a> Sampler<'a> {
     /// One unbiased estimate, from layers of about `population` paths.
     pub fn sample(&self, population: usize, random: &mut Rng, pacer: &Pacer) -> Result<Magnitude> {
         let (open, weight) = (everything(self.links.network).into(), Magnitude::ONE);
-        let (length, is_narrowed, heuristic, bonus) = Default::default();
-        let start = Particle { at: START, length, open, is_narrowed, weight, heuristic, bonus };
+        let (grade, is_narrowed, heuristic, bonus) = Default::default();
+        let start = Particle { at: START, grade, open, is_narrowed, weight, heuristic, bonus };
         let mut visits = vec![0; self.links.vertex_count()];
         let mut layers = Layers::from([((0, 0), vec![start])]);
         let (mut solutions, mut scratch) = (Magnitude::ZERO, Vec::new());
@@ -92,7 +93,7 @@ impl<'a> Sampler<'a> {
     /// Paths compete only with those that have as much room left, in vertices or else in length.
     fn layer(&self, path: &Particle, just_closed: usize) -> (u32, u32) {
         match self.links.is_near_shortest() {
-            true => (path.length, self.horizon.to_goal[path.at as usize]),
+            true => (path.grade.length(), self.horizon.to_goal[path.at as usize]),
             false => ((self.links.vertex_count() + just_closed - size(&path.open)) as u32, 0),
         }
     }
@@ -139,17 +140,18 @@ impl<'a> Sampler<'a> {
         let network: &Network = self.links.network;
         let mut solutions = Magnitude::ZERO;
         for arc in network.arcs_from(path.at).iter().filter(|arc| contains(&path.open, arc.to)) {
-            for (length, ways) in self.horizon.after(path.length, arc) {
+            for (grade, (_, ways)) in self.horizon.after(path.grade, arc) {
                 let ways = Magnitude::from(ways);
                 let weight = path.weight * ways;
                 if arc.to == GOAL {
-                    solutions = solutions + weight;
+                    if network.grading.accepts(grade) {
+                        solutions = solutions + weight;
+                    }
                     continue;
                 }
                 let (at, open, bonus) =
                     (arc.to, path.open.clone(), (path.bonus - ways.ln).max(0.0));
-                let next =
-                    Particle { at, length, open, is_narrowed: false, weight, bonus, ..*path };
+                let next = Particle { at, grade, open, is_narrowed: false, weight, bonus, ..*path };
                 layers.entry(self.layer(&next, 1)).or_default().push(next);
             }
         }

@@ -3,17 +3,20 @@
 //! A solution uses none, one or two of the hub's remaining links. Each such choice is tried on all
 //! the records at once, in a few tight loops; the counts are added up afterwards, in another.
 
+use super::worksheet::{Passage, Run, Worksheet};
+use std::borrow::Cow;
 use std::mem::{swap, take};
 
 use num_bigint::BigUint;
 
-use super::schedule::{Spoke, Stage};
+use super::schedule::{Schedule, Spoke, Stage};
 use super::table::{Level, Merger, Sieve};
 use crate::count::cost;
+use crate::count::grade::Grade;
 use crate::count::network::Network;
-use crate::count::polynomial::Polynomial;
+use crate::count::polynomial::{Monomial, Polynomial, Takings};
 use crate::count::record::{End, Loose, Port, Record, Rule, Slot};
-use crate::graph::Transfer;
+
 use crate::{Pacer, Result};
 
 /// What all the workers of one count share.
@@ -21,10 +24,28 @@ use crate::{Pacer, Result};
 pub(super) struct Shared<'a, const W: usize> {
     pub network: &'a Network,
     pub rule: &'a Rule<W>,
-    pub is_directed: bool,
-    /// The greatest length that counts, if records hold lengths.
-    pub longest: Option<u32>,
+    pub schedule: &'a Schedule,
+    /// The most that a path may take.
+    pub ceiling: Grade,
     pub pacer: &'a Pacer,
+}
+
+impl<'a, const W: usize> Shared<'a, W> {
+    pub fn new(
+        network: &'a Network,
+        schedule: &'a Schedule,
+        rule: &'a Rule<W>,
+        pacer: &'a Pacer,
+    ) -> Result<Self> {
+        let horizon = (network.grading.words() > 0).then(|| network.horizon(pacer)).transpose()?;
+        Ok(Self {
+            network,
+            rule,
+            schedule,
+            ceiling: horizon.map_or(Grade::ZERO, |it| it.ceiling),
+            pacer,
+        })
+    }
 }
 
 /// One thread's scratch space. Each listed record comes with its row in the old table.
@@ -62,42 +83,41 @@ struct NextLevel<'a, const W: usize> {
     arrivals: Sieve<(Record<W>, u32)>,
     /// Those of the pieces being extended that are their records' only ones.
     last_pieces: Vec<Lifted<W>>,
-    /// The length and old row of each solution just completed.
-    finished: Vec<(u32, u32)>,
     index: Merger,
     table: Level<W>,
-    transfers: Vec<Transfer>,
-    /// Where each run of transfers ends, and the number of ways that it is multiplied by.
-    runs: Vec<(usize, BigUint)>,
-    solutions: Polynomial,
+    sheet: Worksheet,
+    solutions: Takings,
 }
 
 impl<'a, const W: usize> Worker<'a, W> {
     pub fn new(job: Shared<'a, W>) -> Self {
-        let (arrivals, last_pieces, finished, index, table, transfers, runs, solutions) =
-            Default::default();
-        let next = NextLevel {
-            job,
-            arrivals,
-            last_pieces,
-            finished,
-            index,
-            table,
-            transfers,
-            runs,
-            solutions,
-        };
+        let (arrivals, last_pieces, index, table, sheet, solutions) = Default::default();
+        let next = NextLevel { job, arrivals, last_pieces, index, table, sheet, solutions };
         let (free_hubs, loose, spare) = Default::default();
         Self { job, free_hubs, loose, next, spare }
     }
 
-    /// The solutions that this worker has completed.
-    pub fn solutions(&self) -> &Polynomial {
-        &self.next.solutions
+    /// The solutions that this worker has completed since it was last asked.
+    pub fn take_solutions(&mut self) -> Polynomial {
+        self.next.solutions.take()
+    }
+
+    /// Takes `table` through one stage, and leaves the result in `next` and the working in `sheet`.
+    pub fn work_out(
+        &mut self,
+        table: &Level<W>,
+        stage: &Stage,
+        next: &mut Level<W>,
+        sheet: &mut Worksheet,
+    ) -> Result<()> {
+        self.advance(table, stage)?;
+        swap(next, &mut self.next.table);
+        swap(sheet, &mut self.next.sheet);
+        Ok(())
     }
 
     /// What `part` becomes through `stages`, of which there is at least one.
-    pub fn run(&mut self, part: Level<W>, stages: &[Stage]) -> Result<&Level<W>> {
+    pub fn run(&mut self, part: Cow<Level<W>>, stages: &[Stage]) -> Result<&Level<W>> {
         self.advance(&part, &stages[0])?;
         drop(part);
         let mut table = take(&mut self.spare);
@@ -108,17 +128,18 @@ impl<'a, const W: usize> Worker<'a, W> {
         self.spare = table;
         if let Some(symmetries) = &stages[stages.len() - 1].symmetries {
             let Shared { rule, pacer, .. } = self.job;
-            symmetries.choose_images(&mut self.next.table.records, rule, pacer)?;
+            symmetries.choose_images(&mut self.next.table.records, rule, drop, pacer)?;
         }
         Ok(&self.next.table)
     }
 
     fn advance(&mut self, table: &Level<W>, stage: &Stage) -> Result<()> {
         self.next.table.records.clear();
+        self.next.sheet.clear();
         self.next.index.reset(table.records.len() * 3 / 2, self.job.pacer)?;
         self.avoid_hub(table, stage)?;
         self.extend_from_hub(table, stage, End::Head)?;
-        if self.job.is_directed {
+        if self.job.schedule.encoding.is_directed {
             self.extend_from_hub(table, stage, End::Tail)?;
         }
         self.pass_through_hub(table, stage)?;
@@ -132,7 +153,7 @@ impl<'a, const W: usize> Worker<'a, W> {
             ((hub.cleared(*record), row), hub.is_unused(record) | hub.is_used(record))
         });
         self.next.arrivals.fill(choices, self.job.pacer)?;
-        self.next.admit(stage, 0, &BigUint::ONE)
+        self.next.admit(stage, [None; 2], &(Grade::ZERO, BigUint::ONE))
     }
 
     /// One more link: a piece ends at the hub, and must go on.
@@ -146,10 +167,12 @@ impl<'a, const W: usize> Worker<'a, W> {
         });
         let pieces = self.loose.fill(pieces, pacer)?;
         self.next.note_last_pieces(pieces);
-        for spoke in &stage.spokes {
+        for (spoke, number) in stage.spokes.iter().zip(0..) {
             if let Some(arc) = if end == End::Head { spoke.outward } else { spoke.inward } {
                 let port = rule.port(spoke.slot, end.other());
-                self.next.extend(table, stage, pieces, port, network.weight(arc))?;
+                let passage =
+                    if end == End::Head { [None, Some(number)] } else { [Some(number), None] };
+                self.next.extend(stage, passage, pieces, port, network.weight(arc))?;
             }
         }
         Ok(())
@@ -157,20 +180,22 @@ impl<'a, const W: usize> Worker<'a, W> {
 
     /// Two more links: a path comes into the unused hub and leaves again.
     fn pass_through_hub(&mut self, table: &Level<W>, stage: &Stage) -> Result<()> {
-        let Shared { rule, network, pacer, is_directed, .. } = self.job;
+        let Shared { rule, network, pacer, schedule, .. } = self.job;
         if stage.spokes.len() < 2 {
             return Ok(());
         }
         let hub = rule.field_if_any(stage.hub);
         let free = rows(table).map(|(record, row)| ((*record, row), hub.is_unused(record)));
         let free = self.free_hubs.fill(free, pacer)?;
-        for entry in &stage.spokes {
-            let is_exit = |exit: &&Spoke| match is_directed {
+        for (entry, first) in stage.spokes.iter().zip(0..) {
+            let is_exit = |(exit, _): &(&Spoke, u8)| match schedule.encoding.is_directed {
                 true => exit.slot != entry.slot,
                 false => exit.slot > entry.slot,
             };
-            let exits = stage.spokes.iter().filter(is_exit);
-            let mut exits = exits.filter_map(|exit| Some((exit.slot, exit.outward?))).peekable();
+            let exits = stage.spokes.iter().zip(0..).filter(is_exit);
+            let mut exits = exits
+                .filter_map(|(exit, second)| Some((exit.slot, exit.outward?, second)))
+                .peekable();
             let (Some(inward), Some(_)) = (entry.inward, exits.peek()) else { continue };
             let port = rule.port(entry.slot, End::Head);
             let pieces = free.iter().map(|(record, row)| {
@@ -179,9 +204,16 @@ impl<'a, const W: usize> Worker<'a, W> {
             });
             let pieces = self.loose.fill(pieces, pacer)?;
             self.next.note_last_pieces(pieces);
-            for (slot, outward) in exits {
-                let weight = network.weight(inward).times(network.weight(outward), network.slack);
-                self.next.extend(table, stage, pieces, rule.port(slot, End::Tail), &weight)?;
+            for (slot, outward, second) in exits {
+                let weight =
+                    network.weight(inward).times(network.weight(outward), &network.grading);
+                self.next.extend(
+                    stage,
+                    [Some(first), Some(second)],
+                    pieces,
+                    rule.port(slot, End::Tail),
+                    &weight,
+                )?;
             }
         }
         Ok(())
@@ -199,41 +231,46 @@ impl<const W: usize> NextLevel<'_, W> {
     /// Extends each of `pieces` to `port`, by any of the paths in `weight`.
     fn extend(
         &mut self,
-        old: &Level<W>,
         stage: &Stage,
+        passage: Passage,
         pieces: &[Lifted<W>],
         port: Port<W>,
         weight: &Polynomial,
     ) -> Result<()> {
-        let Shared { pacer, longest, .. } = self.job;
-        for (length, ways) in weight.terms() {
+        let (Shared { pacer, ceiling, .. }, words) = (self.job, self.job.network.grading.words());
+        for term in weight.terms() {
             let extended = pieces.iter().map(|piece| {
                 let (record, is_valid) = port.attach(&piece.loose());
                 ((record, piece.row), is_valid)
             });
             self.arrivals.fill(extended, pacer)?;
-            for piece in self.last_pieces.iter().filter(|piece| port.closes(&piece.loose())) {
-                let so_far = longest.map_or(0, |_| piece.record.length() as u32);
-                self.finished.push((so_far + length, piece.row));
-            }
-            for finished in self.finished.chunk_by(|a, b| a.0 == b.0) {
-                let paths = old.counts.sum(finished.iter().map(|&(_, row)| row), pacer)?;
-                self.solutions.add_term(finished[0].0, paths * ways);
-            }
-            self.finished.clear();
+            let closed = self.last_pieces.iter().filter(|piece| port.closes(&piece.loose()));
+            let closed = closed.map(|piece| (piece.record.grade(words).then(term.0), piece.row));
+            self.sheet.closings.extend(closed.filter(|closing| closing.0.is_within(ceiling)));
             pacer.spend(cost::EXTENDING_PIECES.of(pieces.len()))?;
-            self.admit(stage, *length, ways)?;
+            self.admit(stage, passage, term)?;
         }
         Ok(())
     }
 
-    /// Merges the arrivals into the table, each `length` longer and counted `ways` times.
-    fn admit(&mut self, stage: &Stage, length: u32, ways: &BigUint) -> Result<()> {
-        if let Some(longest) = self.job.longest {
-            self.arrivals.refine(|(record, row)| {
-                let record = record.longer_by(length);
-                ((record, row), record.length() <= longest.into())
-            });
+    /// Merges the arrivals into the table, each followed by the paths of `term`.
+    fn admit(&mut self, stage: &Stage, passage: Passage, term: &Monomial) -> Result<()> {
+        let (more, ceiling) = (term.0, self.job.ceiling);
+        let graded = |words: usize| {
+            move |(record, row): (Record<W>, u32)| {
+                let grade = record.grade(words).then(more);
+                ((record.with_grade(grade, words), row), grade.is_within(ceiling))
+            }
+        };
+        match self.job.network.grading.words() {
+            _ if more == Grade::ZERO => {}
+            1 => self.arrivals.refine(graded(1)),
+            _ => self.arrivals.refine(graded(2)),
+        }
+        for spoke in stage.spokes.iter().filter(|spoke| spoke.is_held) {
+            let (field, has_links) = (self.job.rule.field(spoke.slot), spoke.left.can_be_passed());
+            self.arrivals
+                .refine(|it| (it, !field.is_used(&it.0) & (has_links | !field.is_unused(&it.0))));
         }
         // Where no path can pass through a neighbour any more, unused is as good as used up.
         let mut impassable = Record::EMPTY;
@@ -245,7 +282,8 @@ impl<const W: usize> NextLevel<'_, W> {
                 impassable = impassable ^ self.job.rule.field(spoke.slot).used;
             }
         }
-        let Self { arrivals, index, table, transfers, job: Shared { rule, pacer, .. }, .. } = self;
+        let Self { arrivals, index, table, sheet, job: Shared { rule, pacer, .. }, .. } = self;
+        let Worksheet { transfers, closings, runs } = sheet;
         let arrivals = arrivals.kept().iter().copied();
         if impassable == Record::EMPTY {
             index.merge(arrivals, &mut table.records, transfers, pacer)?;
@@ -253,7 +291,7 @@ impl<const W: usize> NextLevel<'_, W> {
             let arrivals = arrivals.map(|(record, row)| (rule.use_up(record, impassable), row));
             index.merge(arrivals, &mut table.records, transfers, pacer)?;
         }
-        self.runs.push((self.transfers.len(), ways.clone()));
+        runs.push(Run { passage, term: term.clone(), ends: [transfers.len(), closings.len()] });
         Ok(())
     }
 
@@ -276,16 +314,16 @@ impl<const W: usize> NextLevel<'_, W> {
     fn add_up(&mut self, old: &Level<W>) -> Result<()> {
         let (pacer, width) = (self.job.pacer, old.counts.width());
         self.table.counts.reset(self.table.records.len(), width, pacer)?;
-        let mut first = 0;
-        for (end, ways) in self.runs.drain(..) {
-            let transfers = &self.transfers[first..end];
+        for (Run { term: (_, ways), .. }, transfers, closings) in self.sheet.each_run() {
             pacer.spend(
                 transfers.len() * cost::MOVING_WORDS.of(width * ways.iter_u64_digits().len()),
             )?;
-            self.table.counts.add_all(&old.counts, transfers, &ways, pacer)?;
-            first = end;
+            self.table.counts.add_all(&old.counts, transfers, ways, pacer)?;
+            for alike in closings.chunk_by(|a, b| a.0 == b.0) {
+                let paths = old.counts.sum(alike.iter().map(|&(_, row)| row), pacer)?;
+                self.solutions.add(alike[0].0, paths * ways, pacer)?;
+            }
         }
-        self.transfers.clear();
         pacer.spend(cost::SIFTING_RECORDS.of(old.records.len()))
     }
 }

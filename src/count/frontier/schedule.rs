@@ -8,7 +8,7 @@ use super::order::Order;
 use super::symmetry::Symmetries;
 use crate::count::cost;
 use crate::count::links::Links;
-use crate::count::network::{GOAL, START, WeightId};
+use crate::count::network::{GOAL, NO_MOVE, START, WeightId};
 use crate::count::record::{Encoding, MOST_SLOTS, Slot};
 use crate::{Pacer, Result};
 
@@ -21,6 +21,7 @@ pub(super) const GOAL_SLOT: Slot = 1;
 pub(super) struct Stage {
     /// The hub's slot, if it is on the boundary. A new neighbour may take the slot over.
     pub hub: Option<Slot>,
+    pub vertex: u32,
     pub spokes: Vec<Spoke>,
     /// What the records are to be merged by afterwards.
     pub symmetries: Option<Box<Symmetries>>,
@@ -35,6 +36,9 @@ pub(super) struct Stage {
 /// A link from the hub to an unfinished neighbour.
 pub(super) struct Spoke {
     pub slot: Slot,
+    pub vertex: u32,
+    /// Whether it is a goal that is held back, and so must stay an end.
+    pub is_held: bool,
     pub outward: Option<WeightId>,
     pub inward: Option<WeightId>,
     /// What the neighbour has left afterwards. With nothing left, it gives up its slot.
@@ -52,14 +56,16 @@ impl Stage {
 pub(super) struct Schedule {
     pub stages: Vec<Stage>,
     pub encoding: Encoding,
+    /// Whether the goal is held back, so that every solution closes in the last stage, one way round.
+    pub holds_goal: bool,
 }
 
 impl Schedule {
-    pub fn new(links: &Links, order: &Order, pacer: &Pacer) -> Result<Self> {
+    pub fn new(links: &Links, order: &Order, holds_goal: bool, pacer: &Pacer) -> Result<Self> {
         pacer.reserve(order.turns.len() * 256)?;
-        let mut boundary = Seating::new(links);
+        let mut boundary = Seating::new(links, holds_goal);
         let mut stages = Vec::with_capacity(order.turns.len());
-        for turn in &order.turns {
+        for turn in order.turns.iter().filter(|turn| !(holds_goal && turn.vertex == GOAL)) {
             pacer.spend(cost::SCHEDULING_TURNS.of(1))?;
             let mut stage = Stage { records: turn.records, ..boundary.finish(turn.vertex) };
             if let Some(records) = turn.records_if_merged {
@@ -71,8 +77,30 @@ impl Schedule {
                 stages.push(stage);
             }
         }
+        if holds_goal {
+            let (slot, free) = (boundary.slot_of(GOAL), Some(NO_MOVE));
+            let last = Spoke {
+                slot,
+                vertex: GOAL,
+                is_held: false,
+                outward: free,
+                inward: free,
+                left: Degrees::default(),
+            };
+            stages.push(Stage {
+                hub: Some(GOAL_SLOT),
+                vertex: GOAL,
+                spokes: vec![last],
+                records: 1.0,
+                ..Stage::default()
+            });
+        }
         let slots = boundary.ever_taken.count_ones() as usize;
-        Ok(Self { stages, encoding: Encoding { slots, is_directed: !links.is_reversible } })
+        Ok(Self {
+            stages,
+            encoding: Encoding { slots, is_directed: !links.is_reversible },
+            holds_goal,
+        })
     }
 }
 
@@ -85,14 +113,22 @@ struct Seating<'a> {
     holders: [u32; MOST_SLOTS],
     taken: u32,
     ever_taken: u32,
+    /// If so, the goal's own slot is a stand-in's, which has one link to it.
+    holds_goal: bool,
 }
 
 impl<'a> Seating<'a> {
-    fn new(links: &'a Links) -> Self {
+    fn new(links: &'a Links, holds_goal: bool) -> Self {
         let (all, slots) = (Degrees::of_all(links), vec![None; links.vertex_count()]);
         let (left, (holders, taken, ever_taken)) = (all.clone(), Default::default());
-        let mut boundary = Self { links, all, left, slots, holders, taken, ever_taken };
+        let mut boundary = Self { links, all, left, slots, holders, taken, ever_taken, holds_goal };
         assert_eq!([START, GOAL].map(|end| boundary.slot_of(end)), [START_SLOT, GOAL_SLOT]);
+        if holds_goal {
+            let links = boundary.all[GOAL as usize].links + 1;
+            let degrees = Degrees { links, inward: links, outward: links };
+            (boundary.all[GOAL as usize], boundary.left[GOAL as usize]) = (degrees, degrees);
+            boundary.slots[GOAL as usize] = None;
+        }
         boundary
     }
 
@@ -105,7 +141,15 @@ impl<'a> Seating<'a> {
             if left.links > 0 {
                 *left = *left - Degrees::arriving(link);
                 let (outward, inward) = (link.outward, link.inward);
-                spokes.push(Spoke { left: *left, slot: self.slot_of(link.to), outward, inward });
+                let (left, is_held) = (*left, self.holds_goal && link.to == GOAL);
+                spokes.push(Spoke {
+                    left,
+                    slot: self.slot_of(link.to),
+                    vertex: link.to,
+                    is_held,
+                    outward,
+                    inward,
+                });
             }
         }
         for spoke in spokes.iter().filter(|spoke| spoke.left.links == 0) {
@@ -116,7 +160,7 @@ impl<'a> Seating<'a> {
             let at = self.holders[slot] as usize;
             boundary[kind(at as u32, self.all[at], self.left[at], self.links.is_reversible)] += 1;
         }
-        Stage { hub, spokes, boundary, occupied_slots: self.taken, ..Stage::default() }
+        Stage { hub, vertex, spokes, boundary, occupied_slots: self.taken, ..Stage::default() }
     }
 
     /// The vertex's slot, which is the first free one if it had none.
@@ -139,13 +183,16 @@ impl<'a> Seating<'a> {
             images.iter().enumerate().all(|(v, &image)| standing(v) == standing(image as usize))
         };
         let map = |images: &Automorphism| {
-            let image = |slot: usize| images[self.holders[slot] as usize] as usize;
-            array::from_fn(|slot| self.slots[image(slot)].filter(|_| self.taken >> slot & 1 == 1))
-                .map(Option::unwrap_or_default)
+            array::from_fn(|slot| match self.holders[slot] {
+                _ if self.taken >> slot & 1 == 0 => 0,
+                GOAL => slot as Slot,
+                holder => self.slots[images[holder as usize] as usize].unwrap_or_default(),
+            })
         };
-        let mut maps: Vec<_> = automorphisms.iter().filter(keeps_the_rest).map(map).collect();
+        let members = automorphisms.iter().enumerate().filter(|it| keeps_the_rest(&it.1));
+        let mut maps: Vec<_> = members.map(|(member, images)| (map(images), member)).collect();
         maps.sort_unstable();
-        maps.dedup();
+        maps.dedup_by_key(|it| it.0);
         Symmetries::new(maps)
     }
 }

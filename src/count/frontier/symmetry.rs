@@ -38,27 +38,30 @@ impl Saving {
 
 /// The symmetries of one boundary.
 pub(super) struct Symmetries {
-    maps: Vec<SlotMap>,
+    /// Each with a member of the whole group that moves the slots in that way.
+    pub maps: Vec<(SlotMap, usize)>,
     /// For each slot as an end and as used up, what it adds to the score of each image.
     scores: Vec<[Vec<i16>; 2]>,
 }
 
 impl Symmetries {
-    pub fn new(maps: Vec<SlotMap>) -> Self {
+    pub fn new(maps: Vec<(SlotMap, usize)>) -> Self {
         let mut random = fastrand::Rng::with_seed(0);
         let points = [(); 2].map(|()| [(); MOST_SLOTS].map(|()| random.i16(..)));
         let scores_of = |slot: usize| {
-            points.map(|points| maps.iter().map(|map| points[map[slot] as usize]).collect())
+            points.map(|points| maps.iter().map(|map| points[map.0[slot] as usize]).collect())
         };
         Self { scores: (0..MOST_SLOTS).map(scores_of).collect(), maps }
     }
 
     /// Replaces each record by the least of its images that have the least score. Scores are sums
-    /// that can be taken for many images at once, so few images are ever built.
+    /// that can be taken for many images at once, so few images are ever built. `note` is told which
+    /// of the maps each record took.
     pub fn choose_images<const W: usize>(
         &self,
         records: &mut [Record<W>],
         rule: &Rule<W>,
+        mut note: impl FnMut(usize),
         pacer: &Pacer,
     ) -> Result<()> {
         pacer.spend(records.len() * cost::CHOOSING_AMONG_IMAGES.of(self.maps.len()))?;
@@ -80,8 +83,11 @@ impl Symmetries {
                 parts.fold(rule.without_slots(*record), |image, part| image ^ part)
             };
             let least = totals.iter().fold(i16::MAX, |least, &total| least.min(total));
-            let best = self.maps.iter().zip(&totals).filter(|&(_, &total)| total == least);
-            *record = best.map(|(map, _)| image(map)).min().unwrap_or(*record);
+            let best = (0..totals.len()).filter(|&map| totals[map] == least);
+            let chosen =
+                best.map(|map| (image(&self.maps[map].0), map)).min().expect("one is the identity");
+            *record = chosen.0;
+            note(chosen.1);
         }
         Ok(())
     }

@@ -6,13 +6,17 @@ use crate::graph::{Counts, Transfer};
 use crate::{Pacer, Result};
 
 /// Records, and the number of ways to reach each: one level of a decision diagram, or a part of it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Level<const W: usize> {
     pub records: Vec<Record<W>>,
     pub counts: Counts,
 }
 
 impl<const W: usize> Level<W> {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.records) + self.counts.bytes()
+    }
+
     /// Appends copies of some `rows` of `source`.
     pub fn append(&mut self, source: &Self, rows: &[u32], pacer: &Pacer) -> Result<()> {
         pacer.make_room(&mut self.records, rows.len())?;

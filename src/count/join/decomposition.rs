@@ -16,6 +16,7 @@ use crate::{Pacer, Result};
 /// The most vertices in a bag, whose record then fits in a word.
 pub(super) const MOST_IN_BAG: usize = 12;
 
+#[derive(Clone)]
 pub(in crate::count) struct Decomposition {
     /// In order of elimination: the vertex, then its neighbours at that time in ascending order.
     pub(super) bags: Vec<Vec<u32>>,

@@ -1,6 +1,7 @@
 //! Eliminates the vertices in turn, joining the tables that mention each.
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use super::decomposition::{Decomposition, MOST_IN_BAG};
@@ -15,45 +16,32 @@ use crate::{Pacer, Progress, Result};
 type Parts<V> = SmallVec<[(V, V); 6]>;
 
 /// The ways in which solutions can cross some set of links, seen from its boundary.
-struct Partial {
-    rows: Vec<(Parts<u32>, Polynomial)>,
+pub(super) struct Partial {
+    pub rows: Vec<(Parts<u32>, Polynomial)>,
     /// Whether the set includes the piece from goal to start, without which no cycle is a solution.
     has_return: bool,
+    pub maker: Maker,
 }
+
+#[derive(Clone, Copy)]
+pub(super) enum Maker {
+    Return,
+    /// Its first row leaves the link unused, and each other is one arc.
+    Link,
+    /// The bag of this turn, with a row for each of those that [`Joiner::forget_hub`] gives.
+    Bag(usize),
+}
+
+/// The order of its rows is that of their making, so it is the same on every run.
+pub(super) type Sums = IndexMap<Record<1>, Polynomial, RandomState>;
 
 pub(in crate::count) fn count(
     links: &Links,
     tree: &Decomposition,
     pacer: &Pacer,
 ) -> Result<Polynomial> {
-    let encoding = Encoding { slots: MOST_IN_BAG, is_directed: !links.is_reversible };
-    let mut joiner =
-        Joiner { links, rule: Rule::new(encoding), pacer, solutions: Polynomial::default() };
-    let mut waiting: Vec<Vec<Partial>> = tree.bags.iter().map(|_| Vec::new()).collect();
-    let first_terminal = tree.bags.iter().position(|bag| matches!(bag[0], START | GOAL));
-    let rows = vec![(Parts::from_slice(&[(GOAL, START)]), Polynomial::one_path(0))];
-    waiting[first_terminal.expect("every vertex has a bag")]
-        .push(Partial { rows, has_return: true });
-
-    for (turn, (bag, parent)) in tree.bags.iter().zip(tree.parents()).enumerate() {
-        let report =
-            || Progress::Pass { task: "joining", share: turn as f64 / tree.bags.len() as f64 };
-        pacer.report_if_due(report);
-        let mut partials = std::mem::take(&mut waiting[turn]);
-        partials.sort_by_key(|partial| std::cmp::Reverse(partial.rows.len()));
-        let undone = links.at(bag[0]).iter().filter(|link| bag.contains(&link.to));
-        partials.extend(undone.map(|link| joiner.partial_of_link(bag[0], link)));
-        let partial = joiner.eliminate(bag, &partials)?;
-        if let Some(parent) = parent {
-            waiting[parent].push(partial);
-        }
-    }
-    let mut solutions = joiner.solutions;
-    solutions.keep_up_to(links.network.longest(solutions.shortest()));
-    Ok(solutions)
+    Joiner::new(links, pacer).eliminate_all(tree, drop)
 }
-
-type Sums = HashMap<Record<1>, Polynomial>;
 
 /// What comes of laying the parts of one record over another.
 enum Overlay {
@@ -63,73 +51,137 @@ enum Overlay {
     Cycle,
 }
 
-struct Joiner<'a> {
+pub(super) struct Joiner<'a> {
     links: &'a Links<'a>,
     rule: Rule<1>,
     pacer: &'a Pacer,
-    solutions: Polynomial,
 }
 
-impl Joiner<'_> {
+impl<'a> Joiner<'a> {
+    pub fn new(links: &'a Links<'a>, pacer: &'a Pacer) -> Self {
+        let encoding = Encoding { slots: MOST_IN_BAG, is_directed: !links.is_reversible };
+        Self { links, rule: Rule::new(encoding), pacer }
+    }
+
+    /// Counts the solutions. `keep` is given what each bag in turn has joined.
+    pub fn eliminate_all(
+        &self,
+        tree: &Decomposition,
+        mut keep: impl FnMut(Vec<Partial>),
+    ) -> Result<Polynomial> {
+        let mut waiting: Vec<Vec<Partial>> = tree.bags.iter().map(|_| Vec::new()).collect();
+        let first_terminal = tree.bags.iter().position(|bag| matches!(bag[0], START | GOAL));
+        let rows = vec![(Parts::from_slice(&[(GOAL, START)]), Polynomial::one())];
+        waiting[first_terminal.expect("every vertex has a bag")].push(Partial {
+            rows,
+            has_return: true,
+            maker: Maker::Return,
+        });
+
+        let mut solutions = Polynomial::default();
+        for (turn, (bag, parent)) in tree.bags.iter().zip(tree.parents()).enumerate() {
+            let report =
+                || Progress::Pass { task: "joining", share: turn as f64 / tree.bags.len() as f64 };
+            self.pacer.report_if_due(report);
+            let mut partials = std::mem::take(&mut waiting[turn]);
+            partials.sort_by_key(|partial| std::cmp::Reverse(partial.rows.len()));
+            let undone = self.links.at(bag[0]).iter().filter(|link| bag.contains(&link.to));
+            partials.extend(undone.map(|link| self.partial_of_link(bag[0], link)));
+            let table = self.join_all(bag, &partials, &mut solutions, drop)?;
+            let rows = self.forget_hub(&table, |_, _| {}).into_iter().map(|(record, paths)| {
+                let mut parts = Parts::new();
+                self.rule
+                    .for_each_part(record, |a, b| parts.push((bag[a as usize], bag[b as usize])));
+                (parts, paths)
+            });
+            if let Some(parent) = parent {
+                let has_return = partials.iter().any(|partial| partial.has_return);
+                waiting[parent].push(Partial {
+                    rows: rows.collect(),
+                    has_return,
+                    maker: Maker::Bag(turn),
+                });
+            }
+            keep(partials);
+        }
+        solutions.trim(&self.links.network.grading);
+        Ok(solutions)
+    }
+
     fn partial_of_link(&self, from: u32, link: &Link) -> Partial {
         let inward = link.inward.filter(|_| !self.links.is_reversible);
-        let mut rows = vec![(Parts::new(), Polynomial::one_path(0))];
+        let mut rows = vec![(Parts::new(), Polynomial::one())];
         for (piece, arc) in [((from, link.to), link.outward), ((link.to, from), inward)] {
             let weight = arc.map(|arc| self.links.network.weight(arc).clone());
             rows.extend(weight.map(|weight| (Parts::from_slice(&[piece]), weight)));
         }
-        Partial { rows, has_return: false }
+        Partial { rows, has_return: false, maker: Maker::Link }
     }
 
-    /// Joins `partials`, which hold every link of the bag's first vertex, and forgets that vertex.
-    fn eliminate(&mut self, bag: &[u32], partials: &[Partial]) -> Result<Partial> {
-        let mut table = Sums::from_iter([(Record::EMPTY, Polynomial::one_path(0))]);
-        let mut has_return = false;
-        for partial in partials {
-            has_return |= partial.has_return;
-            table = self.join(&table, partial, bag, has_return)?;
+    /// Joins `partials`, which hold every link of the bag's first vertex. `keep` is given the table
+    /// that each of them was joined to.
+    pub fn join_all(
+        &self,
+        bag: &[u32],
+        partials: &[Partial],
+        solutions: &mut Polynomial,
+        mut keep: impl FnMut(Sums),
+    ) -> Result<Sums> {
+        let mut table = Sums::from_iter([(Record::EMPTY, Polynomial::one())]);
+        for last in 0..partials.len() {
+            let mut joined = Sums::default();
+            self.for_each_fit(&table, &partials[..=last], bag, |[row, other], record| {
+                let (paths, ways) = (&table[row], &partials[last].rows[other].1);
+                let sum =
+                    record.map_or(&mut *solutions, |record| joined.entry(record).or_default());
+                self.pacer.spend(cost::KEEPING_SUMS.of(1))?;
+                paths.pay_for_product(ways, self.pacer)?;
+                sum.add_product(paths, ways, &self.links.network.grading);
+                Ok(())
+            })?;
+            keep(std::mem::replace(&mut table, joined));
         }
-        let hub = self.rule.field(0);
-        let mut kept = Sums::default();
-        for (record, paths) in &table {
+        Ok(table)
+    }
+
+    /// Keeps the rows in which no piece ends at the bag's first vertex, and tells `note` where each goes.
+    pub fn forget_hub(&self, table: &Sums, mut note: impl FnMut(usize, usize)) -> Sums {
+        let (hub, mut kept) = (self.rule.field(0), Sums::default());
+        for (row, (record, paths)) in table.iter().enumerate() {
             if hub.is_unused(record) || hub.is_used(record) {
-                kept.entry(hub.cleared(*record)).or_default().add(paths);
+                let entry = kept.entry(hub.cleared(*record));
+                note(row, entry.index());
+                entry.or_default().add(paths);
             }
         }
-        let rows = kept.into_iter().map(|(record, paths)| {
-            let mut parts = Parts::new();
-            self.rule.for_each_part(record, |a, b| parts.push((bag[a as usize], bag[b as usize])));
-            (parts, paths)
-        });
-        Ok(Partial { rows: rows.collect(), has_return })
+        kept
     }
 
-    fn join(
-        &mut self,
+    /// Visits each row of `table` and row of the last of `partials` that fit together, with the
+    /// record that they make, or `None` if they make a solution. The table joins the other partials.
+    #[inline]
+    pub fn for_each_fit(
+        &self,
         table: &Sums,
-        partial: &Partial,
+        partials: &[Partial],
         bag: &[u32],
-        has_return: bool,
-    ) -> Result<Sums> {
+        mut visit: impl FnMut([usize; 2], Option<Record<1>>) -> Result<()>,
+    ) -> Result<()> {
         let slot = |vertex| bag.iter().position(|&v| v == vertex).expect("in the bag") as Slot;
-        let slack = self.links.network.slack;
-        let mut joined = Sums::default();
-        for (parts, ways) in &partial.rows {
+        let has_return = partials.iter().any(|partial| partial.has_return);
+        for (other, (parts, _)) in partials[partials.len() - 1].rows.iter().enumerate() {
             let parts: Parts<Slot> = parts.iter().map(|&(a, b)| (slot(a), slot(b))).collect();
             self.pacer.spend(cost::OVERLAYING_RECORDS.of(table.len()))?;
             self.pacer.reserve(table.len() * size_of::<(Record<1>, Polynomial)>())?;
-            for (&record, paths) in table {
-                let sum = match self.overlay(record, &parts) {
-                    Overlay::Record(record) => joined.entry(record).or_default(),
-                    Overlay::Cycle if has_return => &mut self.solutions,
-                    Overlay::Cycle | Overlay::Clash => continue,
-                };
-                self.pacer.spend(cost::KEEPING_SUMS.of(1))?;
-                paths.pay_for_product(ways, self.pacer)?;
-                sum.add_product(paths, ways, slack);
+            for (row, &record) in table.keys().enumerate() {
+                match self.overlay(record, &parts) {
+                    Overlay::Record(record) => visit([row, other], Some(record))?,
+                    Overlay::Cycle if has_return => visit([row, other], None)?,
+                    Overlay::Cycle | Overlay::Clash => {}
+                }
             }
         }
-        Ok(joined)
+        Ok(())
     }
 
     fn overlay(&self, mut record: Record<1>, parts: &[(Slot, Slot)]) -> Overlay {

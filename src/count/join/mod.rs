@@ -5,6 +5,8 @@
 
 mod decomposition;
 mod joiner;
+mod rewind;
 
 pub(super) use decomposition::Decomposition;
 pub(super) use joiner::count;
+pub(super) use rewind::rewind;

@@ -4,7 +4,8 @@
 //! become parallel are added together, so a series-parallel network shrinks to a single arc.
 
 use crate::count::cost;
-use crate::count::network::{NONE, Network};
+use crate::count::network::{Arc, NONE, Network};
+use crate::count::trace::{Paths, Recorder};
 use crate::{Pacer, Result};
 
 /// Up to two different vertices, and whether there were more.
@@ -29,7 +30,11 @@ impl Few {
     }
 }
 
-pub(in crate::count) fn contract(mut network: Network, pacer: &Pacer) -> Result<Network> {
+pub(in crate::count) fn contract(
+    mut network: Network,
+    recorder: Recorder,
+    pacer: &Pacer,
+) -> Result<Network> {
     // A round copies the whole network, so it has to remove a fair share of it.
     const LEAST_SHARE: usize = 256;
     for round in 0.. {
@@ -41,7 +46,7 @@ pub(in crate::count) fn contract(mut network: Network, pacer: &Pacer) -> Result<
         if round > 0 && kept * 4 > network.vertex_count() * 3 {
             pacer.spend(cost::CONTRACTING.of(network.arc_count()))?;
         }
-        network = bypass(&network, &positions, kept, pacer)?;
+        network = bypass(&network, &positions, kept, recorder, pacer)?;
     }
     Ok(network)
 }
@@ -79,19 +84,27 @@ fn choose_survivors(network: &Network, pacer: &Pacer) -> Result<(Vec<u32>, usize
     Ok((positions, kept))
 }
 
-fn bypass(network: &Network, positions: &[u32], kept: usize, pacer: &Pacer) -> Result<Network> {
+fn bypass(
+    network: &Network,
+    positions: &[u32],
+    kept: usize,
+    recorder: Recorder,
+    pacer: &Pacer,
+) -> Result<Network> {
     let mut survivors = network.vertices().filter(|&vertex| positions[vertex as usize] != NONE);
-    network.rebuilt(kept, network.arc_count(), pacer, |_, builder| {
+    network.rebuilt(kept, network.arc_count(), recorder, pacer, |_, builder| {
         let vertex = survivors.next().expect("so many were kept");
         for arc in network.arcs_from(vertex) {
             if positions[arc.to as usize] != NONE {
-                builder.copy(positions[arc.to as usize], arc.weight);
+                builder.copy(Arc { to: positions[arc.to as usize], ..*arc })?;
                 continue;
             }
             for onward in network.arcs_from(arc.to).iter().filter(|onward| onward.to != vertex) {
                 let (first, second) = (network.weight(arc.weight), network.weight(onward.weight));
                 first.pay_for_product(second, pacer)?;
-                builder.add(positions[onward.to as usize], first.times(second, network.slack));
+                let numbers = first.times(second, &network.grading);
+                let origin = recorder.note(&numbers, &[[arc.origin, onward.origin]], pacer)?;
+                builder.add(positions[onward.to as usize], Paths { numbers, origin })?;
             }
         }
         Ok(())

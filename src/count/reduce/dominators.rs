@@ -4,6 +4,7 @@
 
 use crate::count::cost;
 use crate::count::network::{Arc, GOAL, NONE, Network, START};
+use crate::count::trace::Recorder;
 use crate::{Pacer, Result};
 
 /// The network without the arcs that no path can use for this reason, if it has any.
@@ -17,12 +18,16 @@ pub(super) fn without_returns(network: &Network, pacer: &Pacer) -> Result<Option
     let (forth, back) = (&|at| network.arcs_from(at), &|at: u32| reversed.of(at as usize));
     let before = Dominators::of(START, network.vertex_count(), forth, back, pacer)?;
     let after = Dominators::of(GOAL, network.vertex_count(), back, forth, pacer)?;
-    let pruned =
-        network.rebuilt(network.vertex_count(), network.arc_count(), pacer, |from, builder| {
+    let pruned = network.rebuilt(
+        network.vertex_count(),
+        network.arc_count(),
+        Recorder::default(),
+        pacer,
+        |from, builder| {
             let is_return = |to| before.dominates(to, from) || after.dominates(from, to);
-            builder.copy_all(forth(from), |to| if is_return(to) { NONE } else { to });
-            Ok(())
-        })?;
+            builder.copy_all(forth(from), |to| if is_return(to) { NONE } else { to })
+        },
+    )?;
     Ok(Some(pruned).filter(|pruned| pruned.arc_count() < network.arc_count()))
 }
 
@@ -195,7 +200,7 @@ mod tests {
                 (0..random.u32(..2 * count)).map(|_| (random.u32(..count), random.u32(..count))),
             );
             let graph = test_graph(&edges, 0, &[count - 1]);
-            let network = &Network::of_graph(&graph, graph.goals().unwrap(), 0, pacer).unwrap();
+            let network = &crate::count::tests::plain_network(&graph);
             let reversed = network.reversed(pacer).unwrap();
             let (forth, back) = (&|at| network.arcs_from(at), &|at: u32| reversed.of(at as usize));
             let tree = Dominators::of(START, network.vertex_count(), forth, back, pacer).unwrap();

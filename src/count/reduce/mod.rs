@@ -10,8 +10,6 @@ mod dominators;
 mod reducer;
 mod strong;
 
-pub(super) use chain::{Block, Lengths, for_each_block, whole};
+pub(super) use chain::{Block, for_each_block};
 pub(super) use contract::contract;
-#[cfg(test)]
-pub(super) use reducer::Counter;
-pub(super) use reducer::Reducer;
+pub(super) use reducer::{Counter, Log, Reducer};

@@ -3,6 +3,7 @@
 //! The parts are taken in topological order, carrying the paths that arrive at each vertex. In an
 //! acyclic graph every part is one vertex, and this is the whole count.
 
+use crate::count::trace::{Origin, Paths, Recorder};
 use std::mem::take;
 
 use crate::count::cost;
@@ -86,36 +87,59 @@ impl StrongParts {
     pub fn count(
         &self,
         network: &Network,
+        recorder: Recorder,
         pacer: &Pacer,
-        count_part: impl Fn(Network) -> Result<Polynomial>,
-    ) -> Result<Polynomial> {
+        count_part: impl Fn(Network) -> Result<Paths>,
+    ) -> Result<Paths> {
         let arrivals = pacer.filled(Polynomial::default(), network.vertex_count())?;
-        let mut traversal = Traversal { parts: self, network, pacer, arrivals };
-        traversal.arrivals[START as usize] = Polynomial::one_path(0);
+        let first_sum = recorder.open(arrivals.len(), pacer)?;
+        let mut traversal =
+            Traversal { parts: self, network, recorder, pacer, arrivals, first_sum };
+        traversal.arrive(START, &Paths { numbers: Polynomial::one(), origin: Origin::NOTHING })?;
         for part in (0..self.members.len()).rev() {
             let first_place = self.members.range(part).start as u32;
             match self.members.of(part) {
                 [GOAL] => {}
                 &[vertex] => {
-                    let paths = take(&mut traversal.arrivals[vertex as usize]);
+                    let paths = traversal.take_arrivals(vertex)?;
                     traversal.leave(vertex, &paths, first_place)?;
                 }
                 part => traversal.cross(part, first_place, &count_part)?,
             }
         }
-        Ok(take(&mut traversal.arrivals[GOAL as usize]))
+        traversal.take_arrivals(GOAL)
     }
 }
 
 struct Traversal<'a> {
     parts: &'a StrongParts,
     network: &'a Network,
+    recorder: Recorder<'a>,
     pacer: &'a Pacer,
-    /// The paths that enter each vertex from an earlier part.
+    /// The paths that enter each vertex from an earlier part, and the origin of the first of these.
     arrivals: Vec<Polynomial>,
+    first_sum: Origin,
 }
 
 impl<'a> Traversal<'a> {
+    fn arrive(&mut self, vertex: u32, paths: &Paths) -> Result<()> {
+        self.arrivals[vertex as usize].add(&paths.numbers);
+        let factors = [paths.origin, Origin::NOTHING];
+        // Where there are no paths, their origin means nothing.
+        if paths.numbers.is_zero() {
+            Ok(())
+        } else {
+            self.recorder.add_product(self.first_sum.plus(vertex), factors, self.pacer)
+        }
+    }
+
+    #[inline]
+    fn take_arrivals(&mut self, vertex: u32) -> Result<Paths> {
+        let (numbers, origin) =
+            (take(&mut self.arrivals[vertex as usize]), self.first_sum.plus(vertex));
+        self.recorder.close(origin, &numbers, self.pacer).map(|()| Paths { numbers, origin })
+    }
+
     /// The arcs from `vertex` to later parts. Its own part has the places from `first_place` up.
     fn exits(&self, vertex: u32, first_place: u32) -> impl Iterator<Item = &'a Arc> + use<'a> {
         let places = &self.parts.places;
@@ -124,11 +148,21 @@ impl<'a> Traversal<'a> {
     }
 
     /// Extends `paths`, which end at `vertex`, into later parts.
-    fn leave(&mut self, vertex: u32, paths: &Polynomial, first_place: u32) -> Result<()> {
-        for arc in self.exits(vertex, first_place) {
+    fn leave(
+        &mut self,
+        vertex: u32,
+        Paths { numbers, origin }: &Paths,
+        first_place: u32,
+    ) -> Result<()> {
+        for arc in self.exits(vertex, first_place).take_while(|_| !numbers.is_zero()) {
             let weight = self.network.weight(arc.weight);
-            paths.pay_for_product(weight, self.pacer)?;
-            self.arrivals[arc.to as usize].add_product(paths, weight, self.network.slack);
+            numbers.pay_for_product(weight, self.pacer)?;
+            self.arrivals[arc.to as usize].add_product(numbers, weight, &self.network.grading);
+            self.recorder.add_product(
+                self.first_sum.plus(arc.to),
+                [*origin, arc.origin],
+                self.pacer,
+            )?;
         }
         Ok(())
     }
@@ -139,9 +173,9 @@ impl<'a> Traversal<'a> {
         &mut self,
         part: &[u32],
         first_place: u32,
-        count_part: &impl Fn(Network) -> Result<Polynomial>,
+        count_part: &impl Fn(Network) -> Result<Paths>,
     ) -> Result<()> {
-        let entries: Vec<_> = part.iter().map(|&v| take(&mut self.arrivals[v as usize])).collect();
+        let entries: Vec<_> = part.iter().map(|&v| self.take_arrivals(v)).collect::<Result<_>>()?;
         let mut doors = part.to_vec();
         doors.retain(|&vertex| self.exits(vertex, first_place).next().is_some());
         let exits = doors.iter().flat_map(|&door| self.exits(door, first_place));
@@ -157,7 +191,7 @@ impl<'a> Traversal<'a> {
             }
             let paths = count_part(way)?;
             if self.parts.places[end as usize] < first_place {
-                self.arrivals[end as usize].add(&paths);
+                self.arrive(end, &paths)?;
             } else {
                 self.leave(end, &paths, first_place)?;
             }
@@ -170,7 +204,7 @@ impl<'a> Traversal<'a> {
         &self,
         part: &[u32],
         first_place: u32,
-        entries: &[Polynomial],
+        entries: &[Paths],
         end: u32,
     ) -> Result<Network> {
         let renumber = |vertex: u32| match self.parts.places[vertex as usize] {
@@ -179,16 +213,15 @@ impl<'a> Traversal<'a> {
             _ => NONE,
         };
         let arcs = part.iter().map(|&member| self.network.arcs_from(member).len() + 1).sum();
-        self.network.rebuilt(part.len() + 2, arcs, self.pacer, |vertex, builder| {
+        self.network.rebuilt(part.len() + 2, arcs, self.recorder, self.pacer, |vertex, builder| {
             match vertex {
                 START => part
                     .iter()
                     .zip(entries)
-                    .for_each(|(&to, paths)| builder.add(renumber(to), paths.clone())),
-                GOAL => {}
+                    .try_for_each(|(&to, paths)| builder.add(renumber(to), paths.clone())),
+                GOAL => Ok(()),
                 _ => builder.copy_all(self.network.arcs_from(part[vertex as usize - 2]), renumber),
             }
-            Ok(())
         })
     }
 }

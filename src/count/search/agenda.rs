@@ -10,12 +10,12 @@ use crate::{Pacer, Result};
 
 /// Layers of keys, each with a number of paths. A path only ever moves to a later layer, so a
 /// layer is complete when its turn comes, and can be forgotten afterwards.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Agenda<T> {
     layers: BTreeMap<u32, Front<T>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Front<T> {
     index: Index,
     pub keys: Lists<T, usize>,
@@ -23,7 +23,7 @@ pub(super) struct Front<T> {
 }
 
 impl<T: Copy + Default + Eq + Hash> Agenda<T> {
-    /// Adds `paths` times `ways` under `key`.
+    /// Adds `paths` times `ways` under `key`, and gives its row.
     pub fn add(
         &mut self,
         layer: u32,
@@ -31,19 +31,34 @@ impl<T: Copy + Default + Eq + Hash> Agenda<T> {
         paths: &[u64],
         ways: &BigUint,
         pacer: &Pacer,
-    ) -> Result<()> {
+    ) -> Result<usize> {
         let Front { index, keys, counts } = self.layers.entry(layer).or_default();
         keys.make_room(1, key.len(), pacer)?;
         let mut row = [0];
         index.add((&mut *keys, key), &mut row, |row, id| *row = id as usize, pacer)?;
         counts.extend_to(keys.len(), pacer)?;
-        counts.add(row[0], paths, ways, pacer)
+        counts.add(row[0], paths, ways, pacer).map(|()| row[0])
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = u32> {
+        self.layers.keys().copied()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.layers.values().map(Front::bytes).sum()
     }
 
     /// Takes out the earliest layer.
     pub fn pop(&mut self) -> Option<(u32, Front<T>)> {
         let (number, layer) = self.layers.pop_first()?;
         Some((number, Front { index: Index::default(), ..layer }))
+    }
+}
+
+impl<T> Front<T> {
+    pub fn bytes(&self) -> usize {
+        const FOR_FINDING_A_ROW: usize = 24;
+        size_of_val(&*self.keys.items) + self.counts.bytes() + FOR_FINDING_A_ROW * self.keys.len()
     }
 }
 

@@ -6,7 +6,11 @@
 mod agenda;
 pub(super) mod flood;
 mod open_set;
+mod rewind;
+mod sweep;
 mod trail;
 
-pub(super) use open_set::count as by_open_set;
+pub(super) use open_set::OpenSets;
+pub(super) use rewind::rewind;
+pub(super) use sweep::{PathSearch, Position};
 pub(super) use trail::Trails;

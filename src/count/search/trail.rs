@@ -4,98 +4,116 @@
 //! come back to without growing too long. With little slack the trail is a few vertices, so nearly
 //! all the paths that reach a vertex merge.
 
-use super::agenda::{Agenda, Front};
+use super::sweep::Recall;
 use crate::count::cost;
+use crate::count::grade::Grade;
 use crate::count::links::Links;
 use crate::count::network::{GOAL, Horizon, NONE, Network, START};
-use crate::count::polynomial::Polynomial;
-use crate::{Context, Headway, Limit, Pacer, Result};
+use crate::count::polynomial::Monomial;
+use crate::{Limit, Pacer, Result};
 
-/// A search that can go on after it has run over a budget.
+/// A key is the sets and the toll if there are any, the trail in ascending order, then the vertex.
+/// Layers go by length.
 pub(in crate::count) struct Trails<'a> {
     network: &'a Network,
     distances: Distances<'a>,
-    /// A key is the trail in ascending order, then the vertex. Layers go by length.
-    agenda: Agenda<u32>,
-    /// The layer that is being extended, its length, and how many of its rows are done.
-    layer: Front<u32>,
-    length: u32,
-    rows_done: usize,
-    solutions: Polynomial,
+    grade_words: usize,
+    key: Vec<u32>,
 }
 
 impl<'a> Trails<'a> {
-    /// The network must have lengths.
-    pub fn new(links: &'a Links, pacer: &Pacer) -> Result<Self> {
-        let (mut agenda, layer, length, rows_done, solutions): (Agenda<_>, _, _, _, _) =
-            Default::default();
-        agenda.add(0, &[START], &[1], &1_u8.into(), pacer)?;
-        let distances = Distances::of(links, pacer)?;
-        Ok(Self { network: links.network, distances, agenda, layer, length, rows_done, solutions })
-    }
-
-    pub fn count(&mut self, pacer: &Pacer) -> Result<Polynomial> {
-        let (longest, mut key) = (self.distances.horizon.longest as usize, Vec::new());
-        loop {
-            let (size, length) = (self.layer.keys.len(), self.length as usize);
-            while self.rows_done < size {
-                pacer.report_if_due(|| Headway::at(length, longest, size));
-                self.extend_next(&mut key, pacer).during(|| Headway::at(length, longest, size))?;
-            }
-            let Some(next) = self.agenda.pop() else {
-                return Ok(std::mem::take(&mut self.solutions));
-            };
-            ((self.length, self.layer), self.rows_done) = (next, 0);
-            let layers_ahead = (self.network.slack / 2).saturating_sub(self.length);
-            check_growth(&self.layer, size, layers_ahead, pacer)?;
-        }
-    }
-
-    /// Extends the paths of one row. It is charged for afterwards, so it is never left half done.
-    #[inline]
-    fn extend_next(&mut self, key: &mut Vec<u32>, pacer: &Pacer) -> Result<()> {
-        let Self { network, distances, agenda, layer, solutions, .. } = self;
-        let (row, mut steps) = (self.rows_done, 0);
-        let used = layer.keys.of(row);
-        let arcs = network.arcs_from(used[used.len() - 1]);
-        for arc in arcs.iter().filter(|arc| !used.contains(&arc.to)) {
-            for (length, ways) in distances.horizon.after(self.length, arc) {
-                let spare = distances.horizon.longest - length;
-                if arc.to == GOAL {
-                    solutions.add_term(length, layer.counts.value(row) * ways);
-                    continue;
-                }
-                key.clear();
-                key.extend(used.iter().filter(|&&back| distances.via(arc.to, back) <= spare));
-                key.sort_unstable();
-                key.push(arc.to);
-                steps += cost::KEEPING_A_TRAIL.of(used.len()) + layer.counts.width();
-                agenda.add(length, key, layer.counts.row(row), ways, pacer)?;
-            }
-        }
-        self.rows_done += 1;
-        pacer.spend(steps + arcs.len() * (2 + used.len() / 4))
+    /// Every arc that does not enter the goal must have some length.
+    pub fn new(links: &Links<'a>, pacer: &Pacer) -> Result<Self> {
+        let (network, distances) = (links.network, Distances::of(links, pacer)?);
+        let grade_words = if network.grading.has_tolls() {
+            3
+        } else {
+            usize::from(network.grading.least.vias() != 0)
+        };
+        Ok(Self { network, distances, grade_words, key: Vec::new() })
     }
 }
 
-/// Fails if the layers are bound to outgrow memory by far. Paths merge little until they are long
-/// enough to forget some of their trail, which is `layers_ahead` from here.
-fn check_growth(
-    layer: &Front<u32>,
-    last_size: usize,
-    layers_ahead: u32,
-    pacer: &Pacer,
-) -> Result<()> {
-    const HOPEFUL_GROWTH: f64 = 0.6;
-    if last_size < cost::TELLING_RECORDS || pacer.left().is_some() {
-        return Ok(());
+impl<'a> Recall<'a> for Trails<'a> {
+    type Word = u32;
+
+    fn start(&mut self) -> Vec<u32> {
+        std::iter::repeat_n(0, self.grade_words).chain([START]).collect()
     }
-    let growth = (layer.keys.len() as f64 / last_size as f64).powf(HOPEFUL_GROWTH);
-    let bytes = (layer.keys.len() * size_of_val(layer.keys.of(0))) as f64
-        * growth.powf(layers_ahead.into());
-    match bytes > cost::DOUBT * pacer.memory_left() as f64 {
-        true => Err(Limit::MemoryForecast(bytes).into()),
-        false => Ok(()),
+
+    fn layers(&self) -> usize {
+        let longest_path =
+            self.network.vertex_count() * self.network.grading.stride.length() as usize;
+        match self.distances.horizon.ceiling.length() {
+            longest if longest < NONE - 1 => longest as usize,
+            _ => longest_path,
+        }
+    }
+
+    #[inline]
+    fn read(&self, length: u32, key: &[u32]) -> (u32, Grade) {
+        let word = |at: usize| if at < self.grade_words { u64::from(key[at]) } else { 0 };
+        (
+            key[key.len() - 1],
+            Grade::from_words([u64::from(length) << 32 | word(0), word(1) << 32 | word(2)]),
+        )
+    }
+
+    #[inline]
+    fn extend(
+        &mut self,
+        length: u32,
+        old: &[u32],
+        mut take: impl FnMut(u32, &'a Monomial, u32, &[u32]) -> Result<()>,
+    ) -> Result<usize> {
+        let ((vertex, grade), used) = (self.read(length, old), &old[self.grade_words..]);
+        let Self { network, distances, grade_words, key } = self;
+        let arcs = network.arcs_from(vertex);
+        let mut steps = arcs.len() * (2 + used.len() / 4);
+        for arc in arcs.iter().filter(|arc| !used.contains(&arc.to)) {
+            for (grade, term) in distances.horizon.after(grade, arc) {
+                key.clear();
+                if arc.to != GOAL {
+                    let (spare, [high, low]) =
+                        (distances.horizon.ceiling.length() - grade.length(), grade.words());
+                    key.extend(
+                        [high as u32, (low >> 32) as u32, low as u32]
+                            .into_iter()
+                            .take(*grade_words),
+                    );
+                    key.extend(used.iter().filter(|&&back| distances.via(arc.to, back) <= spare));
+                    key[*grade_words..].sort_unstable();
+                    key.push(arc.to);
+                    steps += cost::KEEPING_A_TRAIL.of(used.len());
+                }
+                take(arc.to, term, grade.length(), key)?;
+            }
+        }
+        Ok(steps)
+    }
+
+    /// Paths merge little until they are long enough to forget some of their trail.
+    fn check_growth(
+        &self,
+        length: u32,
+        (rows, bytes): (usize, usize),
+        last_rows: usize,
+        pacer: &Pacer,
+    ) -> Result<()> {
+        const HOPEFUL_GROWTH: f64 = 0.6;
+        let grading = &self.network.grading;
+        // Layers by cost grow too unevenly to go by, and with tolls the slack may be no guide.
+        let is_regular = grading.stride == Grade::new(1, 0, 0) && grading.least.vias() == 0;
+        if last_rows < cost::TELLING_RECORDS || pacer.left().is_some() || !is_regular {
+            return Ok(());
+        }
+        let growth = (rows as f64 / last_rows as f64).powf(HOPEFUL_GROWTH);
+        let bytes =
+            bytes as f64 * growth.powf((grading.slack.length() / 2).saturating_sub(length).into());
+        match bytes > cost::DOUBT * pacer.memory_left() as f64 {
+            true => Err(Limit::MemoryForecast(bytes).into()),
+            false => Ok(()),
+        }
     }
 }
 
@@ -110,7 +128,7 @@ struct Distances<'a> {
 }
 
 impl<'a> Distances<'a> {
-    fn of(links: &'a Links, pacer: &Pacer) -> Result<Self> {
+    fn of(links: &Links<'a>, pacer: &Pacer) -> Result<Self> {
         let network = links.network;
         pacer.spend(cost::PLACING_A_LANDMARK.of(LANDMARKS * network.arc_count()))?;
         let horizon = network.horizon(pacer)?;

@@ -70,9 +70,9 @@ pub(super) fn read(lowering: &mut Lowering, file: Table, table: Table) -> Read<S
             .then_some(name)
     };
 
-    let sees_columns =
-        ["goal", "forbid", "show", "define"].iter().any(|key| file.get(key).is_some())
-            || ["when", "do", "cost", "forbid"].iter().any(|key| table.get(key).is_some());
+    let sees_columns = !lowering.other_goals.is_empty()
+        || ["goal", "forbid", "show", "define"].iter().any(|key| file.get(key).is_some())
+        || ["when", "do", "cost", "forbid"].iter().any(|key| table.get(key).is_some());
     let columns = river.whereabouts().take_while(|_| sees_columns);
     let columns = columns
         .map(|it| declare_if_free(lowering, name_for(&river.name_of(it)), "a state column"))

@@ -1,0 +1,200 @@
+//! The solutions within a region, best first or in little memory, with no need to count them.
+//!
+//! This is Lawler's method, of which Yen's is a case. The solutions that begin with some path are
+//! the best of them, and those that take each detour from that one. A detour is looked into only
+//! when its lower bound comes up, so most never are.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use petgraph::graph::{EdgeIndex, NodeIndex};
+
+use super::completion::{Completer, Completion, Guide, Standing};
+use super::region::{Measure, Region};
+use crate::{Pacer, Result};
+
+const OFF_THE_PATH: u32 = u32::MAX;
+/// How many labels a search may make before a better prospect can put it off, at first.
+const FIRST_EFFORT: usize = if cfg!(test) { 1 } else { 1024 };
+
+/// The least comes first: by measure, and then by the moves that are lacking to be long enough.
+type Priority = (u128, u128);
+
+/// Some solutions that have yet to be given.
+enum Lot {
+    /// Those that begin with the path. Their search may make so many labels.
+    Unsolved { effort: usize },
+    /// The same for the first `fixed` moves of the path, which is their best.
+    Solved { fixed: usize },
+    /// Those that leave the path after so many moves, by that edge. The best is last.
+    Detours(Vec<(u32, EdgeIndex)>),
+}
+
+pub(crate) struct Ranking<'a> {
+    guide: Guide<'a>,
+    /// Whether order matters now, and whether it will after the first solution.
+    is_ordered: bool,
+    stays_ordered: bool,
+    least_length: u128,
+    completer: Completer,
+    /// Of lots with one priority the newest is first, which makes the search depth-first.
+    agenda: BTreeMap<(Priority, Reverse<u64>), (Vec<EdgeIndex>, Lot)>,
+    lots_made: u64,
+    /// The path in hand, where it stands after each move, and how many moves lead to each state.
+    moves: Vec<EdgeIndex>,
+    standings: Vec<Standing>,
+    positions: Vec<u32>,
+}
+
+impl<'a> Ranking<'a> {
+    /// With no `order`, the first is a shortest, and memory does not grow with the number given.
+    pub fn new(region: &'a Region<'a>, order: Option<Measure>, pacer: &Pacer) -> Result<Self> {
+        let least_length = region.least_length(pacer)? as u128;
+        let mut positions = pacer.filled(OFF_THE_PATH, region.graph.state_count())?;
+        positions[0] = 0;
+        let guide = Guide::new(region, order.unwrap_or_default(), pacer)?;
+        let (completer, agenda, lots_made, moves) = Default::default();
+        let (is_ordered, stays_ordered, standings) = (true, order.is_some(), vec![guide.start()]);
+        let mut ranking = Self {
+            guide,
+            is_ordered,
+            stays_ordered,
+            least_length,
+            completer,
+            agenda,
+            lots_made,
+            moves,
+            standings,
+            positions,
+        };
+
+        if region.is_open(region.graph.start()) && least_length <= region.bound(Measure::Length) {
+            ranking.add((0, 0), Vec::new(), Lot::Unsolved { effort: FIRST_EFFORT });
+        }
+        Ok(ranking)
+    }
+
+    /// The moves of the next solution. After running over a budget, it can be asked again.
+    pub fn next(&mut self, pacer: &Pacer) -> Result<Option<&[EdgeIndex]>> {
+        loop {
+            pacer.spend(200 + 10 * self.moves.len())?;
+            pacer.reserve(200 + 16 * self.moves.len())?;
+            let Some(((priority, _), (path, lot))) = self.agenda.pop_first() else {
+                return Ok(None);
+            };
+            self.take_up(&path);
+            match lot {
+                Lot::Unsolved { effort } => self.solve(priority, path, effort, pacer)?,
+                Lot::Solved { fixed } => {
+                    let is_long_enough = self.moves.len() as u128 >= self.least_length;
+                    self.is_ordered &= self.stays_ordered || !is_long_enough;
+                    self.add_detours(path, self.detours(fixed));
+                    if is_long_enough {
+                        return Ok(Some(&self.moves));
+                    }
+                }
+                Lot::Detours(mut detours) => {
+                    let (position, edge) = detours.pop().expect("no lot is empty");
+                    let prefix = [&path[..position as usize], &[edge]].concat();
+                    self.add_detours(path, detours);
+                    self.add(priority, prefix, Lot::Unsolved { effort: FIRST_EFFORT });
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, priority: Priority, path: Vec<EdgeIndex>, lot: Lot) {
+        self.lots_made += 1;
+        self.agenda.insert((priority, Reverse(self.lots_made)), (path, lot));
+    }
+
+    fn priority(&self, [length, cost]: [u128; 2]) -> Priority {
+        let measured = match self.guide.order {
+            _ if !self.is_ordered => 0,
+            Measure::Length => length.max(self.least_length),
+            Measure::Cost => cost,
+        };
+        (measured, self.least_length.saturating_sub(length))
+    }
+
+    /// Makes `path` the path in hand.
+    fn take_up(&mut self, path: &[EdgeIndex]) {
+        let shared = self.moves.iter().zip(path).take_while(|(old, new)| old == new).count();
+        self.moves.truncate(shared);
+        self.standings
+            .drain(shared + 1..)
+            .for_each(|at| self.positions[at.state.index()] = OFF_THE_PATH);
+        for &edge in &path[shared..] {
+            let at = self.guide.after(self.standings[self.moves.len()], edge);
+            self.moves.push(edge);
+            self.standings.push(at);
+            self.positions[at.state.index()] = self.moves.len() as u32;
+        }
+    }
+
+    fn solve(
+        &mut self,
+        priority: Priority,
+        mut path: Vec<EdgeIndex>,
+        effort: usize,
+        pacer: &Pacer,
+    ) -> Result<()> {
+        let (fixed, positions) = (path.len(), &self.positions);
+        let is_taken = |state: NodeIndex| positions[state.index()] != OFF_THE_PATH;
+        // A path that has walled in the goals would otherwise search the whole graph to learn it.
+        let rival = self.agenda.keys().next().filter(|_| self.is_ordered).map(|key| key.0.0);
+        let is_put_off = |bound, labels| labels > effort && rival.is_some_and(|it| it < bound);
+        match self.completer.complete(
+            &self.guide,
+            self.standings[fixed],
+            is_taken,
+            is_put_off,
+            pacer,
+        ) {
+            Ok(Completion::Best(moves, end)) => {
+                path.extend(moves);
+                self.add(self.priority(end.spent), path, Lot::Solved { fixed });
+            }
+            Ok(Completion::AtLeast(bound)) => self.add(
+                (bound, priority.1),
+                path,
+                Lot::Unsolved { effort: effort.saturating_mul(2) },
+            ),
+            Ok(Completion::Impossible) => {}
+            Err(error) => {
+                self.add(priority, path, Lot::Unsolved { effort });
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    /// The other moves that the path in hand could make, after its first `fixed`.
+    fn detours(&self, fixed: usize) -> Vec<(u32, EdgeIndex)> {
+        let mut detours = Vec::new();
+        for (position, at) in self.standings.iter().enumerate().skip(fixed) {
+            let others = self.guide.region.moves_from(at.state).filter(|(edge, next)| {
+                self.moves.get(position) != Some(edge)
+                    && self.positions[next.index()] as usize > position
+            });
+            let others = others.map(|(edge, _)| (position as u32, edge));
+            detours.extend(others.filter_map(|it| Some((Reverse(self.priority_of(it)?), it))));
+        }
+        detours.sort_unstable_by_key(|&(priority, (position, edge))| {
+            (priority, position, Reverse(edge))
+        });
+        detours.iter().map(|it| it.1).collect()
+    }
+
+    fn priority_of(&self, (position, edge): (u32, EdgeIndex)) -> Option<Priority> {
+        let at = self.guide.after(self.standings[position as usize], edge);
+        self.guide.prospect(at).map(|prospect| self.priority(prospect))
+    }
+
+    /// `path` is the path in hand.
+    fn add_detours(&mut self, path: Vec<EdgeIndex>, detours: Vec<(u32, EdgeIndex)>) {
+        if let Some(priority) = detours.last().and_then(|&best| self.priority_of(best)) {
+            self.add(priority, path, Lot::Detours(detours));
+        }
+    }
+}
