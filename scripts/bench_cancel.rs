@@ -1,16 +1,19 @@
 //! Cancels long jobs from another thread at many moments, and prints the longest that each took to
 //! return: `cargo run --release --example bench_cancel [WORD]`.
 
+use stategraph::solutions::{Filter, Measure};
 use std::io::sink;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use stategraph::analysis::{Analysis, Solution, Wanted};
+use stategraph::analysis::{Analysis, Solution};
 use stategraph::count::Sampling;
 use stategraph::export::{ExportOptions, Format};
 use stategraph::import::{GraphFile, Model};
-use stategraph::jobs::{self, Combinations, CountOptions, Named, SolveOptions, Source, Values};
+use stategraph::jobs::{
+    self, Combinations, CountOptions, Counting, Named, Pick, SolveOptions, Source, Through, Values,
+};
 use stategraph::report::{SolutionFormat, SolutionWriter};
 use stategraph::verify::Claim;
 use stategraph::{Error, Limits, PuzzleFile, Result};
@@ -80,11 +83,25 @@ fn main() -> Result<()> {
     measure("analyze", |limits| jobs::analyze(large, &Default::default(), limits));
     let tolls = &Source::Graph(named("scripts/workloads/tolls.toml n=1740").graph(none)?);
     let cheapest = SolveOptions {
-        wanted: Wanted::Cheapest,
-        list: Some(u64::MAX),
+        filter: Filter { cheapest: true, ..Filter::default() },
+        pick: Pick::List(u64::MAX),
         format: SolutionFormat::Json,
     };
     measure("listing the cheapest", |limits| jobs::solve(tolls, &cheapest, sink(), limits));
+    let best = SolveOptions {
+        filter: Filter::default(),
+        pick: Pick::Best(u64::MAX, Measure::Cost),
+        ..cheapest
+    };
+    measure("ranking by cost", |limits| jobs::solve(tolls, &best, sink(), limits));
+    let (grid, all) = (&named("grid-walk side=15"), &Filter::default());
+    measure("counting through each move", |limits| {
+        jobs::count_through(grid, all, Through::Moves, &Default::default(), &mut sink(), limits)
+    });
+    let draws = SolveOptions { pick: Pick::Random(u64::MAX, 0), ..best.clone() };
+    measure("drawing at random", |limits| {
+        jobs::solve(&named("grid-walk side=13"), &draws, sink(), limits)
+    });
     for format in [Format::Dot, Format::Json] {
         measure(&format!("writing {format:?}"), |limits| {
             format.write(&analysis, &ExportOptions::default(), &mut sink(), limits)
@@ -109,7 +126,11 @@ fn main() -> Result<()> {
         ("counting a large graph", large, Some(67), None),
         ("estimating", &named("sliding-tiles"), None, estimate),
     ] {
-        let options = CountOptions { max_length, estimate, ..Default::default() };
+        let options = CountOptions {
+            filter: Filter { max_length, ..Filter::default() },
+            estimate,
+            ..Default::default()
+        };
         measure(name, |limits| jobs::count(source, &options, limits));
     }
 
@@ -121,7 +142,7 @@ fn main() -> Result<()> {
     measure("verify", |limits| claim.check_puzzle(&ladder, limits));
     let (hanoi, mut discs) = (PuzzleFile::builtin("hanoi")?, Combinations::default());
     discs.add("discs", vec![Values::Range(1..=15)]).map_err(Error::input)?;
-    measure("sweep", |limits| jobs::sweep(&hanoi, &discs, false, |_| Ok(()), limits));
+    measure("sweep", |limits| jobs::sweep(&hanoi, &discs, Counting::Quick, |_| Ok(()), limits));
     let _ = std::fs::remove_file(picture);
     Ok(())
 }

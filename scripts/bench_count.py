@@ -82,6 +82,12 @@ class Graph:
 Attempt = Callable[[float], timing.Run | None]
 
 
+def puzzle_arguments(row: str) -> list[str]:
+    name, *settings = row.split()
+    path = str(WORKLOADS / name) if (WORKLOADS / name).is_file() else name
+    return [path, *(f"--set={setting}" for setting in settings)]
+
+
 def load_graph(stategraph: Path, puzzle: list[str]) -> Graph:
     exported = timing.run([stategraph, "export", *puzzle, "--format=json"], timeout=60)
     assert exported is not None
@@ -160,9 +166,7 @@ def main() -> None:
 
     print("| Puzzle | stategraph | On one thread | Graphillion | ddpaths |\n|---|---|---|---|---|")
     for row in (ROWS.get(name, name) for name in args.rows or ROWS):
-        name, *settings = row.split()
-        path = str(WORKLOADS / name) if (WORKLOADS / name).is_file() else name
-        puzzle = [path, *(f"--set={setting}" for setting in settings)]
+        puzzle = puzzle_arguments(row)
         command = [args.stategraph, "count", *puzzle, "--json"]
         ours = timing.median_run(command, timeout=600)
         alone = timing.median_run([*command, "--threads=1"], timeout=600)

@@ -1,5 +1,6 @@
 //! The library as a front end uses it: whole jobs, errors and progress as data, and stopping early.
 
+use stategraph::solutions::Filter;
 use std::io::sink;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -7,12 +8,13 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde_json::json;
-use stategraph::analysis::{Analysis, Solution, Wanted};
+use stategraph::analysis::{Analysis, Solution};
 use stategraph::count::{self, AllSolutions, Engine, Sampling};
 use stategraph::export::Format;
 use stategraph::import::{GraphFile, Model};
 use stategraph::jobs::{
-    self, AnalyzeOptions, Answer, Combinations, CountOptions, Named, SolveOptions, Source, Values,
+    self, AnalyzeOptions, Answer, Combinations, CountOptions, Counting, Named, Pick, SolveOptions,
+    Source, Through, Values,
 };
 use stategraph::petgraph::graph::DiGraph;
 use stategraph::report::SolutionFormat;
@@ -53,18 +55,41 @@ fn every_job_can_be_cancelled_in_each_of_its_phases_and_leaves_no_files() {
         |it| matches!(it, Progress::Pass { .. }),
         |limits| jobs::count(&named("sliding-tiles", &[]), sampled, limits),
     );
-    let all =
-        &SolveOptions { wanted: Wanted::All, list: Some(u64::MAX), format: SolutionFormat::Text };
+    let all = &SolveOptions {
+        filter: Filter::default(),
+        pick: Pick::List(u64::MAX),
+        format: SolutionFormat::Text,
+    };
     cancel_at(
         |it| matches!(it, Progress::Listing { .. }),
         |limits| jobs::solve(&grid, all, sink(), limits),
     );
+    let is_going_back =
+        |it: &Progress| matches!(it, Progress::Pass { task: "going back over the count", .. });
+    cancel_at(is_going_back, |limits| {
+        jobs::count_through(
+            &grid,
+            &Filter::default(),
+            Through::Moves,
+            &Default::default(),
+            &mut sink(),
+            limits,
+        )
+    });
+    for pick in [Pick::Best(u64::MAX, Default::default()), Pick::Random(u64::MAX, 0)] {
+        let (options, small) =
+            (&SolveOptions { pick, ..all.clone() }, &named("grid-walk", &[("side", "7")]));
+        cancel_at(
+            |it| matches!(it, Progress::Listing { .. }),
+            |limits| jobs::solve(small, options, sink(), limits),
+        );
+    }
     let mut endless = Combinations::default();
     endless.add("target", vec![Values::Range(1..=1_000_000_000)]).unwrap();
     let jugs = &PuzzleFile::builtin("water-jugs").unwrap();
     cancel_at(
         |it| matches!(it, Progress::Sweeping { .. }),
-        |limits| jobs::sweep(jugs, &endless, false, |_| Ok(()), limits),
+        |limits| jobs::sweep(jugs, &endless, Counting::Quick, |_| Ok(()), limits),
     );
     let edges: String = (0..20_000).map(|n| format!("{n},{}\n", n + 1)).collect();
     let file = GraphFile { from: Some("0".into()), ..Default::default() };
@@ -230,7 +255,11 @@ fn a_search_that_stops_at_a_depth_or_a_goal_finds_the_beginning_of_the_whole_gra
 #[test]
 fn an_explanation_names_the_reductions_and_the_engine_even_if_the_count_is_refused() {
     let explain = |puzzle, settings, max_length| {
-        let options = CountOptions { explain: true, max_length, ..Default::default() };
+        let options = CountOptions {
+            explain: true,
+            filter: Filter { max_length, ..Filter::default() },
+            ..Default::default()
+        };
         let counted = jobs::count(&named(puzzle, settings), &options, &Limits::default()).unwrap();
         (counted.answer, counted.explanation.unwrap())
     };

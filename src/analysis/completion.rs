@@ -22,7 +22,7 @@ const NO_LABEL: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(super) struct Standing {
     pub state: NodeIndex,
-    met: Vias,
+    pub met: Vias,
     /// By [`Measure`].
     pub spent: [u128; 2],
 }

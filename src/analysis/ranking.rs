@@ -4,13 +4,14 @@
 //! the best of them, and those that take each detour from that one. A detour is looked into only
 //! when its lower bound comes up, so most never are.
 
+use super::remaining::Remaining;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use super::completion::{Completer, Completion, Guide, Standing};
-use super::region::{Measure, Region};
+use super::region::{Measure, Region, UNBOUNDED};
 use crate::{Pacer, Result};
 
 const OFF_THE_PATH: u32 = u32::MAX;
@@ -35,7 +36,11 @@ pub(crate) struct Ranking<'a> {
     /// Whether order matters now, and whether it will after the first solution.
     is_ordered: bool,
     stays_ordered: bool,
-    least_length: u128,
+    /// If solutions must be long enough: the least length that one could have, and the distances to
+    /// the goals where it could end. Where all are odd or even by their goal, there is one of each.
+    floors: Vec<(u128, Option<Remaining>)>,
+    /// What any move costs at least, if that matters.
+    least_cost: u128,
     completer: Completer,
     /// Of lots with one priority the newest is first, which makes the search depth-first.
     agenda: BTreeMap<(Priority, Reverse<u64>), (Vec<EdgeIndex>, Lot)>,
@@ -49,17 +54,28 @@ pub(crate) struct Ranking<'a> {
 impl<'a> Ranking<'a> {
     /// With no `order`, the first is a shortest, and memory does not grow with the number given.
     pub fn new(region: &'a Region<'a>, order: Option<Measure>, pacer: &Pacer) -> Result<Self> {
-        let least_length = region.least_length(pacer)? as u128;
+        let (least, mut floors) = (region.min_length as u128, Vec::new());
+        match (least > 0).then(|| region.goals_by_parity(pacer)).transpose()?.flatten() {
+            Some(classes) => {
+                for (goals, parity) in classes.iter().zip(0..) {
+                    let remaining = Remaining::to(goals, region, Measure::Length, pacer)?;
+                    floors.push((least + (least + parity) % 2, Some(remaining)));
+                }
+            }
+            None => floors.push((least, None)),
+        }
         let mut positions = pacer.filled(OFF_THE_PATH, region.graph.state_count())?;
         positions[0] = 0;
         let guide = Guide::new(region, order.unwrap_or_default(), pacer)?;
+        let least_cost = if least > 0 { region.least_cost_of_a_move() } else { 0 };
         let (completer, agenda, lots_made, moves) = Default::default();
         let (is_ordered, stays_ordered, standings) = (true, order.is_some(), vec![guide.start()]);
         let mut ranking = Self {
             guide,
             is_ordered,
             stays_ordered,
-            least_length,
+            floors,
+            least_cost,
             completer,
             agenda,
             lots_made,
@@ -68,8 +84,10 @@ impl<'a> Ranking<'a> {
             positions,
         };
 
-        if region.is_open(region.graph.start()) && least_length <= region.bound(Measure::Length) {
-            ranking.add((0, 0), Vec::new(), Lot::Unsolved { effort: FIRST_EFFORT });
+        if let Some(priority) =
+            ranking.priority(ranking.guide.start()).filter(|_| region.is_open(region.graph.start()))
+        {
+            ranking.add(priority, Vec::new(), Lot::Unsolved { effort: FIRST_EFFORT });
         }
         Ok(ranking)
     }
@@ -86,7 +104,7 @@ impl<'a> Ranking<'a> {
             match lot {
                 Lot::Unsolved { effort } => self.solve(priority, path, effort, pacer)?,
                 Lot::Solved { fixed } => {
-                    let is_long_enough = self.moves.len() as u128 >= self.least_length;
+                    let is_long_enough = self.moves.len() >= self.guide.region.min_length;
                     self.is_ordered &= self.stays_ordered || !is_long_enough;
                     self.add_detours(path, self.detours(fixed));
                     if is_long_enough {
@@ -108,13 +126,26 @@ impl<'a> Ranking<'a> {
         self.agenda.insert((priority, Reverse(self.lots_made)), (path, lot));
     }
 
-    fn priority(&self, [length, cost]: [u128; 2]) -> Priority {
-        let measured = match self.guide.order {
-            _ if !self.is_ordered => 0,
-            Measure::Length => length.max(self.least_length),
-            Measure::Cost => cost,
-        };
-        (measured, self.least_length.saturating_sub(length))
+    /// That of the solutions that go by way of `at`, if there can be any.
+    fn priority(&self, at: Standing) -> Option<Priority> {
+        let [length, cost] = self.guide.prospect(at)?;
+        let by_floor = self.floors.iter().filter_map(|(floor, remaining)| {
+            let length = remaining
+                .as_ref()
+                .map_or(length, |it| at.spent[0].saturating_add(it.from(at.state, at.met)));
+            let is_within = length != UNBOUNDED
+                && length.max(*floor) <= self.guide.region.bound(Measure::Length);
+            is_within.then(|| {
+                let (least, lacking) = (length.max(*floor), floor.saturating_sub(length));
+                let cost = cost.max(at.spent[1] + (least - at.spent[0]) * self.least_cost);
+                (self.measured([least, cost]), lacking)
+            })
+        });
+        by_floor.min()
+    }
+
+    fn measured(&self, spent: [u128; 2]) -> u128 {
+        if self.is_ordered { spent[self.guide.order as usize] } else { 0 }
     }
 
     /// Makes `path` the path in hand.
@@ -153,7 +184,12 @@ impl<'a> Ranking<'a> {
         ) {
             Ok(Completion::Best(moves, end)) => {
                 path.extend(moves);
-                self.add(self.priority(end.spent), path, Lot::Solved { fixed });
+                let measured = self.measured(end.spent);
+                let priority = match path.len() >= self.guide.region.min_length {
+                    true => (measured, 0),
+                    false => (measured.max(priority.0), priority.1),
+                };
+                self.add(priority, path, Lot::Solved { fixed });
             }
             Ok(Completion::AtLeast(bound)) => self.add(
                 (bound, priority.1),
@@ -180,15 +216,15 @@ impl<'a> Ranking<'a> {
             let others = others.map(|(edge, _)| (position as u32, edge));
             detours.extend(others.filter_map(|it| Some((Reverse(self.priority_of(it)?), it))));
         }
+        // A path that is too short is lengthened from its start, which leaves the most room for more.
         detours.sort_unstable_by_key(|&(priority, (position, edge))| {
-            (priority, position, Reverse(edge))
+            (priority, if priority.0.1 > 0 { !position } else { position }, Reverse(edge))
         });
         detours.iter().map(|it| it.1).collect()
     }
 
     fn priority_of(&self, (position, edge): (u32, EdgeIndex)) -> Option<Priority> {
-        let at = self.guide.after(self.standings[position as usize], edge);
-        self.guide.prospect(at).map(|prospect| self.priority(prospect))
+        self.priority(self.guide.after(self.standings[position as usize], edge))
     }
 
     /// `path` is the path in hand.

@@ -167,6 +167,16 @@ impl<'a> Region<'a> {
         }
     }
 
+    pub(super) fn least_cost_of_a_move(&self) -> u128 {
+        self.units
+            .get()
+            .into_iter()
+            .flatten()
+            .flat_map(|units| units.each.iter().copied())
+            .min()
+            .unwrap_or(0)
+    }
+
     /// Whether a solution may go on from `state`.
     #[inline]
     pub fn can_leave(&self, state: NodeIndex) -> bool {
@@ -200,24 +210,21 @@ impl<'a> Region<'a> {
         Ok(())
     }
 
-    /// The least length from `min_length` up that a solution could have, given that in many graphs
-    /// all solutions are odd or all even.
-    pub(super) fn least_length(&self, pacer: &Pacer) -> Result<usize> {
-        let Some(goal) = self.open_goals().next().filter(|_| self.min_length > 0) else {
-            return Ok(0);
-        };
+    /// The goals at an even depth and those at an odd one, if every move goes from even to odd or
+    /// back. A solution's goal then says whether its length is even.
+    pub(super) fn goals_by_parity(&self, pacer: &Pacer) -> Result<Option<[Vec<NodeIndex>; 2]>> {
         let mut is_odd = FixedBitSet::with_capacity(self.graph.state_count());
         self.graph.layers().skip(1).step_by(2).for_each(|layer| is_odd.insert_range(layer));
         let is_odd = |state: NodeIndex| is_odd[state.index()];
         for state in self.open_states() {
             pacer.tick(1)?;
-            if self.moves_from(state).any(|(_, next)| is_odd(next) == is_odd(state))
-                || self.is_goal(state) && is_odd(state) != is_odd(goal)
-            {
-                return Ok(self.min_length);
+            if self.moves_from(state).any(|(_, next)| is_odd(next) == is_odd(state)) {
+                return Ok(None);
             }
         }
-        Ok(self.min_length + (self.min_length + usize::from(is_odd(goal))) % 2)
+        Ok(Some(
+            [false, true].map(|odd| self.open_goals().filter(|&it| is_odd(it) == odd).collect()),
+        ))
     }
 
     /// Whether every move between two states that are not the ends has a reverse of the same cost.

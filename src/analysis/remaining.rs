@@ -29,13 +29,23 @@ enum Distances {
 
 impl Remaining {
     pub fn of(region: &Region, measure: Measure, pacer: &Pacer) -> Result<Self> {
+        Self::to(&region.open_goals().collect::<Vec<_>>(), region, measure, pacer)
+    }
+
+    /// The same, for only some of the goals.
+    pub(super) fn to(
+        goals: &[NodeIndex],
+        region: &Region,
+        measure: Measure,
+        pacer: &Pacer,
+    ) -> Result<Self> {
         const ROOMY: usize = 1 << 22;
-        let (graph, goals): (_, Vec<_>) = (region.graph, region.open_goals().collect());
+        let graph = region.graph;
         let tracked =
             region.all_vias.count_ones().min((ROOMY / graph.state_count()).max(2).ilog2());
         if tracked == 0 && measure == Measure::Length {
-            let usable = |edge: &Edge<MoveId>| region.is_open(edge.source());
-            let distances = Distances::Narrow(distances_along(graph, &goals, usable, pacer)?);
+            let usable = |edge: &Edge<MoveId>| region.can_leave(edge.source());
+            let distances = Distances::Narrow(distances_along(graph, goals, usable, pacer)?);
             return Ok(Self { distances, tracked });
         }
         let backward = |state: NodeIndex, _, far: u128| {
@@ -43,7 +53,7 @@ impl Remaining {
             let usable = moves.filter(|edge| region.can_leave(edge.source()));
             usable.map(move |edge| (edge.source(), far + region.weight(edge.id(), measure)))
         };
-        let distances = Distances::Wide(spread(region, tracked, &goals, backward, pacer)?);
+        let distances = Distances::Wide(spread(region, tracked, goals, backward, pacer)?);
         Ok(Self { distances, tracked })
     }
 

@@ -1,5 +1,6 @@
 //! The commands, run as a user runs them.
 
+mod choosing;
 mod graph_files;
 
 use std::collections::BTreeMap;
@@ -268,7 +269,8 @@ fn a_sweeps_ranges_include_both_ends_and_malformed_values_are_refused() {
     let pairs: Vec<_> = rows.iter().map(|row| format!("{} {}", row["a"], row["b"])).collect();
     assert_eq!(pairs, ["-1 [3,5]", "-1 2", "0 [3,5]", "0 2", "7 [3,5]", "7 7"]);
     sweep("a=3..1").fails(2, "the range is empty");
-    sweep("a=1..n").fails(2, "a range is two whole numbers");
+    sweep("a=1..n").fails(2, "the name `n` is not known");
+    sweep("a=1..").fails(2, "a range has two ends");
     sweep("a=1,,2").fails(2, "a value is missing");
     sweep("a=1 --set a=2").fails(2, "the name is set twice");
     sweep(&format!("a={}..{}", i64::MIN, i64::MAX)).fails(2, "too many combinations");

@@ -44,9 +44,12 @@ impl<'a> Leg<'a> {
                 (position.layer, position.rows_done, self.strides.len());
             let ((vertex, grade), paths) =
                 (recall.read(layer, position.front.keys.of(row)), position.front.counts.value(row));
-            pacer.make_room(&mut self.rows, 1).and(pacer.make_room(&mut self.strides, 64))?;
+            pacer.make_room(&mut self.rows, 1)?;
             self.rows.push(Extended { layer, row: row as u32, vertex, grade, paths, first_stride });
-            position.extend(recall, |stride, _| Ok(self.strides.push(stride)), pacer)?;
+            let note = |stride, _: &_| {
+                pacer.make_room(&mut self.strides, 1).map(|()| self.strides.push(stride))
+            };
+            position.extend(recall, note, pacer)?;
         }
         Ok(position)
     }
