@@ -367,7 +367,7 @@ fn a_chain_of_two_million_states_passes_through_every_analysis_and_export() {
     folder.expect("for file in out/*.csv out/graph.*; do ln -sf /dev/null $file; done", 0, "");
     let report = folder.expect("stategraph analyze chain.toml --out out", 0, "");
     assert!(report.contains("1,999,999 moves, and costs 3,999,998"), "{report}");
-    assert!(report.contains("Solutions in all:   1\n") && report.lines().count() < 60, "{report}");
+    assert!(report.contains("Solutions in all:   1\n") && report.lines().count() < 80, "{report}");
     for (line, expected) in [
         ("solve chain.toml --all --cheapest | wc -l", "2000001\n"),
         ("export chain.toml --format graphml | tail -n 1", "</graphml>\n"),

@@ -20,7 +20,7 @@ const NO_LABEL: u32 = u32::MAX;
 
 /// Where a path has got to, and what it has taken.
 #[derive(Clone, Copy)]
-pub(super) struct Standing {
+pub(super) struct Situation {
     pub state: NodeIndex,
     pub met: Vias,
     /// By [`Measure`].
@@ -43,26 +43,26 @@ impl<'a> Guide<'a> {
         Ok(Self { lengths: Remaining::of(region, Measure::Length, pacer)?, costs, order, region })
     }
 
-    pub fn start(&self) -> Standing {
+    pub fn start(&self) -> Situation {
         let state = self.region.graph.start();
-        Standing { state, met: self.region.vias(state), spent: [0; 2] }
+        Situation { state, met: self.region.vias(state), spent: [0; 2] }
     }
 
     #[inline]
     pub fn after(
         &self,
-        Standing { met, spent: [length, cost], .. }: Standing,
+        Situation { met, spent: [length, cost], .. }: Situation,
         edge: EdgeIndex,
-    ) -> Standing {
+    ) -> Situation {
         let state = self.region.edge(edge).target();
         let cost =
             cost + if self.costs.is_some() { self.region.weight(edge, Measure::Cost) } else { 0 };
-        Standing { state, met: met | self.region.vias(state), spent: [length + 1, cost] }
+        Situation { state, met: met | self.region.vias(state), spent: [length + 1, cost] }
     }
 
     /// The least that a solution by way of `at` comes to in each measure, if that is within bounds.
     #[inline]
-    pub fn prospect(&self, at: Standing) -> Option<[u128; 2]> {
+    pub fn prospect(&self, at: Situation) -> Option<[u128; 2]> {
         let left = |it: &Remaining| it.from(at.state, at.met);
         let length = at.spent[0].saturating_add(left(&self.lengths));
         let cost = at.spent[1].saturating_add(self.costs.as_ref().map_or(0, left));
@@ -72,7 +72,7 @@ impl<'a> Guide<'a> {
 
     /// Whether `a` has done at least as well as `b`, in all that matters.
     #[inline]
-    fn is_ahead(&self, a: &Standing, b: &Standing) -> bool {
+    fn is_ahead(&self, a: &Situation, b: &Situation) -> bool {
         let ignores_length =
             self.order == Measure::Cost && self.region.bound(Measure::Length) == UNBOUNDED;
         b.met & !a.met == 0
@@ -83,7 +83,7 @@ impl<'a> Guide<'a> {
 
 pub(super) enum Completion {
     /// The moves that finish the path, and where they leave it.
-    Best(Vec<EdgeIndex>, Standing),
+    Best(Vec<EdgeIndex>, Situation),
     /// The search was put off. No completion comes to less than this.
     AtLeast(u128),
     Impossible,
@@ -92,7 +92,7 @@ pub(super) enum Completion {
 type Memory = SmallVec<[NodeIndex; 4]>;
 
 struct Label {
-    at: Standing,
+    at: Situation,
     /// The states behind it that it may not enter.
     memory: Memory,
     /// The label that it came from, and the move.
@@ -118,7 +118,7 @@ impl Completer {
     pub fn complete(
         &mut self,
         guide: &Guide,
-        from: Standing,
+        from: Situation,
         is_taken: impl Fn(NodeIndex) -> bool,
         is_put_off: impl Fn(u128, usize) -> bool,
         pacer: &Pacer,
@@ -134,7 +134,7 @@ impl Completer {
     fn best_walk(
         &mut self,
         guide: &Guide,
-        from: Standing,
+        from: Situation,
         is_taken: &impl Fn(NodeIndex) -> bool,
         is_put_off: &impl Fn(u128, usize) -> bool,
         pacer: &Pacer,
@@ -176,7 +176,7 @@ impl Completer {
     fn enqueue(
         &mut self,
         guide: &Guide,
-        at: Standing,
+        at: Situation,
         memory: Memory,
         parent: (u32, EdgeIndex),
         pacer: &Pacer,
@@ -192,7 +192,7 @@ impl Completer {
     fn is_dominated(
         &self,
         guide: &Guide,
-        at: &Standing,
+        at: &Situation,
         memory: &Memory,
         pacer: &Pacer,
     ) -> Result<bool> {

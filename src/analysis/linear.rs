@@ -3,6 +3,7 @@
 use super::bottlenecks::bottlenecks;
 use fixedbitset::FixedBitSet;
 use petgraph::graph::{EdgeIndex, NodeIndex};
+use std::sync::OnceLock;
 
 use super::distances::{NO_WAY, distances_to_goal};
 use super::solution::Solution;
@@ -22,6 +23,7 @@ pub struct Analysis<'a> {
     statuses: Vec<Status>,
     on_shortest: FixedBitSet,
     summary: Summary,
+    bottlenecks: OnceLock<Vec<NodeIndex>>,
 }
 
 impl<'a> Analysis<'a> {
@@ -56,7 +58,7 @@ impl<'a> Analysis<'a> {
             shortest_solutions,
             cheapest_cost: cheapest_cost?,
         };
-        Ok(Self { graph, to_goal, statuses, on_shortest, summary })
+        Ok(Self { graph, to_goal, statuses, on_shortest, summary, bottlenecks: OnceLock::new() })
     }
 
     /// The graph that was analysed.
@@ -101,9 +103,13 @@ impl<'a> Analysis<'a> {
     }
 
     /// The states that every solution passes, in that order, other than the start and the goals.
-    pub fn bottlenecks(&self, limits: &Limits) -> Result<Vec<NodeIndex>> {
-        bottlenecks(self.graph, &self.to_goal, &Pacer::new(limits))
-            .during(|| self.graph.analysing())
+    pub fn bottlenecks(&self, limits: &Limits) -> Result<&[NodeIndex]> {
+        if let Some(known) = self.bottlenecks.get() {
+            return Ok(known);
+        }
+        let found = bottlenecks(self.graph, &self.to_goal, &Pacer::new(limits))
+            .during(|| self.graph.analysing())?;
+        Ok(self.bottlenecks.get_or_init(|| found))
     }
 
     /// The first of the states that need the most moves to reach a goal, if any can reach one,

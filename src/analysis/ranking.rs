@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
-use super::completion::{Completer, Completion, Guide, Standing};
+use super::completion::{Completer, Completion, Guide, Situation};
 use super::region::{Measure, Region, UNBOUNDED};
 use crate::{Pacer, Result};
 
@@ -47,7 +47,7 @@ pub(crate) struct Ranking<'a> {
     lots_made: u64,
     /// The path in hand, where it stands after each move, and how many moves lead to each state.
     moves: Vec<EdgeIndex>,
-    standings: Vec<Standing>,
+    situations: Vec<Situation>,
     positions: Vec<u32>,
 }
 
@@ -69,7 +69,7 @@ impl<'a> Ranking<'a> {
         let guide = Guide::new(region, order.unwrap_or_default(), pacer)?;
         let least_cost = if least > 0 { region.least_cost_of_a_move() } else { 0 };
         let (completer, agenda, lots_made, moves) = Default::default();
-        let (is_ordered, stays_ordered, standings) = (true, order.is_some(), vec![guide.start()]);
+        let (is_ordered, stays_ordered, situations) = (true, order.is_some(), vec![guide.start()]);
         let mut ranking = Self {
             guide,
             is_ordered,
@@ -80,7 +80,7 @@ impl<'a> Ranking<'a> {
             agenda,
             lots_made,
             moves,
-            standings,
+            situations,
             positions,
         };
 
@@ -127,7 +127,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// That of the solutions that go by way of `at`, if there can be any.
-    fn priority(&self, at: Standing) -> Option<Priority> {
+    fn priority(&self, at: Situation) -> Option<Priority> {
         let [length, cost] = self.guide.prospect(at)?;
         let by_floor = self.floors.iter().filter_map(|(floor, remaining)| {
             let length = remaining
@@ -152,13 +152,13 @@ impl<'a> Ranking<'a> {
     fn take_up(&mut self, path: &[EdgeIndex]) {
         let shared = self.moves.iter().zip(path).take_while(|(old, new)| old == new).count();
         self.moves.truncate(shared);
-        self.standings
+        self.situations
             .drain(shared + 1..)
             .for_each(|at| self.positions[at.state.index()] = OFF_THE_PATH);
         for &edge in &path[shared..] {
-            let at = self.guide.after(self.standings[self.moves.len()], edge);
+            let at = self.guide.after(self.situations[self.moves.len()], edge);
             self.moves.push(edge);
-            self.standings.push(at);
+            self.situations.push(at);
             self.positions[at.state.index()] = self.moves.len() as u32;
         }
     }
@@ -177,7 +177,7 @@ impl<'a> Ranking<'a> {
         let is_put_off = |bound, labels| labels > effort && rival.is_some_and(|it| it < bound);
         match self.completer.complete(
             &self.guide,
-            self.standings[fixed],
+            self.situations[fixed],
             is_taken,
             is_put_off,
             pacer,
@@ -208,7 +208,7 @@ impl<'a> Ranking<'a> {
     /// The other moves that the path in hand could make, after its first `fixed`.
     fn detours(&self, fixed: usize) -> Vec<(u32, EdgeIndex)> {
         let mut detours = Vec::new();
-        for (position, at) in self.standings.iter().enumerate().skip(fixed) {
+        for (position, at) in self.situations.iter().enumerate().skip(fixed) {
             let others = self.guide.region.moves_from(at.state).filter(|(edge, next)| {
                 self.moves.get(position) != Some(edge)
                     && self.positions[next.index()] as usize > position
@@ -224,7 +224,7 @@ impl<'a> Ranking<'a> {
     }
 
     fn priority_of(&self, (position, edge): (u32, EdgeIndex)) -> Option<Priority> {
-        self.priority(self.guide.after(self.standings[position as usize], edge))
+        self.priority(self.guide.after(self.situations[position as usize], edge))
     }
 
     /// `path` is the path in hand.

@@ -17,12 +17,12 @@ use crate::{Pacer, Result, StateGraph};
 
 /// A distance for each state, and each subset of the sets that are tracked.
 pub(crate) struct Remaining {
-    distances: Distances,
+    distances: ByPlace,
     /// How many of the sets are tracked. The others are taken as met, which only lowers the bounds.
     tracked: u32,
 }
 
-enum Distances {
+enum ByPlace {
     Narrow(Vec<u32>),
     Wide(Vec<u128>),
 }
@@ -45,7 +45,7 @@ impl Remaining {
             region.all_vias.count_ones().min((ROOMY / graph.state_count()).max(2).ilog2());
         if tracked == 0 && measure == Measure::Length {
             let usable = |edge: &Edge<MoveId>| region.can_leave(edge.source());
-            let distances = Distances::Narrow(distances_along(graph, goals, usable, pacer)?);
+            let distances = ByPlace::Narrow(distances_along(graph, goals, usable, pacer)?);
             return Ok(Self { distances, tracked });
         }
         let backward = |state: NodeIndex, _, far: u128| {
@@ -53,7 +53,7 @@ impl Remaining {
             let usable = moves.filter(|edge| region.can_leave(edge.source()));
             usable.map(move |edge| (edge.source(), far + region.weight(edge.id(), measure)))
         };
-        let distances = Distances::Wide(spread(region, tracked, goals, backward, pacer)?);
+        let distances = ByPlace::Wide(spread(region, tracked, goals, backward, pacer)?);
         Ok(Self { distances, tracked })
     }
 
@@ -62,9 +62,9 @@ impl Remaining {
     pub fn from(&self, state: NodeIndex, met: Vias) -> u128 {
         let place = state.index() << self.tracked | usize::from(!met & low_bits(self.tracked));
         match &self.distances {
-            Distances::Narrow(all) if all[place] == NO_WAY => UNBOUNDED,
-            Distances::Narrow(all) => all[place].into(),
-            Distances::Wide(all) => all[place],
+            ByPlace::Narrow(all) if all[place] == NO_WAY => UNBOUNDED,
+            ByPlace::Narrow(all) => all[place].into(),
+            ByPlace::Wide(all) => all[place],
         }
     }
 

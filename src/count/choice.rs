@@ -17,14 +17,14 @@ use super::search::{OpenSets, PathSearch, Trails};
 use super::trace::Detail;
 use crate::{Limit, Pacer, Progress, Result};
 
-type Outcome = Result<(Polynomial, Logbook)>;
+type Logged = Result<(Polynomial, Logbook)>;
 
 pub(super) fn count(
     network: &Network,
     detail: Option<Detail>,
     piece: &mut Piece,
     pacer: &Pacer,
-) -> Outcome {
+) -> Logged {
     let links = &Links::of(network, pacer)?;
     let engine = if links.is_near_shortest() { Engine::Trails } else { Engine::OpenSets };
     let steps = cost::most_search_steps(network.vertex_count(), network.arc_count());
@@ -86,7 +86,7 @@ pub(super) fn go_on<'a>(
     links: &Links<'a>,
     detail: Option<Detail>,
     pacer: &Pacer,
-) -> Outcome {
+) -> Logged {
     let search = match search {
         Some(search) => search,
         None => {
@@ -96,7 +96,7 @@ pub(super) fn go_on<'a>(
     search.count(pacer).map(|(solutions, kept)| (solutions, Logbook::Trails(kept)))
 }
 
-pub(super) fn by_open_sets(network: &Network, detail: Option<Detail>, pacer: &Pacer) -> Outcome {
+pub(super) fn by_open_sets(network: &Network, detail: Option<Detail>, pacer: &Pacer) -> Logged {
     let mut search = PathSearch::new(OpenSets::new(network, pacer)?, detail.is_some(), pacer)?;
     search.count(pacer).map(|(solutions, kept)| (solutions, Logbook::OpenSets(kept)))
 }
@@ -125,7 +125,7 @@ impl Method {
         detail: Option<Detail>,
         piece: &mut Piece,
         pacer: &Pacer,
-    ) -> Outcome {
+    ) -> Logged {
         let solutions = match self {
             Self::Search if links.is_near_shortest() => go_on(&mut None, links, detail, pacer),
             Self::Search => by_open_sets(links.network, detail, pacer),

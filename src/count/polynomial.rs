@@ -92,7 +92,17 @@ impl Polynomial {
     }
 
     /// Adds every path of `first` followed by every path of `second`, as far as the slack allows.
+    #[inline]
     pub fn add_product(&mut self, first: &Self, second: &Self, grading: &Grading) {
+        // Nearly always each is one number, and there is nothing to sort or to trim.
+        match (&mut self.0[..], &first.0[..], &second.0[..]) {
+            ([], [a], [b]) if !grading.has_tolls() => self.0.push((a.0.then(b.0), &a.1 * &b.1)),
+            ([sum], [a], [b]) if sum.0 == a.0.then(b.0) => sum.1 += &a.1 * &b.1,
+            _ => self.add_long_product(first, second, grading),
+        }
+    }
+
+    fn add_long_product(&mut self, first: &Self, second: &Self, grading: &Grading) {
         let ceiling = grading.ceiling(first.least(grading).then(second.least(grading)));
         let (few, many) =
             if first.0.len() < second.0.len() { (first, second) } else { (second, first) };
@@ -104,12 +114,18 @@ impl Polynomial {
 
     /// Pays for multiplying this by `other`, and keeping the product.
     pub fn pay_for_product(&self, other: &Self, pacer: &Pacer) -> Result<()> {
+        self.pay_for_product_and(0, other, pacer)
+    }
+
+    /// The same, with some more `steps`.
+    #[inline]
+    pub fn pay_for_product_and(&self, steps: usize, other: &Self, pacer: &Pacer) -> Result<()> {
         let (a, b, pairs) = (self.words(), other.words(), self.0.len() * other.0.len());
         pacer.reserve(
             (a + b) * size_of::<u64>()
                 + pairs.saturating_sub(1).min(1 << 16) * size_of::<Monomial>(),
         )?;
-        pacer.spend(multiplying(a, b, pairs))
+        pacer.spend(steps + multiplying(a, b, pairs))
     }
 
     pub fn times(&self, other: &Self, grading: &Grading) -> Self {

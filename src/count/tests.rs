@@ -19,7 +19,7 @@ use crate::import::test_graph;
 use crate::testing::{band, brute_force, random_filter, random_graph, small_graph, through_each};
 use crate::{Pacer, Result, StateGraph};
 
-type Outcome = Result<(Polynomial, Logbook)>;
+type Logged = Result<(Polynomial, Logbook)>;
 
 /// What a test of one number tells apart.
 #[derive(Clone, Copy, PartialEq)]
@@ -119,7 +119,7 @@ fn by_frontier(
     detail: Option<Detail>,
     piece: &mut Piece,
     pacer: &Pacer,
-) -> Outcome {
+) -> Logged {
     let links = Links::of(network, pacer)?;
     let mut beam = Beam::new(&links, pacer)?;
     beam.use_symmetries(frontier::automorphisms(&links, pacer)?, pacer)?;
@@ -128,21 +128,16 @@ fn by_frontier(
         .run(&links, detail, piece, pacer)
 }
 
-fn by_joins(
-    network: &Network,
-    detail: Option<Detail>,
-    piece: &mut Piece,
-    pacer: &Pacer,
-) -> Outcome {
+fn by_joins(network: &Network, detail: Option<Detail>, piece: &mut Piece, pacer: &Pacer) -> Logged {
     let links = Links::of(network, pacer)?;
     Method::Joins(Decomposition::find(&links, pacer)?.unwrap()).run(&links, detail, piece, pacer)
 }
 
-fn by_sets(network: &Network, detail: Option<Detail>, _: &mut Piece, pacer: &Pacer) -> Outcome {
+fn by_sets(network: &Network, detail: Option<Detail>, _: &mut Piece, pacer: &Pacer) -> Logged {
     by_open_sets(network, detail, pacer)
 }
 
-fn by_trails(network: &Network, detail: Option<Detail>, _: &mut Piece, pacer: &Pacer) -> Outcome {
+fn by_trails(network: &Network, detail: Option<Detail>, _: &mut Piece, pacer: &Pacer) -> Logged {
     let (links, mut search) = (Links::of(network, pacer)?, None);
     // In small allowances, so that it has to go on from where it stopped.
     loop {

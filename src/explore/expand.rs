@@ -20,13 +20,13 @@ pub(super) const FORBIDDEN: u32 = 1 << 31;
 
 enum Trouble {
     /// A part of the move at this position failed, as by dividing by zero.
-    Failed(u32, Part),
+    Failed(u32, MovePart),
     Limit(Error),
 }
 
 /// The parts of a move, in the order that they are worked out.
 #[derive(Clone, Copy)]
-enum Part {
+enum MovePart {
     When,
     Do,
     /// With the candidate that the rules were tried on.
@@ -106,7 +106,7 @@ impl Expander {
                 Trouble::Failed(position, part) => (position, part),
                 Trouble::Limit(error) => return Err(error),
             };
-            let next = if let Part::Forbid(at) = part {
+            let next = if let MovePart::Forbid(at) = part {
                 self.candidates.row(at, row.len())
             } else {
                 Vec::new()
@@ -119,10 +119,12 @@ impl Expander {
         let (candidate, made) =
             (&plan.rules.moves[position], format!("the move `{name}` from the state `{label}`"));
         let (faults, row, lead) = match part {
-            Part::When => (&candidate.when.faults, row, "in"),
-            Part::Do => (&candidate.writes.faults, row, "in"),
-            Part::Forbid(_) => (&plan.rules.forbidden.any.faults, &next[..], "in a rule, after"),
-            Part::Caption => (&candidate.caption.faults, row, "in"),
+            MovePart::When => (&candidate.when.faults, row, "in"),
+            MovePart::Do => (&candidate.writes.faults, row, "in"),
+            MovePart::Forbid(_) => {
+                (&plan.rules.forbidden.any.faults, &next[..], "in a rule, after")
+            }
+            MovePart::Caption => (&candidate.caption.faults, row, "in"),
         };
         plan.fail(faults, row, &format!("{lead} {made}"), pacer)
     }
@@ -231,7 +233,11 @@ impl Expander {
         let fails = |&&(index, test): &&(u32, u32)| {
             index < self.last_move && lanes_in(&self.tests[test as usize], count).next().is_some()
         };
-        guards.faults.iter().find(fails).map_or(Ok(()), |it| Err(Trouble::Failed(it.0, Part::When)))
+        guards
+            .faults
+            .iter()
+            .find(fails)
+            .map_or(Ok(()), |it| Err(Trouble::Failed(it.0, MovePart::When)))
     }
 
     #[inline(always)]
@@ -267,7 +273,7 @@ impl Expander {
         if !effect.routine.is_empty() {
             self.machine.run(&effect.routine, columns, first..first + count, &mut self.fails);
             if effect.can_fail && lanes_in(&self.fails[0], count).next().is_some() {
-                return Err(Trouble::Failed(index, Part::Do));
+                return Err(Trouble::Failed(index, MovePart::Do));
             }
         }
         for patch in &effect.patches {
@@ -293,8 +299,8 @@ impl Expander {
                 let count = LANES.min(candidates.len - first);
                 let tried =
                     rules.run(&mut self.machine, &mut candidates.columns, first..first + count);
-                let mut forbidden =
-                    tried.map_err(|at| Trouble::Failed(candidates.moves[at], Part::Forbid(at)))?;
+                let mut forbidden = tried
+                    .map_err(|at| Trouble::Failed(candidates.moves[at], MovePart::Forbid(at)))?;
                 if plan.keeps_forbidden {
                     lanes_in(&forbidden, count)
                         .for_each(|lane| candidates.moves[first + lane] |= FORBIDDEN);
@@ -322,6 +328,6 @@ impl Expander {
         };
         (0..*len)
             .find(has_failed)
-            .map_or(Ok(()), |at| Err(Trouble::Failed(moves[at], Part::Caption)))
+            .map_or(Ok(()), |at| Err(Trouble::Failed(moves[at], MovePart::Caption)))
     }
 }

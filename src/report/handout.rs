@@ -28,7 +28,7 @@ pub struct Report<'a> {
     cheapest: Option<Solution>,
     /// The states that can be reached only by going on from a goal.
     beyond_goals: FixedBitSet,
-    bottlenecks: Vec<NodeIndex>,
+    bottlenecks: &'a [NodeIndex],
 }
 
 impl<'a> Report<'a> {

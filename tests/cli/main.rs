@@ -108,7 +108,7 @@ fn the_report_gives_the_figures_the_crossings_and_the_dead_ends() {
 #[test]
 fn the_summary_has_the_agreed_keys_and_explore_gives_the_first_five() {
     let size = r#"{"puzzle":"Monks and monsters","states":16,"moves":34,"depth":12,"layers":[1,3,1,1,1,1,1,1,1,1,2,1,1]"#;
-    let rest = r#""status":{"goal":1,"live":13,"dead_end":2,"dead":0,"stuck":0},"shortest_length":11,"shortest_solutions":"4","cheapest_cost":11,"solutions":"4""#;
+    let rest = r#""status":{"goal":1,"live":13,"dead_end":2,"dead":0,"stuck":0},"shortest_length":11,"shortest_solutions":"4","cheapest_cost":11,"solutions":"4","bottlenecks":[4,5,6,7,8,9,10,11],"hardest_start":{"id":1,"label":"MMM XX | X [boat]","to_goal":12}"#;
     assert_eq!(run("explore monks-and-monsters --json").ok(), format!("{size}}}\n"));
     assert_eq!(run("analyze monks-and-monsters --json").ok(), format!("{size},{rest}}}\n"));
 }
@@ -210,7 +210,7 @@ fn the_first_few_of_an_astronomical_number_of_solutions_are_listed() {
 #[test]
 fn a_start_that_is_a_goal_has_one_solution_of_no_moves() {
     let solutions = run("solve water-jugs --set target=0 --all --json").json_lines();
-    let only = json!({"length": 0, "cost": 0, "states": [{"jug_0": 0, "jug_1": 0}], "moves": []});
+    let only = json!({"length": 0, "cost": 0, "states": [{"jug_0": 0, "jug_1": 0}], "moves": [], "ids": [0]});
     assert_eq!(solutions, [only]);
 }
 

@@ -3,7 +3,7 @@
 //! A solution uses none, one or two of the hub's remaining links. Each such choice is tried on all
 //! the records at once, in a few tight loops; the counts are added up afterwards, in another.
 
-use super::worksheet::{Passage, Run, Worksheet};
+use super::worksheet::{Passage, Stretch, Worksheet};
 use std::borrow::Cow;
 use std::mem::{swap, take};
 
@@ -291,7 +291,7 @@ impl<const W: usize> NextLevel<'_, W> {
             let arrivals = arrivals.map(|(record, row)| (rule.use_up(record, impassable), row));
             index.merge(arrivals, &mut table.records, transfers, pacer)?;
         }
-        runs.push(Run { passage, term: term.clone(), ends: [transfers.len(), closings.len()] });
+        runs.push(Stretch { passage, term: term.clone(), ends: [transfers.len(), closings.len()] });
         Ok(())
     }
 
@@ -314,7 +314,7 @@ impl<const W: usize> NextLevel<'_, W> {
     fn add_up(&mut self, old: &Level<W>) -> Result<()> {
         let (pacer, width) = (self.job.pacer, old.counts.width());
         self.table.counts.reset(self.table.records.len(), width, pacer)?;
-        for (Run { term: (_, ways), .. }, transfers, closings) in self.sheet.each_run() {
+        for (Stretch { term: (_, ways), .. }, transfers, closings) in self.sheet.each_run() {
             pacer.spend(
                 transfers.len() * cost::MOVING_WORDS.of(width * ways.iter_u64_digits().len()),
             )?;

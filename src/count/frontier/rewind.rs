@@ -15,12 +15,12 @@ use super::parts::{Division, Part, share_out};
 use super::passes::Hand;
 use super::schedule::Stage;
 use super::table::Level;
-use super::worksheet::{Passage, Run, Worksheet};
+use super::worksheet::{Passage, Stretch, Worksheet};
 use crate::count::grade::Grade;
 use crate::count::network::{NO_MOVE, Network};
 use crate::count::polynomial::Polynomial;
 use crate::count::record::Rule;
-use crate::count::trace::{Flow, Flows, Uses};
+use crate::count::trace::{Flow, Flows, Traffic};
 use crate::graph::Transfer;
 use crate::{Pacer, Progress, Result};
 
@@ -37,7 +37,7 @@ pub(in crate::count) fn rewind<F: Flow>(
     itinerary: &mut Itinerary,
     solutions: Flows<F>,
     pacer: &Pacer,
-) -> Result<Uses<F>> {
+) -> Result<Traffic<F>> {
     let rewind = in_words!(itinerary.schedule, network, rewind_in_words, F);
     in_the_pool_if(itinerary.is_worth_threads, || rewind(network, itinerary, solutions, pacer))
 }
@@ -47,7 +47,7 @@ fn rewind_in_words<const W: usize, F: Flow>(
     itinerary: &mut Itinerary,
     mut solutions: Flows<F>,
     pacer: &Pacer,
-) -> Result<Uses<F>> {
+) -> Result<Traffic<F>> {
     let Itinerary { schedule, group, diary, .. } = itinerary;
     let diary: &mut Diary<W> =
         (&mut **diary as &mut dyn Any).downcast_mut().expect("the width is the same");
@@ -91,7 +91,7 @@ fn rewind_in_words<const W: usize, F: Flow>(
         later = earlier.into_iter().map(|it| it.into_inner().expect("no worker panics")).collect();
     }
     let is_undirected = !schedule.encoding.is_directed && !schedule.holds_goal;
-    let mut uses = Uses { is_undirected, group: group.clone(), ..Uses::default() };
+    let mut uses = Traffic { is_undirected, group: group.clone(), ..Traffic::default() };
     for Desk { passages, images, .. } in desks {
         uses.images.extend(images);
         for ((stage, passage, grade), flow) in passages {
@@ -113,7 +113,7 @@ fn share_between_arcs<F: Flow>(
     (number, stage): (usize, &Stage),
     passage: Passage,
     mut flows: Flows<F>,
-    uses: &mut Uses<F>,
+    uses: &mut Traffic<F>,
     pacer: &Pacer,
 ) -> Result<()> {
     let [entry, exit] = passage.map(|spoke| spoke.map(|it| &stage.spokes[it as usize]));
@@ -261,7 +261,7 @@ impl<const W: usize, F: Flow> Desk<W, F> {
         let (stage, counts, pacer) =
             (&job.schedule.stages[number], &tables[step].counts, job.pacer);
         let slot = |spoke: Option<u8>| spoke.map(|it| stage.spokes[it as usize].slot).or(stage.hub);
-        for (&Run { passage, term: (grade, ref ways), .. }, transfers, closings) in
+        for (&Stretch { passage, term: (grade, ref ways), .. }, transfers, closings) in
             sheets[step].each_run()
         {
             pacer.tick(transfers.len())?;

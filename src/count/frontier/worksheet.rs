@@ -12,11 +12,11 @@ pub(super) struct Worksheet {
     pub transfers: Vec<Transfer>,
     /// The grade and old row of each solution that was completed.
     pub closings: Vec<(Grade, u32)>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<Stretch>,
 }
 
 /// Transfers and closings that are multiplied by the same paths.
-pub(super) struct Run {
+pub(super) struct Stretch {
     pub passage: Passage,
     pub term: Monomial,
     /// Where its transfers end, and its closings.
@@ -31,7 +31,7 @@ impl Worksheet {
     }
 
     /// Each run, with its transfers and its closings.
-    pub fn each_run(&self) -> impl Iterator<Item = (&Run, &[Transfer], &[(Grade, u32)])> {
+    pub fn each_run(&self) -> impl Iterator<Item = (&Stretch, &[Transfer], &[(Grade, u32)])> {
         self.runs.iter().scan([0; 2], |ends, run| {
             let firsts = std::mem::replace(ends, run.ends);
             Some((run, &self.transfers[firsts[0]..ends[0]], &self.closings[firsts[1]..ends[1]]))

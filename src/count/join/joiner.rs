@@ -129,13 +129,12 @@ impl<'a> Joiner<'a> {
     ) -> Result<Sums> {
         let mut table = Sums::from_iter([(Record::EMPTY, Polynomial::one())]);
         for last in 0..partials.len() {
-            let mut joined = Sums::default();
+            let mut joined = Sums::with_capacity_and_hasher(table.len(), RandomState::default());
             self.for_each_fit(&table, &partials[..=last], bag, |[row, other], record| {
                 let (paths, ways) = (&table[row], &partials[last].rows[other].1);
                 let sum =
                     record.map_or(&mut *solutions, |record| joined.entry(record).or_default());
-                self.pacer.spend(cost::KEEPING_SUMS.of(1))?;
-                paths.pay_for_product(ways, self.pacer)?;
+                paths.pay_for_product_and(cost::KEEPING_SUMS.of(1), ways, self.pacer)?;
                 sum.add_product(paths, ways, &self.links.network.grading);
                 Ok(())
             })?;

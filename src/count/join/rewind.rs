@@ -6,7 +6,7 @@ use super::decomposition::Decomposition;
 use super::joiner::{Joiner, Maker};
 use crate::count::links::Links;
 use crate::count::polynomial::Polynomial;
-use crate::count::trace::{Flow, Flows, Uses};
+use crate::count::trace::{Flow, Flows, Traffic};
 use crate::{Pacer, Progress, Result};
 
 pub(in crate::count) fn rewind<F: Flow>(
@@ -14,10 +14,10 @@ pub(in crate::count) fn rewind<F: Flow>(
     tree: &Decomposition,
     mut solutions: Flows<F>,
     pacer: &Pacer,
-) -> Result<Uses<F>> {
+) -> Result<Traffic<F>> {
     let (joiner, mut joined) = (Joiner::new(links, pacer), Vec::new());
     joiner.eliminate_all(tree, |partials| joined.push(partials))?;
-    let mut uses = Uses { is_undirected: links.is_reversible, ..Uses::default() };
+    let mut uses = Traffic { is_undirected: links.is_reversible, ..Traffic::default() };
     // For each bag, what has come back to the rows that it handed on.
     let mut returned: Vec<Vec<Flows<F>>> = vec![Vec::new(); tree.bags.len()];
     for (turn, (bag, partials)) in tree.bags.iter().zip(joined).enumerate().rev() {

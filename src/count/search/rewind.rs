@@ -6,10 +6,10 @@ use std::hash::Hash;
 use foldhash::HashMap;
 use num_bigint::BigUint;
 
-use super::sweep::{Position, Recall, Stride};
+use super::sweep::{Hop, Position, Recall};
 use crate::count::grade::Grade;
 use crate::count::network::GOAL;
-use crate::count::trace::{Checkpoints, Flow, Flows, Uses};
+use crate::count::trace::{Checkpoints, Flow, Flows, Traffic};
 use crate::{Pacer, Progress, Result};
 
 /// A row that was extended.
@@ -19,13 +19,13 @@ struct Extended {
     vertex: u32,
     grade: Grade,
     paths: BigUint,
-    first_stride: usize,
+    first_hop: usize,
 }
 
 #[derive(Default)]
 struct Leg<'a> {
     rows: Vec<Extended>,
-    strides: Vec<Stride<'a>>,
+    hops: Vec<Hop<'a>>,
 }
 
 impl<'a> Leg<'a> {
@@ -36,19 +36,17 @@ impl<'a> Leg<'a> {
         mut position: Position<T>,
         pacer: &Pacer,
     ) -> Result<Position<T>> {
-        let length = position.strides_in_a_leg();
+        let length = position.hops_in_a_leg();
         self.rows.clear();
-        self.strides.clear();
-        while position.has_more(recall, pacer)? && self.strides.len() < length {
-            let (layer, row, first_stride) =
-                (position.layer, position.rows_done, self.strides.len());
+        self.hops.clear();
+        while position.has_more(recall, pacer)? && self.hops.len() < length {
+            let (layer, row, first_hop) = (position.layer, position.rows_done, self.hops.len());
             let ((vertex, grade), paths) =
                 (recall.read(layer, position.front.keys.of(row)), position.front.counts.value(row));
             pacer.make_room(&mut self.rows, 1)?;
-            self.rows.push(Extended { layer, row: row as u32, vertex, grade, paths, first_stride });
-            let note = |stride, _: &_| {
-                pacer.make_room(&mut self.strides, 1).map(|()| self.strides.push(stride))
-            };
+            self.rows.push(Extended { layer, row: row as u32, vertex, grade, paths, first_hop });
+            let note =
+                |hop, _: &_| pacer.make_room(&mut self.hops, 1).map(|()| self.hops.push(hop));
             position.extend(recall, note, pacer)?;
         }
         Ok(position)
@@ -60,7 +58,7 @@ pub(in crate::count) fn rewind<'a, T: Copy + Default + Eq + Hash, F: Flow>(
     checkpoints: &mut Checkpoints<Position<T>>,
     mut solutions: Flows<F>,
     pacer: &Pacer,
-) -> Result<Uses<F>> {
+) -> Result<Traffic<F>> {
     let (mut leg, mut layers, mut arcs) =
         (Leg::default(), BTreeMap::<u32, Vec<F>>::new(), HashMap::<_, F>::default());
     for number in (0..checkpoints.steps()).rev() {
@@ -69,10 +67,9 @@ pub(in crate::count) fn rewind<'a, T: Copy + Default + Eq + Hash, F: Flow>(
             checkpoints.restore(number, |_, it| leg.run(&mut recall, it.clone(), pacer), pacer)?;
         let waiting: Vec<_> = position.layers().collect();
         leg.run(&mut recall, position, pacer)?;
-        for Extended { layer, row, vertex, grade, paths, first_stride } in leg.rows.drain(..).rev()
-        {
+        for Extended { layer, row, vertex, grade, paths, first_hop } in leg.rows.drain(..).rev() {
             let mut here = None::<F>;
-            for Stride { to, term: (more, ways), layer, row } in leg.strides.drain(first_stride..) {
+            for Hop { to, term: (more, ways), layer, row } in leg.hops.drain(first_hop..) {
                 pacer.tick(8)?;
                 let split = match to {
                     GOAL => solutions.split_term(grade.then(*more), &paths, ways),
@@ -93,7 +90,7 @@ pub(in crate::count) fn rewind<'a, T: Copy + Default + Eq + Hash, F: Flow>(
         }
         layers.retain(|layer, _| waiting.binary_search(layer).is_ok());
     }
-    let mut uses = Uses::default();
+    let mut uses = Traffic::default();
     arcs.into_iter().for_each(|((ends, grade), flow)| uses.add(ends, 0, Flows::of(grade, flow)));
     Ok(uses)
 }

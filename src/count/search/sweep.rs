@@ -54,7 +54,7 @@ pub(in crate::count) struct Position<T> {
 }
 
 /// One way on from a row, and where its paths went. At the goal, the place means nothing.
-pub(super) struct Stride<'a> {
+pub(super) struct Hop<'a> {
     pub to: u32,
     pub term: &'a Monomial,
     pub layer: u32,
@@ -71,10 +71,10 @@ impl<T: Copy + Default + Eq + Hash> Position<T> {
         [self.layer].into_iter().chain(self.agenda.numbers())
     }
 
-    /// How many strides there are from here to the next checkpoint.
-    pub(super) fn strides_in_a_leg(&self) -> usize {
+    /// How many hops there are from here to the next checkpoint.
+    pub(super) fn hops_in_a_leg(&self) -> usize {
         const LEAST: usize = if cfg!(test) { 4 } else { 1 << 14 };
-        LEAST.max(self.bytes() / (2 * size_of::<Stride>()))
+        LEAST.max(self.bytes() / (2 * size_of::<Hop>()))
     }
 
     /// Moves on to a row that is not done, if there is one.
@@ -94,17 +94,17 @@ impl<T: Copy + Default + Eq + Hash> Position<T> {
     pub(super) fn extend<'a>(
         &mut self,
         recall: &mut impl Recall<'a, Word = T>,
-        mut note: impl FnMut(Stride<'a>, &Front<T>) -> Result<()>,
+        mut note: impl FnMut(Hop<'a>, &Front<T>) -> Result<()>,
         pacer: &Pacer,
     ) -> Result<()> {
         let &mut Self { ref mut agenda, ref front, layer, rows_done: row } = self;
-        let (paths, mut strides) = (front.counts.row(row), 0);
+        let (paths, mut hops) = (front.counts.row(row), 0);
         let steps = recall.extend(layer, front.keys.of(row), |to, term, layer, key| {
             let row = if to == GOAL { 0 } else { agenda.add(layer, key, paths, &term.1, pacer)? };
-            strides += 1;
-            note(Stride { to, term, layer, row: row as u32 }, front)
+            hops += 1;
+            note(Hop { to, term, layer, row: row as u32 }, front)
         })?;
-        let steps = steps + strides * paths.len();
+        let steps = steps + hops * paths.len();
         self.rows_done += 1;
         pacer.spend(steps)
     }
@@ -115,9 +115,9 @@ pub(in crate::count) struct PathSearch<R, T> {
     recall: R,
     position: Position<T>,
     solutions: Takings,
-    /// If it is traced: the checkpoints, and the strides that are left before the next.
+    /// If it is traced: the checkpoints, and the hops that are left before the next.
     checkpoints: Option<Checkpoints<Position<T>>>,
-    strides_left: usize,
+    hops_left: usize,
 }
 
 impl<'a, T: Copy + Default + Eq + Hash, R: Recall<'a, Word = T>> PathSearch<R, T> {
@@ -125,24 +125,24 @@ impl<'a, T: Copy + Default + Eq + Hash, R: Recall<'a, Word = T>> PathSearch<R, T
         let mut position = Position::default();
         position.agenda.add(0, &recall.start(), &[1], &1_u8.into(), pacer)?;
         let checkpoints = is_traced.then(Checkpoints::default);
-        Ok(Self { recall, position, solutions: Takings::default(), checkpoints, strides_left: 0 })
+        Ok(Self { recall, position, solutions: Takings::default(), checkpoints, hops_left: 0 })
     }
 
     pub fn count(&mut self, pacer: &Pacer) -> Result<(Polynomial, Checkpoints<Position<T>>)> {
-        let Self { recall, position, solutions, checkpoints, strides_left } = self;
+        let Self { recall, position, solutions, checkpoints, hops_left } = self;
         while position.has_more(recall, pacer)? {
-            if let Some(checkpoints) = checkpoints.as_mut().filter(|_| *strides_left == 0) {
+            if let Some(checkpoints) = checkpoints.as_mut().filter(|_| *hops_left == 0) {
                 pacer.reserve(position.bytes())?;
                 checkpoints.push(position.clone(), position.bytes(), pacer);
-                *strides_left = position.strides_in_a_leg();
+                *hops_left = position.hops_in_a_leg();
             }
             let (layer, row) = (position.layer, position.rows_done);
             let (layers, rows) = (recall.layers(), position.front.keys.len());
             let progress = || Headway::at(layer as usize, layers, rows);
             pacer.report_if_due(progress);
             let grade = recall.read(layer, position.front.keys.of(row)).1;
-            let note = |Stride { to, term, .. }, front: &Front<T>| {
-                *strides_left = strides_left.saturating_sub(1);
+            let note = |Hop { to, term, .. }, front: &Front<T>| {
+                *hops_left = hops_left.saturating_sub(1);
                 match to {
                     GOAL => {
                         solutions.add(grade.then(term.0), front.counts.value(row) * &term.1, pacer)

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use num_bigint::BigUint;
 
-use super::flow::{Flow, Use, Uses};
+use super::flow::{Crossing, Flow, Traffic};
 use crate::count::network::{GOAL, START};
 use crate::graph::{Counts, Transfer};
 use crate::{Pacer, Result};
@@ -68,9 +68,9 @@ impl Flow for Shares {
 
     /// A symmetry moves solutions between arcs that truly have equal shares, so each gets the mean.
     fn settle(
-        Uses { arcs, is_undirected, group, .. }: Uses<Self>,
+        Traffic { arcs, is_undirected, group, .. }: Traffic<Self>,
         pacer: &Pacer,
-    ) -> Result<Vec<Use<Self>>> {
+    ) -> Result<Vec<Crossing<Self>>> {
         let along_an_arc = |[a, b]: [u32; 2]| match is_undirected
             && (b == START || a == GOAL || b != GOAL && b < a)
         {
@@ -80,18 +80,18 @@ impl Flow for Shares {
         if group.is_empty() {
             return Ok(arcs
                 .into_iter()
-                .map(|it| Use { ends: along_an_arc(it.ends), ..it })
+                .map(|it| Crossing { ends: along_an_arc(it.ends), ..it })
                 .collect());
         }
         let mut sums = HashMap::<_, BigUint>::default();
-        for Use { ends, grade, flow, .. } in arcs {
+        for Crossing { ends, grade, flow, .. } in arcs {
             pacer.tick(group.len())?;
             for images in group.iter() {
                 let ends = along_an_arc(ends.map(|end| images[end as usize]));
                 *sums.entry((ends, grade)).or_default() += &flow.0;
             }
         }
-        let mean = |((ends, grade), sum): (_, BigUint)| Use {
+        let mean = |((ends, grade), sum): (_, BigUint)| Crossing {
             ends,
             grade,
             stage: 0,
