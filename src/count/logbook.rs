@@ -7,7 +7,7 @@ use super::join::{self, Decomposition};
 use super::links::Links;
 use super::network::Network;
 use super::search::{self, OpenSets, Position, Trails};
-use super::trace::{Checkpoints, Crossing, Detail, Flow, Flows, Origin};
+use super::trace::{Checkpoints, Detail, Flow, Flows, Origin, Usage};
 use crate::{Pacer, Result};
 
 pub(super) enum Logbook {
@@ -63,7 +63,7 @@ impl LoggedPiece {
         pacer.reserve(32 * network.arc_count())?;
         let origins: HashMap<_, _> =
             network.arcs().map(|(from, arc)| ([from, arc.to], arc.origin)).collect();
-        for Crossing { ends, grade, flow, .. } in F::settle(uses, pacer)? {
+        for Usage { ends, grade, flow, .. } in F::settle(uses, pacer)? {
             send(origins[&ends], Flows::of(grade, flow));
         }
         Ok(())

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::flow::{Crossing, Flow, Traffic};
+use super::flow::{Flow, Traffic, Usage};
 use crate::count::network::{GOAL, START};
 use crate::graph::{Counts, Transfer};
 use crate::{Pacer, Result};
@@ -144,18 +144,18 @@ impl Flow for Draws {
     fn settle(
         Traffic { arcs, is_undirected, group, mut images }: Traffic<Self>,
         pacer: &Pacer,
-    ) -> Result<Vec<Crossing<Self>>> {
+    ) -> Result<Vec<Usage<Self>>> {
         if !is_undirected && images.is_empty() {
             return Ok(arcs);
         }
         // Each draw's own arcs, and the symmetries that it went through, the latest first.
         let mut paths = Vec::<(Vec<_>, Vec<_>)>::new();
         let draws = arcs.iter().flat_map(|it| it.flow.numbers());
-        pacer.reserve(draws.clone().count() * 2 * size_of::<Crossing<BigUint>>())?;
+        pacer.reserve(draws.clone().count() * 2 * size_of::<Usage<BigUint>>())?;
         paths.resize_with(draws.max().map_or(0, |last| last as usize + 1), Default::default);
-        for Crossing { ends, grade, stage, flow } in arcs {
+        for Usage { ends, grade, stage, flow } in arcs {
             for (flow, number) in flow.waiting {
-                paths[number as usize].0.push(Crossing { ends, grade, stage, flow });
+                paths[number as usize].0.push(Usage { ends, grade, stage, flow });
             }
         }
         images.sort_by_key(|image| std::cmp::Reverse(image.0));
@@ -175,13 +175,13 @@ impl Flow for Draws {
             if is_undirected && !path.is_empty() {
                 orient(&mut path, &mut scratch);
             }
-            for Crossing { ends, grade, flow, .. } in path {
+            for Usage { ends, grade, flow, .. } in path {
                 settled.entry((ends, grade)).or_default().waiting.push((flow, number));
             }
         }
         Ok(settled
             .into_iter()
-            .map(|((ends, grade), flow)| Crossing { ends, grade, stage: 0, flow })
+            .map(|((ends, grade), flow)| Usage { ends, grade, stage: 0, flow })
             .collect())
     }
 }
@@ -193,7 +193,7 @@ fn inverse(images: &[u32]) -> Vec<u32> {
 }
 
 /// Turns each link of a path to lead away from the start. `links_at` is all zeros between calls.
-fn orient<F>(path: &mut [Crossing<F>], links_at: &mut Vec<usize>) {
+fn orient<F>(path: &mut [Usage<F>], links_at: &mut Vec<usize>) {
     // With the positions of a vertex's two links in one exclusive or, either gives the other.
     for (position, link) in path.iter().enumerate() {
         for end in link.ends.map(|end| end as usize) {

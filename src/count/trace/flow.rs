@@ -70,7 +70,7 @@ pub(in crate::count) trait Flow: Clone + Default + Send + Sync {
     ) -> Result<Self>;
 
     /// The uses with the engine's symmetries undone, and each along an arc that exists.
-    fn settle(uses: Traffic<Self>, pacer: &Pacer) -> Result<Vec<Crossing<Self>>>;
+    fn settle(uses: Traffic<Self>, pacer: &Pacer) -> Result<Vec<Usage<Self>>>;
 }
 
 /// What has come back to each term of a polynomial, in ascending order.
@@ -145,7 +145,7 @@ impl<F> IntoIterator for Flows<F> {
 }
 
 /// What flows to one term of an arc.
-pub(in crate::count) struct Crossing<F> {
+pub(in crate::count) struct Usage<F> {
     /// The vertices that it leaves and enters.
     pub ends: [u32; 2],
     pub grade: Grade,
@@ -157,7 +157,7 @@ pub(in crate::count) struct Crossing<F> {
 /// All that flows to the arcs of a network, as an engine sees them.
 #[derive(Default)]
 pub(in crate::count) struct Traffic<F> {
-    pub arcs: Vec<Crossing<F>>,
+    pub arcs: Vec<Usage<F>>,
     /// Whether the ends of an arc may be either way round.
     pub is_undirected: bool,
     /// The symmetries that the engine merged by, if any, as where each vertex goes.
@@ -168,11 +168,6 @@ pub(in crate::count) struct Traffic<F> {
 
 impl<F> Traffic<F> {
     pub fn add(&mut self, ends: [u32; 2], stage: usize, flows: Flows<F>) {
-        self.arcs.extend(flows.into_iter().map(|(grade, flow)| Crossing {
-            ends,
-            grade,
-            stage,
-            flow,
-        }));
+        self.arcs.extend(flows.into_iter().map(|(grade, flow)| Usage { ends, grade, stage, flow }));
     }
 }

@@ -12,6 +12,6 @@ mod tape;
 
 pub(super) use checkpoints::Checkpoints;
 pub(super) use draws::Draws;
-pub(super) use flow::{Crossing, Detail, Flow, Flows, Traffic};
+pub(super) use flow::{Detail, Flow, Flows, Traffic, Usage};
 pub(super) use shares::Shares;
 pub(super) use tape::{Leaf, Origin, Paths, Recorder, Tape};

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use num_bigint::BigUint;
 
-use super::flow::{Crossing, Flow, Traffic};
+use super::flow::{Flow, Traffic, Usage};
 use crate::count::network::{GOAL, START};
 use crate::graph::{Counts, Transfer};
 use crate::{Pacer, Result};
@@ -70,7 +70,7 @@ impl Flow for Shares {
     fn settle(
         Traffic { arcs, is_undirected, group, .. }: Traffic<Self>,
         pacer: &Pacer,
-    ) -> Result<Vec<Crossing<Self>>> {
+    ) -> Result<Vec<Usage<Self>>> {
         let along_an_arc = |[a, b]: [u32; 2]| match is_undirected
             && (b == START || a == GOAL || b != GOAL && b < a)
         {
@@ -80,18 +80,18 @@ impl Flow for Shares {
         if group.is_empty() {
             return Ok(arcs
                 .into_iter()
-                .map(|it| Crossing { ends: along_an_arc(it.ends), ..it })
+                .map(|it| Usage { ends: along_an_arc(it.ends), ..it })
                 .collect());
         }
         let mut sums = HashMap::<_, BigUint>::default();
-        for Crossing { ends, grade, flow, .. } in arcs {
+        for Usage { ends, grade, flow, .. } in arcs {
             pacer.tick(group.len())?;
             for images in group.iter() {
                 let ends = along_an_arc(ends.map(|end| images[end as usize]));
                 *sums.entry((ends, grade)).or_default() += &flow.0;
             }
         }
-        let mean = |((ends, grade), sum): (_, BigUint)| Crossing {
+        let mean = |((ends, grade), sum): (_, BigUint)| Usage {
             ends,
             grade,
             stage: 0,
