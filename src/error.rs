@@ -51,6 +51,8 @@ pub struct Stopped {
     pub limit: Limit,
     /// What the job was doing, if it had begun.
     pub progress: Option<Progress>,
+    /// Whether it was exploring a puzzle that has symmetries, and did not [fold](crate::Limits::fold) it.
+    pub could_fold: bool,
 }
 
 /// A kind of limit.
@@ -115,7 +117,7 @@ impl fmt::Display for Stopped {
 impl From<Limit> for Error {
     #[cold]
     fn from(limit: Limit) -> Self {
-        Self::Limit(Box::new(Stopped { limit, progress: None }))
+        Self::Limit(Box::new(Stopped { limit, progress: None, could_fold: false }))
     }
 }
 

@@ -115,3 +115,18 @@ pub(crate) fn grouped_members(travellers: &str) -> String {
     }
     text
 }
+
+/// As in `16 states`, or given the real states and the symmetries, `765 classes (5,478 states, folded by 8 symmetries)`.
+pub(crate) fn states_in_words(states: usize, folded: Option<(u64, usize)>) -> String {
+    let Some((real, symmetries)) = folded else { return counted(states, "state") };
+    let (classes, noun) = (
+        if states == 1 { "class" } else { "classes" },
+        if symmetries == 1 { "symmetry" } else { "symmetries" },
+    );
+    format!(
+        "{} {classes} ({}, folded by {} {noun})",
+        grouped(states),
+        counted(real, "state"),
+        grouped(symmetries)
+    )
+}

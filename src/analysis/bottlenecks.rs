@@ -43,7 +43,8 @@ pub(super) fn bottlenecks(
             // Heading for a goal finds a way round soonest.
             open[first..].sort_unstable_by_key(|&next| std::cmp::Reverse(left(next)));
         }
-        found.extend((farthest <= here).then_some(path[here]));
+        // A symmetry takes a solution through one member of a class to a solution through another.
+        found.extend((farthest <= here && graph.class_size(path[here]) == 1).then_some(path[here]));
     }
     Ok(found)
 }

@@ -28,7 +28,7 @@ pub(super) fn distances_along(
 ) -> Result<Vec<u32>> {
     const LISTS_AT_ONCE: usize = 512;
     let (nodes, edges) = (graph.petgraph().raw_nodes(), graph.petgraph().raw_edges());
-    graph.require_complete()?;
+
     pacer.reserve(nodes.len() * size_of::<u32>())?;
     let mut distances = pacer.filled(NO_WAY, nodes.len())?;
     let mut seen = FixedBitSet::with_capacity(nodes.len());
@@ -63,4 +63,13 @@ pub(super) fn distances_along(
         distance += 1;
     }
     Ok(distances)
+}
+
+/// Whether some state that is no goal has no edge.
+pub(super) fn has_stuck_states(graph: &StateGraph) -> bool {
+    let is_goal = |state| graph.goals().is_some_and(|goals| goals.binary_search(&state).is_ok());
+    graph
+        .petgraph()
+        .node_indices()
+        .any(|state| graph.edge_range(state).is_empty() && !is_goal(state))
 }

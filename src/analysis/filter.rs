@@ -49,6 +49,24 @@ impl<X> Filter<X> {
             || self.max_cost.is_some()
             || self.past_goals
     }
+
+    /// Whether it asks only about lengths, which a folded graph can tell.
+    pub(crate) fn is_of_lengths(&self) -> bool {
+        self.via.is_empty()
+            && self.avoid.is_empty()
+            && self.max_cost.is_none()
+            && !self.cheapest
+            && !(self.shortest && self.min_length > 0)
+    }
+
+    /// A filter that a folded graph can apply, and that keeps every class which a solution of this one passes.
+    pub(crate) fn for_classes(&self) -> Filter {
+        let is_easy = self.via.is_empty() && self.avoid.is_empty() && self.min_length == 0;
+        let &Self { max_length, max_cost, past_goals, .. } = self;
+        let shortest = self.shortest && is_easy && max_cost.is_none();
+        let cheapest = self.cheapest && is_easy && max_length.is_none() && !self.shortest;
+        Filter { max_length, max_cost, shortest, cheapest, past_goals, ..Filter::default() }
+    }
 }
 
 impl Filter<String> {
@@ -60,7 +78,13 @@ impl Filter<String> {
             let states = |text: &String| {
                 let states = graph.states_matching(text, pacer)?;
                 if states.is_empty() {
-                    pacer.note(Message::new("", if_none, &[text]));
+                    let is_whole = graph.is_complete() && graph.class_ids.is_empty();
+                    let lead = if is_whole {
+                        "no reachable state"
+                    } else {
+                        "no state in the part that was explored"
+                    };
+                    pacer.note(Message::new(lead, if_none, &[text]));
                 }
                 Ok(states)
             };
@@ -68,11 +92,8 @@ impl Filter<String> {
         };
         let &Self { min_length, max_length, max_cost, shortest, cheapest, past_goals, .. } = self;
         Ok(Filter {
-            via: sets(&self.via, "no reachable state matches {via=}, so no solution does")?,
-            avoid: sets(
-                &self.avoid,
-                "no reachable state matches {avoid=}, so it rules nothing out",
-            )?,
+            via: sets(&self.via, " matches {via=}, so no solution does")?,
+            avoid: sets(&self.avoid, " matches {avoid=}, so it rules nothing out")?,
             min_length,
             max_length,
             max_cost,

@@ -1,5 +1,6 @@
 //! Solutions one after another, in memory that does not depend on how many there are.
 
+use super::partial::{has_every_solution, is_surely_least};
 use std::ops::Range;
 
 use foldhash::HashSet;
@@ -49,9 +50,20 @@ impl<'a> Listing<'a> {
     /// Prepares to list, in a few passes over the moves.
     ///
     /// It is an error to want the cheapest solutions if a cost is negative, or a file left its costs
-    /// in doubt.
+    /// in doubt. So it is if the graph is folded, or is partial and may lack some that are wanted.
     pub fn new(graph: &'a StateGraph, wanted: Wanted, limits: &Limits) -> Result<Self> {
         let pacer = Pacer::new(limits);
+        graph.require_unfolded("a list of solutions")?;
+        if !(wanted == Wanted::Shortest && graph.nearest_goal().is_some()
+            || has_every_solution(graph, &pacer)?)
+        {
+            graph.require_complete()?;
+        }
+        Self::of_this_graph(graph, wanted, pacer)
+    }
+
+    /// Lists the paths of the graph as it stands.
+    fn of_this_graph(graph: &'a StateGraph, wanted: Wanted, pacer: Pacer) -> Result<Self> {
         let choices = choices(graph, wanted, &pacer).during(|| graph.analysing())?;
         let mut marks = vec![Mark::Open; graph.state_count()];
         graph.goals().into_iter().flatten().for_each(|goal| marks[goal.index()] = Mark::Goal);
@@ -198,11 +210,19 @@ impl Solution {
     /// A solution of least total cost, and of those one with the fewest moves.
     ///
     /// There is none if no goal can be reached, a cost is negative, or a file left its costs in
-    /// doubt.
+    /// doubt, or if a cheaper one may lie beyond a partial graph.
     pub fn cheapest(graph: &StateGraph, limits: &Limits) -> Result<Option<Self>> {
         if why_no_cheapest(graph, "").is_some() {
             return Ok(None);
         }
-        Ok(Listing::new(graph, Wanted::Cheapest, limits)?.next_solution()?.cloned())
+        let pacer = &Pacer::new(limits);
+        let Some(best) = Listing::of_this_graph(graph, Wanted::Cheapest, Pacer::new(pacer))?
+            .next_solution()?
+            .cloned()
+        else {
+            return Ok(None);
+        };
+        Ok((graph.is_complete() || is_surely_least(graph, &best.total_cost(graph), pacer)?)
+            .then_some(best))
     }
 }

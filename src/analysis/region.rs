@@ -38,6 +38,8 @@ pub(crate) struct Region<'a> {
     vias: Vec<Vias>,
     pub all_vias: Vias,
     pub min_length: usize,
+    /// Whether no solution that it would keep lies partly outside a partial graph.
+    pub is_covered: bool,
     /// By [`Measure`].
     pub(super) bounds: [u128; 2],
     /// Only once they are wanted, and then only if they fit.
@@ -47,8 +49,10 @@ pub(crate) struct Region<'a> {
 impl<'a> Region<'a> {
     /// Takes in all of `filter` but `shortest` and `cheapest`.
     pub fn new(graph: &'a StateGraph, filter: &Filter, pacer: &Pacer) -> Result<Self> {
-        graph.require_complete()?;
         let states = graph.state_count();
+        // No solution has more moves than this.
+        let most_moves =
+            if graph.is_complete() { graph.unfolded_states() as usize - 1 } else { usize::MAX };
         if filter.via.len() > Vias::BITS as usize {
             return Err(Error::input(Message::new("", "{via} can be given at most 16 times", &[])));
         }
@@ -71,11 +75,12 @@ impl<'a> Region<'a> {
             vias: pacer.filled(0, if filter.via.is_empty() { 0 } else { states })?,
             all_vias: ((1_u32 << filter.via.len()) - 1) as Vias,
             min_length: filter.min_length,
-            // No solution has as many moves as there are states.
+            is_covered: graph.is_complete(),
+
             bounds: [
                 filter
                     .max_length
-                    .filter(|&most| most < states - 1)
+                    .filter(|&most| most < most_moves)
                     .map_or(UNBOUNDED, |it| it as u128),
                 UNBOUNDED,
             ],
@@ -92,10 +97,8 @@ impl<'a> Region<'a> {
                 None => region.open.clear(),
             }
         }
-        if region.min_length >= states {
+        if region.min_length > most_moves.min(u32::MAX as usize / 2) {
             region.open.clear();
-        } else if region.is_hard() {
-            region.close_dead_ends(pacer)?;
         }
         Ok(region)
     }
@@ -130,6 +133,15 @@ impl<'a> Region<'a> {
     #[inline]
     pub fn is_open(&self, state: NodeIndex) -> bool {
         self.open.contains(state.index())
+    }
+
+    pub fn open_set(&self) -> &FixedBitSet {
+        &self.open
+    }
+
+    /// Leaves no solution.
+    pub fn close_all(&mut self) {
+        self.open.clear();
     }
 
     pub fn open_states(&self) -> impl Iterator<Item = NodeIndex> {
@@ -193,7 +205,7 @@ impl<'a> Region<'a> {
 
     /// The states that no path can both enter and leave would lure a search for a long or a
     /// roundabout one.
-    fn close_dead_ends(&mut self, pacer: &Pacer) -> Result<()> {
+    pub(super) fn close_dead_ends(&mut self, pacer: &Pacer) -> Result<()> {
         let end = self.graph.state_count() as u32;
         let region = &*self;
         let successors = |state: u32| {

@@ -9,7 +9,7 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{Edge, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::distances::{NO_WAY, distances_along};
+use super::distances::{NO_WAY, distances_along, has_stuck_states};
 use super::filter::Filter;
 use super::region::{Measure, Region, UNBOUNDED, Vias};
 use crate::graph::{MoveId, RadixHeap, dijkstra};
@@ -148,9 +148,16 @@ fn spread<I: Iterator<Item = (NodeIndex, u128)>>(
 }
 
 impl<'a> Region<'a> {
-    /// As [`new`](Self::new), less the states that the filter's bounds put out of reach.
+    /// As [`new`](Self::new), less many of the states that no solution which it keeps can touch.
     pub fn narrowed(graph: &'a StateGraph, filter: &Filter, pacer: &Pacer) -> Result<Self> {
         let mut region = Self::new(graph, filter, pacer)?;
+        for measure in [Measure::Length, Measure::Cost] {
+            region.is_covered =
+                region.is_covered || region.stays_inside(measure, region.bound(measure), pacer)?;
+        }
+        if region.is_hard() && !graph.is_folded() {
+            region.close_dead_ends(pacer)?;
+        }
         for measure in [Measure::Length, Measure::Cost] {
             let most = region.bound(measure);
             if most != UNBOUNDED {
@@ -162,6 +169,31 @@ impl<'a> Region<'a> {
                 )?;
             }
         }
+        // Where some states are stuck, most are often dead.
+        if region.bounds == [UNBOUNDED; 2] && (graph.is_folded() || has_stuck_states(graph)) {
+            let remaining = Remaining::of(&region, Measure::Length, pacer)?;
+            let is_dead = |&state: &usize| remaining.from(NodeIndex::new(state), 0) == UNBOUNDED;
+            (0..graph.state_count()).filter(is_dead).for_each(|state| region.open.remove(state));
+        }
         Ok(region)
+    }
+
+    /// Whether no path that takes at most `most` leaves a partial graph.
+    pub fn stays_inside(&self, measure: Measure, most: u128, pacer: &Pacer) -> Result<bool> {
+        let is_shallow = measure == Measure::Length
+            && self.graph.sure_depth().is_none_or(|depth| most <= depth as u128);
+        Ok(is_shallow
+            || self.way_out(measure, pacer).map(|least| least == UNBOUNDED || most < least)?)
+    }
+
+    /// The least that a path takes to leave a partial graph, or [`UNBOUNDED`] if none does.
+    pub(super) fn way_out(&self, measure: Measure, pacer: &Pacer) -> Result<u128> {
+        let onward = |state, _, far| {
+            self.moves_from(state).map(move |(edge, next)| (next, far + self.weight(edge, measure)))
+        };
+        let from_start = spread(self, 0, &[self.graph.start()], onward, pacer)?;
+        let exits = self.graph.cut_off_states().filter(|&state| self.can_leave(state));
+        let least = exits.map(|state| from_start[state.index()]).min().unwrap_or(UNBOUNDED);
+        Ok(least.saturating_add((measure == Measure::Length).into()))
     }
 }

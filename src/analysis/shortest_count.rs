@@ -53,7 +53,12 @@ pub(super) fn count(
         next_ways.reset(next_layer.states.len() * origins, ways.width(), pacer)?;
         for (from, &state) in (0..).zip(&layer.states) {
             pacer.tick(1)?;
-            for to in graph.moves_from(state).filter_map(|(_, next)| next_layer.position(next)) {
+            let onward = graph
+                .moves_from(state)
+                .filter_map(|(edge, next)| Some((edge, next_layer.position(next)?)));
+            for to in
+                onward.flat_map(|(edge, to)| std::iter::repeat_n(to, graph.ways(edge) as usize))
+            {
                 let (from, to) = (from * origins as u32, to * origins as u32);
                 transfers
                     .extend((0..origins as u32).map(|n| Transfer { from: from + n, to: to + n }));

@@ -4,8 +4,8 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use crate::StateGraph;
 use crate::graph::Total;
+use crate::{Limits, Pacer, Result, StateGraph};
 
 /// A way from the start to a goal that repeats no state and meets no goal earlier.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,9 +19,30 @@ pub struct Solution {
 impl Solution {
     /// A solution with the fewest moves, if there is any solution.
     ///
-    /// It follows each state's first discoverer back from the lowest-numbered goal.
+    /// In a folded graph its states are classes; see [`unfolded`](Self::unfolded). It follows each state's first discoverer back from the lowest-numbered goal.
     pub fn shortest(graph: &StateGraph) -> Option<Self> {
-        Some(Self::ending_at(graph, *graph.goals()?.first()?))
+        Some(Self::ending_at(graph, graph.nearest_goal()?))
+    }
+
+    /// A path of the real puzzle through the classes that this one passes, at the same cost, and a
+    /// small graph of real states for it to lie in. `graph` must have been folded from a puzzle.
+    pub fn unfolded(&self, graph: &StateGraph, limits: &Limits) -> Result<(StateGraph, Self)> {
+        let real = graph.real_part(
+            &self.states.iter().map(|class| class.index()).collect(),
+            &Pacer::new(limits),
+        )?;
+        let mut way = Self { states: vec![real.start()], moves: Vec::new() };
+        for class in &self.states[1..] {
+            let onward = real
+                .moves_from(way.states[way.moves.len()])
+                .filter(|it| real.outward_id(it.1) == class.index());
+            let (edge, next) = onward
+                .min_by_key(|it| real.move_cost(it.0))
+                .expect("the symmetries carry moves to moves");
+            way.moves.push(edge);
+            way.states.push(next);
+        }
+        Ok((real, way))
     }
 
     /// Makes this the solution that has these `moves`, keeping its memory.

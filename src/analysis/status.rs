@@ -4,7 +4,10 @@ use fixedbitset::FixedBitSet;
 use petgraph::graph::NodeIndex;
 use serde::Serialize;
 
-use super::NO_WAY;
+use super::distances::{NO_WAY, has_stuck_states};
+use super::filter::Filter;
+use super::longest::is_acyclic;
+use super::region::Region;
 use crate::graph::BlockChain;
 use crate::{Pacer, Result, StateGraph};
 
@@ -21,11 +24,14 @@ pub enum Status {
     Dead,
     /// It is not a goal, and no move leaves it.
     Stuck,
+    /// In a partial graph: which of the others it has depends on what lies beyond.
+    Open,
 }
 
 impl Status {
     /// Every status, in order of declaration.
-    pub const ALL: [Self; 5] = [Self::Goal, Self::Live, Self::DeadEnd, Self::Dead, Self::Stuck];
+    pub const ALL: [Self; 6] =
+        [Self::Goal, Self::Live, Self::DeadEnd, Self::Dead, Self::Stuck, Self::Open];
 
     /// The name that exports use, such as `dead_end`.
     pub fn name(self) -> &'static str {
@@ -35,11 +41,12 @@ impl Status {
             Self::DeadEnd => "dead_end",
             Self::Dead => "dead",
             Self::Stuck => "stuck",
+            Self::Open => "open",
         }
     }
 }
 
-/// How many states have each [`Status`].
+/// How many states have each [`Status`]. As JSON it has `open` only if there are any such.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct StatusCounts([usize; Status::ALL.len()]);
 
@@ -56,7 +63,10 @@ impl StatusCounts {
 
 impl Serialize for StatusCounts {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(Status::ALL.map(|status| (status.name(), self.get(status))))
+        let shown = Status::ALL
+            .into_iter()
+            .filter(|&status| status != Status::Open || self.get(status) > 0);
+        serializer.collect_map(shown.map(|status| (status.name(), self.get(status))))
     }
 }
 
@@ -66,10 +76,14 @@ impl Serialize for StatusCounts {
 pub(super) struct Guess(Vec<Status>);
 
 impl Guess {
-    pub fn new(graph: &StateGraph, pacer: &Pacer) -> Result<Self> {
+    /// `None` if it is plain that some state cannot.
+    pub fn new(graph: &StateGraph, pacer: &Pacer) -> Result<Option<Self>> {
+        if graph.is_folded() || has_stuck_states(graph) {
+            return Ok(None);
+        }
         let mut statuses = pacer.filled(Status::Live, graph.state_count())?;
         graph.goals().into_iter().flatten().for_each(|goal| statuses[goal.index()] = Status::Goal);
-        with_dead_ends(graph, statuses, pacer).map(Self)
+        with_dead_ends(graph, statuses, pacer).map(Self).map(Some)
     }
 }
 
@@ -84,9 +98,12 @@ pub(super) fn statuses(
     }
     pacer.reserve(to_goal.len())?;
     let lost = if graph.goals().is_some() { Status::Dead } else { Status::Live };
+    let has_no_move = |state| {
+        graph.edge_range(state).is_empty() && !graph.circles(state) && !graph.is_cut_off(state)
+    };
     let statuses = to_goal.iter().enumerate().map(|(state, &distance)| match distance {
         0 => Status::Goal,
-        NO_WAY if graph.edge_range(NodeIndex::new(state)).is_empty() => Status::Stuck,
+        NO_WAY if has_no_move(NodeIndex::new(state)) => Status::Stuck,
         NO_WAY => lost,
         _ => Status::Live,
     });
@@ -111,7 +128,26 @@ fn with_dead_ends(
             _ => None,
         })
     };
-    let chain = BlockChain::between(0, goal, graph.state_count(), successors, pacer)?;
+    let states = graph.state_count() as u32;
+    // A solution may pass a class twice, through two members, unless no move can be undone. So
+    // only a class of one can cut others off, and any other is given a twin.
+    let has_twins = graph.is_folded() && {
+        let mut region = Region::new(graph, &Filter::default(), pacer)?;
+        (0..statuses.len())
+            .filter(|&state| statuses[state] > Status::Live)
+            .for_each(|state| region.open.remove(state));
+        !is_acyclic(&region, pacer)?
+    };
+    let with_twins = |state: u32| {
+        let twin = move |next: u32| {
+            (next != goal && graph.class_size(next.into()) > 1).then_some(next + states)
+        };
+        successors(state % states).flat_map(move |next| [Some(next), twin(next)]).flatten()
+    };
+    let chain = match has_twins {
+        true => BlockChain::between(0, goal, 2 * states as usize, with_twins, pacer)?,
+        false => BlockChain::between(0, goal, states as usize, successors, pacer)?,
+    };
     for (state, status) in statuses.iter_mut().enumerate() {
         if *status == Status::Live && chain.block_of(state as u32).is_none() {
             *status = Status::DeadEnd;
@@ -127,7 +163,7 @@ pub(super) fn beyond_goals(
     pacer: &Pacer,
 ) -> Result<FixedBitSet> {
     let mut unseen = FixedBitSet::with_capacity(statuses.len());
-    if graph.goals().is_none_or(<[_]>::is_empty) {
+    if graph.goals().is_none_or(<[_]>::is_empty) || !graph.is_complete() {
         return Ok(unseen);
     }
     unseen.extend((1..statuses.len()).filter(|&state| statuses[state] > Status::Live));

@@ -21,6 +21,14 @@ pub struct Size {
     pub depth: usize,
     /// The number of states at each depth.
     pub layers: Vec<u32>,
+    /// Whether that is all the states that the start reaches.
+    pub complete: bool,
+    /// If the graph is folded, so that the figures above are of classes: the states in them all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unfolded_states: Option<u64>,
+    /// If it is folded: by how many symmetries, the identity among them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symmetries: Option<usize>,
 }
 
 impl Size {
@@ -32,6 +40,9 @@ impl Size {
             moves: graph.move_count(),
             depth: graph.layers().len() - 1,
             layers: graph.layers().map(|layer| layer.len() as u32).collect(),
+            complete: graph.is_complete(),
+            unfolded_states: graph.is_folded().then(|| graph.unfolded_states()),
+            symmetries: graph.folding.as_ref().map(|folding| folding.symmetries),
         }
     }
 }
@@ -45,9 +56,9 @@ pub struct Summary {
     pub size: Size,
     /// How many states have each status.
     pub status: StatusCounts,
-    /// The fewest moves in a solution, if there is one.
+    /// The fewest moves in a solution, if one is known.
     pub shortest_length: Option<usize>,
-    /// How many solutions have that many moves, if the puzzle sets a goal.
+    /// How many solutions have that many moves, if the puzzle sets a goal and that is known.
     #[serde(serialize_with = "as_decimal")]
     pub shortest_solutions: Option<BigUint>,
     /// The least total cost of a solution, if a [cheapest](super::Solution::cheapest) one exists.

@@ -36,6 +36,10 @@ impl Units {
         self.each[id.index()]
     }
 
+    pub(super) fn total(&self, units: u128) -> Total {
+        Total::new(units, self.exponent)
+    }
+
     /// The most units that come to no more than `budget`, which is not negative.
     pub(super) fn within(&self, budget: Cost) -> u128 {
         let finest = self.exponent.min(budget.parts().1);

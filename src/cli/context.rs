@@ -16,6 +16,14 @@ pub struct LimitArgs {
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
+    /// Keep to the states within N moves of the start; what depends on the rest is left open
+    #[arg(long, global = true, value_name = "N")]
+    max_depth: Option<usize>,
+
+    /// Keep one state of each class under the puzzle's symmetries
+    #[arg(long, global = true)]
+    fold: bool,
+
     /// Stop if the graph has more than N states
     #[arg(long, global = true, value_name = "N")]
     max_states: Option<usize>,
@@ -51,7 +59,12 @@ impl LimitArgs {
             [] => String::new(),
             _ => format!(", or a higher {}", given.join(" or ")),
         };
-        format!("try smaller parameters (--set NAME=VALUE){otherwise}")
+        let depth = if self.max_depth.is_some() {
+            "a lower --max-depth"
+        } else {
+            "--max-depth N for the first N moves"
+        };
+        format!("try smaller parameters (--set NAME=VALUE), or {depth}{otherwise}")
     }
 
     /// Sets up the process, and gives the limits, with their clock running.
@@ -60,6 +73,8 @@ impl LimitArgs {
         let memory = self.max_memory.into_iter().fold(Limits::default(), Limits::max_memory);
         let limits = self.timeout.into_iter().fold(memory.clone(), Limits::timeout).started();
         let limits = self.max_states.into_iter().fold(limits, Limits::max_states);
+        let limits = self.max_depth.into_iter().fold(limits, Limits::max_depth);
+        let limits = if self.fold { limits.fold() } else { limits };
         if self.max_memory.is_some() || self.timeout.is_some() {
             limits.check()?;
         }

@@ -9,7 +9,7 @@ use stategraph::jobs::{self, Answer, CountOptions, Output, Through};
 use stategraph::{BigUint, Error, Limits, Result};
 
 use super::arguments::{CsvArgs, FilterArgs, SourceArgs};
-use super::messages::{NONE_KEPT, moves, print_note};
+use super::messages::{NONE_KEPT, moves, print_note, spell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -124,6 +124,7 @@ pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
             write_total(out, &total(rows), &scope)?;
         }
         Answer::Estimate(Some(estimate)) => write_estimate(out, estimate, &scope)?,
+        Answer::Partial(why) => writeln!(out, "Not known: {}.", why.spelled(spell))?,
         Answer::Stopped(_) => {}
         _ => writeln!(out, "{NO_GOAL}")?,
     }

@@ -109,6 +109,7 @@ pub fn run() -> ExitCode {
         }
         Err(Error::Limit(stopped)) => {
             let advice = match stopped.progress {
+                _ if stopped.could_fold => "; the puzzle has symmetries, so try --fold",
                 Some(Progress::Counting(_)) => counting,
                 Some(Progress::Listing { .. }) => {
                     "; --limit N lists only the first few, and `stategraph count` counts them"

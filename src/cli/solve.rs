@@ -10,7 +10,7 @@ use stategraph::solutions::Measure;
 use stategraph::{Limits, Result};
 
 use super::arguments::{CsvArgs, FilterArgs, SourceArgs};
-use super::messages::{ANSWER_IS_NO, NONE_KEPT, print_note};
+use super::messages::{ANSWER_IS_NO, NONE_KEPT, moves, print_note};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -93,7 +93,7 @@ pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
     };
     let says_which = args.all || filter.shortest;
     let options = SolveOptions { filter, pick, format };
-    print_note(match jobs::solve(&args.source.source(), &options, &mut *out, limits)? {
+    let why = match jobs::solve(&args.source.source(), &options, &mut *out, limits)? {
         Solved::Wrote(written) => {
             if let Some(hint) = hint(&options, written).filter(|_| !says_which) {
                 out.flush()?;
@@ -102,11 +102,16 @@ pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
             return Ok(ExitCode::SUCCESS);
         }
         Solved::NoneKept => NONE_KEPT,
+        Solved::NoneWithin(depth) => &format!(
+            "there is no such solution of up to {}, and the graph is partial; try a higher --max-depth",
+            moves(depth)
+        ),
         Solved::NoSolution => {
             "there is no solution; `stategraph analyze` shows how far one can get"
         }
         Solved::NoGoal => "there is no solution, as no goal is set",
-    });
+    };
+    print_note(why);
     Ok(ANSWER_IS_NO.into())
 }
 

@@ -38,7 +38,7 @@ pub struct Args {
 pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
     let file = jobs::puzzle_file(&args.puzzle, limits)?;
     let combinations = combinations(&args.set, &file)?;
-    let (csv, mut headings) = (args.csv.options(), Some(SweepRow::headings(&combinations)));
+    let (csv, mut headings) = (args.csv.options(), Some(SweepRow::headings(&combinations, limits)));
     let write = |row: &SweepRow| {
         headings.take().map_or(Ok(()), |headings| csv.write_header(headings, out))?;
         csv.write_row(row.cells(), out).and_then(|()| Ok(out.flush()?))

@@ -1,5 +1,6 @@
 //! The graph that counting works on: one start, one goal, and arcs that stand for many paths.
 
+use petgraph::graph::EdgeIndex;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
@@ -68,7 +69,9 @@ impl Network {
                     _ => states.next(),
                 };
                 let Some(state) = state else { return Ok(()) };
-                for (edge, next) in gauge.moves_from(state) {
+                let each_way =
+                    |it: (EdgeIndex, _)| std::iter::repeat_n(it, region.graph.ways(it.0) as usize);
+                for (edge, next) in gauge.moves_from(state).flat_map(each_way) {
                     let (to, origin) = (vertex_of[next.index()], recorder.of_move(edge));
                     match is_graded
                         .then(|| gauge.of_move(edge))

@@ -12,7 +12,7 @@ use super::gauge::Gauge;
 use super::network::Network;
 use super::reduce::{Log, Reducer};
 use super::trace::Recorder;
-use crate::analysis::{Filter, Measure, Region};
+use crate::analysis::{Filter, Measure, Region, UNBOUNDED, has_every_solution, is_acyclic};
 use crate::limits::SECOND;
 use crate::{Context, Error, Limits, Pacer, Progress, Result, StateGraph, Stopped};
 
@@ -27,6 +27,8 @@ pub enum AllSolutions {
     TooHard,
     /// The count reached a limit.
     Stopped(Stopped),
+    /// The graph is partial, and some may lie beyond it.
+    Partial,
     /// Nobody tried to count them.
     Skipped,
 }
@@ -97,17 +99,19 @@ pub fn quick(graph: &StateGraph, limits: &Limits) -> Result<AllSolutions> {
 /// The same, with so many `steps`.
 pub(crate) fn within(steps: u64, graph: &StateGraph, limits: &Limits) -> Result<AllSolutions> {
     let pacer = &Pacer::new(&limits.with_time_to_spare()).allowing(steps);
-    Ok(
-        match if_affordable(if_it_has_a_goal(graph, None, pacer, |it| {
-            explained(it, false, pacer).0
-        })) {
-            Ok(Some(Some(rows))) => AllSolutions::Counted(total(&rows)),
-            Ok(Some(None)) => AllSolutions::NoGoal,
-            Ok(None) => AllSolutions::TooHard,
-            Err(Error::Limit(stopped)) => AllSolutions::Stopped(*stopped),
-            Err(error) => return Err(error),
-        },
-    )
+    let count = || if_it_has_a_goal(graph, None, pacer, |it| explained(it, false, pacer).0);
+    if graph.goals().is_some() && !has_every_solution(graph, &Pacer::new(limits))? {
+        return Ok(AllSolutions::Partial);
+    }
+    Ok(match if_affordable(count()) {
+        // A folded graph from a file cannot be unfolded.
+        Err(Error::Input(_)) if graph.unfolder.is_none() => AllSolutions::TooHard,
+        Ok(Some(Some(rows))) => AllSolutions::Counted(total(&rows)),
+        Ok(Some(None)) => AllSolutions::NoGoal,
+        Ok(None) => AllSolutions::TooHard,
+        Err(Error::Limit(stopped)) => AllSolutions::Stopped(*stopped),
+        Err(error) => return Err(error),
+    })
 }
 
 /// An exact count, and how it was made. Unless it is `by_length`, the lengths mean nothing.
@@ -117,7 +121,7 @@ pub(crate) fn explained(
     pacer: &Pacer,
 ) -> (Result<Lengthwise>, Explanation) {
     let log = RefCell::<Log>::default();
-    let count = || {
+    let count = |region: &Region| {
         let gauge = Gauge::new(region, by_length.then_some(Measure::Length), pacer)?;
         let paths =
             Reducer::new(choice::count, &log, Recorder::default(), pacer).count_region(&gauge)?;
@@ -126,7 +130,10 @@ pub(crate) fn explained(
             .map(|terms| (terms[0].0.length() as usize, terms.iter().map(|it| &it.1).sum()))
             .collect())
     };
-    (count().during(|| Progress::Counting(None)), log.into_inner().explanation)
+    (
+        as_real(region, pacer, count).during(|| Progress::Counting(None)),
+        log.into_inner().explanation,
+    )
 }
 
 /// An estimate of the number of solutions, or of those with at most `max_length` moves; `None` if
@@ -154,10 +161,42 @@ pub fn estimate_with(
 }
 
 pub(crate) fn estimated(region: &Region, sampling: Sampling, pacer: &Pacer) -> Result<Estimate> {
-    let factor = || {
+    let factor = |region: &Region| {
         let network =
             Network::of_region(&Gauge::new(region, None, pacer)?, Recorder::default(), pacer)?;
         super::estimate::estimate(network, sampling, pacer)
     };
-    Ok(factor().during(|| Progress::Estimating)?.estimate())
+    Ok(as_real(region, pacer, factor).during(|| Progress::Estimating)?.estimate())
+}
+
+/// Gives `count` a region whose paths are the real puzzle's solutions. A folded one has those
+/// only if it has no cycle, so otherwise its states are explored again one by one.
+fn as_real<T>(
+    region: &Region,
+    pacer: &Pacer,
+    count: impl FnOnce(&Region) -> Result<T>,
+) -> Result<T> {
+    const STEPS_TO_UNFOLD_A_STATE: usize = 1000;
+    let graph = region.graph;
+    if !region.is_covered {
+        graph.require_complete()?;
+    }
+    if !graph.is_folded() || is_acyclic(region, pacer)? {
+        return count(region);
+    }
+    pacer.spend(
+        STEPS_TO_UNFOLD_A_STATE
+            * region.open_states().map(|class| graph.class_size(class)).sum::<usize>(),
+    )?;
+    let real = graph.real_part(region.open_set(), pacer)?;
+    let max_length = Some(region.bound(Measure::Length))
+        .filter(|&most| most != UNBOUNDED)
+        .map(|most| most as usize);
+    let filter = Filter {
+        min_length: region.min_length,
+        max_length,
+        past_goals: region.past_goals,
+        ..Filter::default()
+    };
+    count(&Region::narrowed(&real, &filter, pacer)?)
 }

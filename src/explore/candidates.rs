@@ -17,6 +17,31 @@ pub(super) struct Batch {
     pub error: Option<Error>,
 }
 
+impl Batch {
+    /// The successors, of `stride` words each, without the spare room.
+    pub fn rows(&self, stride: usize) -> &[u64] {
+        &self.successors[..self.ends.last().map_or(0, |&end| end as usize) * stride]
+    }
+
+    pub fn rows_mut(&mut self, stride: usize) -> &mut [u64] {
+        let words = self.rows(stride).len();
+        &mut self.successors[..words]
+    }
+
+    /// Keeps the successors at the positions that are `is_kept`.
+    pub fn retain(&mut self, stride: usize, is_kept: impl Fn(usize) -> bool) {
+        let (mut first, mut kept) = (0, 0);
+        for end in &mut self.ends {
+            for at in (first..*end as usize).filter(|&at| is_kept(at)) {
+                self.successors.copy_within(at * stride..(at + 1) * stride, kept * stride);
+                self.moves[kept] = self.moves[at];
+                kept += 1;
+            }
+            first = std::mem::replace(end, kept as u32) as usize;
+        }
+    }
+}
+
 /// Every vector is as long as there is room, and holds `len` successors.
 #[derive(Default)]
 pub(super) struct Candidates {

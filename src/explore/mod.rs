@@ -7,7 +7,9 @@
 mod candidates;
 mod captions;
 mod columns;
+mod entry;
 mod expand;
+mod fold;
 mod guards;
 mod packing;
 mod pipeline;

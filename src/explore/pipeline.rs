@@ -1,9 +1,9 @@
 //! A puzzle as a space to search: batches are expanded on any threads, and numbered on one.
 
-use super::portrayal::Portrayal;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use fixedbitset::FixedBitSet;
 use petgraph::graph::NodeIndex;
 use rayon::prelude::*;
 
@@ -13,12 +13,13 @@ use super::columns::LANES;
 use super::expand::Expander;
 use super::packing::Packing;
 use super::plan::Plan;
+use super::portrayal::Portrayal;
 use super::rows::Rows;
 use super::search::{FIRST_ROUND, Space, search_in_parallel};
 use super::states::PuzzleStates;
 use crate::graph::{MoveId, Moves, Round};
 use crate::puzzle::Puzzle;
-use crate::{Limits, Pacer, Result, StateGraph};
+use crate::{Pacer, Result, StateGraph};
 
 /// The most batches that are expanded at once, while as many are numbered.
 const BATCHES_AHEAD: usize = 16;
@@ -27,30 +28,52 @@ const WORDS_IN_A_BATCH: usize = 1 << 18;
 /// And so that it has at most this many operations, since it cannot be cancelled halfway.
 const OPERATIONS_IN_A_BATCH: usize = 1 << 26;
 
-impl Puzzle {
-    /// Builds the graph of every state that legal moves reach from the start.
-    ///
-    /// Time and memory grow in step with the graph: about 20 bytes a move and 40 a state.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Input`](crate::Error::Input) if a rule fails in some state, as by dividing by
-    /// zero, and [`Error::Limit`](crate::Error::Limit) if the graph passes one of `limits`.
-    pub fn explore(&self, limits: &Limits) -> Result<StateGraph> {
-        let pacer = &Pacer::new(limits);
-        let plan = &Plan::new(&self.0, pacer)?;
-        Portrayal::check(plan, &plan.packing.pack(&self.0.start), pacer)?;
-        let mut pipeline = Pipeline::new(plan, pacer)?;
-        let found = search_in_parallel(&mut pipeline, pacer)?;
-        let (portrayal, rows) =
-            (Portrayal::new(self, plan, pacer)?, pipeline.numbering.states.into_words());
-        Portrayal::check(plan, &rows, pacer)?;
-        Ok(found.into_graph(PuzzleStates { portrayal, rows }, self.about().clone()))
+/// Something that is done to each batch once it has been expanded.
+#[derive(Clone, Copy)]
+pub(super) struct Sieving<'a> {
+    pub sieve: &'a (dyn Fn(&mut Expander, &mut Batch) -> Result<()> + Sync),
+    /// How many times smaller a batch should be for it.
+    pub burden: usize,
+    /// As for a [`Space`].
+    pub notes_merges: bool,
+}
+
+/// The graph, its packed states, and those of them that had a loop or parallel moves.
+pub(super) fn explore_with(
+    puzzle: &Puzzle,
+    plan: &Plan,
+    sieving: Option<Sieving>,
+    pacer: &Pacer,
+) -> Result<(StateGraph, Arc<Vec<u64>>, FixedBitSet)> {
+    Portrayal::check(plan, &plan.packing.pack(&plan.rules.start), pacer)?;
+    let mut pipeline = Pipeline::new(plan, sieving, pacer)?;
+    let mut found = search_in_parallel(&mut pipeline, pacer)?;
+    let (portrayal, mut rows) =
+        (Portrayal::new(puzzle, plan, pacer)?, pipeline.numbering.states.into_words());
+    rows.truncate(found.state_count() * plan.packing.words);
+    Portrayal::check(plan, &rows, pacer)?;
+    let (rows, merged) = (Arc::new(rows), found.take_merged());
+    let states = PuzzleStates { portrayal, rows: Arc::clone(&rows) };
+    Ok((found.into_graph(states, puzzle.about().clone()), rows, merged))
+}
+
+#[inline]
+fn expand(
+    expander: &mut Expander,
+    plan: &Plan,
+    sieving: Option<Sieving>,
+    batch: &mut Batch,
+    pacer: &Pacer,
+) {
+    expander.expand(plan, batch, pacer);
+    if let Some(Sieving { sieve, .. }) = sieving.filter(|_| batch.error.is_none()) {
+        batch.error = sieve(expander, batch).err();
     }
 }
 
 struct Pipeline<'a> {
     numbering: Numbering<'a>,
+    sieving: Option<Sieving<'a>>,
     /// The states before this one have been put in a batch.
     next_source: usize,
     /// The first `expanded_count` wait to be numbered.
@@ -76,7 +99,7 @@ struct Numbering<'a> {
 }
 
 impl<'a> Pipeline<'a> {
-    fn new(plan: &'a Plan, pacer: &Pacer) -> Result<Self> {
+    fn new(plan: &'a Plan, sieving: Option<Sieving<'a>>, pacer: &Pacer) -> Result<Self> {
         let rows = |packing: &Packing| Rows::new(packing.words, packing.bits);
         let (mut states, start) = (rows(&plan.packing), plan.packing.pack(&plan.rules.start));
         states.add(&start, start.len(), &mut [()], |(), _| (), pacer)?;
@@ -84,6 +107,7 @@ impl<'a> Pipeline<'a> {
         let table = CaptionTable::new(plan.rules, captions.is_some());
         Ok(Self {
             numbering: Numbering { plan, states, captions, table, successors: 0 },
+            sieving,
             next_source: 0,
             expanded: Default::default(),
             expanded_count: 0,
@@ -105,20 +129,22 @@ impl<'a> Pipeline<'a> {
     /// Numbers the expanded batches while `count` more are expanded.
     fn overlap(&mut self, round: &mut Round, count: usize, pacer: &Pacer) -> Result<()> {
         (0..count).for_each(|batch| self.cut(batch, self.batch_size.0));
-        let Self { numbering, expanded, expanded_count, ahead, spare_expanders, .. } = self;
+        let Self { numbering, expanded, expanded_count, ahead, spare_expanders, sieving, .. } =
+            self;
         let (plan, ready) = (numbering.plan, &mut expanded[..*expanded_count]);
         let shared = &*spare_expanders;
         let spare = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let expand = |batch: &mut Batch| {
+        let sieving = *sieving;
+        let work = |batch: &mut Batch| {
             let idle = spare().pop();
             let mut expander = idle.unwrap_or_else(|| Expander::new(plan));
-            expander.expand(plan, batch, pacer);
+            expand(&mut expander, plan, sieving, batch, pacer);
             spare().push(expander);
             pacer.poll()
         };
         let (numbered, polled) = rayon::join(
             || ready.iter_mut().try_for_each(|batch| numbering.number(batch, round, pacer)),
-            || ahead[..count].par_iter_mut().with_max_len(1).try_for_each(expand),
+            || ahead[..count].par_iter_mut().with_max_len(1).try_for_each(work),
         );
         std::mem::swap(expanded, ahead);
         (*expanded_count, self.batch_size.1) = (count, 0);
@@ -127,6 +153,10 @@ impl<'a> Pipeline<'a> {
 }
 
 impl Space for Pipeline<'_> {
+    fn notes_merges(&self) -> bool {
+        self.sieving.is_some_and(|sieving| sieving.notes_merges)
+    }
+
     fn found(&self) -> usize {
         self.numbering.states.len()
     }
@@ -143,9 +173,11 @@ impl Space for Pipeline<'_> {
         pacer.tick(64 + operations / 8)?;
         if self.batch_size.1 == 0 || round.ends.is_empty() {
             let branching = successors.checked_div(states.start).unwrap_or(plan.rules.moves.len());
-            let size = WORDS_IN_A_BATCH / ((branching + 1) * plan.successor_words);
+            let burden = self.sieving.map_or(1, |sieving| sieving.burden);
+            let size =
+                WORDS_IN_A_BATCH / ((branching + 1) * plan.successor_words * burden.div_ceil(4));
             self.batch_size = (
-                size.min(OPERATIONS_IN_A_BATCH / (operations + 1)).clamp(1, LANES),
+                size.min(OPERATIONS_IN_A_BATCH / (operations + 1) / burden).clamp(1, LANES),
                 BATCHES_OF_ONE_SIZE,
             );
         }
@@ -157,7 +189,7 @@ impl Space for Pipeline<'_> {
             return self.overlap(round, (waiting / size).min(BATCHES_AHEAD), pacer);
         }
         self.cut(0, waiting.min(size));
-        self.expander.expand(plan, &mut self.ahead[0], pacer);
+        expand(&mut self.expander, plan, self.sieving, &mut self.ahead[0], pacer);
         self.numbering.number(&mut self.ahead[0], round, pacer)
     }
 
@@ -186,6 +218,6 @@ impl Numbering<'_> {
             (known..rows.len()).for_each(|id| self.table.add(captions, rows.get(id..id + 1)));
         }
         self.successors += count;
-        pacer.check_states(self.states.len())
+        Ok(())
     }
 }

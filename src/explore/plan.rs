@@ -1,5 +1,6 @@
 //! A puzzle's rules, compiled for packed states.
 
+use super::candidates::Batch;
 use super::probe::Probe;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -125,6 +126,20 @@ impl<'a> Plan<'a> {
     pub fn move_name(&self, position: usize, row: &[u64], pacer: &Pacer) -> Result<String> {
         let name = &self.rules.moves[position].caption.value.name;
         Ok(name.filled(self.probe(name.terms(), pacer)?.once(row)))
+    }
+
+    /// The cost of the move to one of a batch's successors.
+    #[inline]
+    pub fn cost(&self, batch: &Batch, at: usize) -> u64 {
+        let caption = &batch.successors[at * self.successor_words..]
+            [self.packing.words..self.successor_words];
+        match &self.captions {
+            Some(captions) => captions.read(caption).1.whole().unwrap_or(0),
+            None => {
+                self.rules.moves[batch.moves[at] as usize].caption.value.cost.known().unwrap_or(0)
+                    as u64
+            }
+        }
     }
 
     pub fn probe(&self, terms: impl Iterator<Item = Term>, pacer: &Pacer) -> Result<Probe> {

@@ -3,12 +3,13 @@
 //! It goes in rounds, and one round fills the graph while the next is found. Their order does not
 //! depend on the threads, so neither does the graph, nor the first error.
 
+use fixedbitset::FixedBitSet;
 use std::ops::Range;
 
 use petgraph::graph::NodeIndex;
 
 use crate::graph::{About, GraphBuilder, Moves, Round, States};
-use crate::{Context, Pacer, Progress, Result, StateGraph};
+use crate::{Context, Error, Pacer, Progress, Result, StateGraph};
 
 /// The first round is short and stays on the caller's thread, so small graphs start no others.
 pub(super) const FIRST_ROUND: usize = 1 << 14;
@@ -20,6 +21,11 @@ const ROUND: usize = 1 << 17;
 pub(crate) trait Space {
     /// Whether the graph is to remember the loops and parallel moves that it drops.
     const KEEPS_DROPPED: bool = false;
+
+    /// Whether its search is to note the states that have a loop or parallel moves.
+    fn notes_merges(&self) -> bool {
+        false
+    }
 
     /// How many states have been numbered.
     fn found(&self) -> usize;
@@ -41,6 +47,16 @@ pub(crate) struct Found {
 }
 
 impl Found {
+    /// The space may have numbered more, which lie too deep.
+    pub fn state_count(&self) -> usize {
+        self.builder.state_count()
+    }
+
+    /// See [`Space::notes_merges`].
+    pub fn take_merged(&mut self) -> FixedBitSet {
+        self.builder.merged.take().unwrap_or_default()
+    }
+
     pub fn into_graph(self, states: impl States + 'static, about: About) -> StateGraph {
         self.builder.finish(self.goals, Box::new(states), about)
     }
@@ -82,6 +98,8 @@ struct Search<'a, S> {
     cleared: usize,
     /// The depth of the state `cleared`.
     depth: usize,
+    /// Once the deepest states are having their moves found, how many states the graph has.
+    inside: Option<usize>,
 }
 
 impl<'a, S: Space> Search<'a, S> {
@@ -91,15 +109,16 @@ impl<'a, S: Space> Search<'a, S> {
         pacer: &'a Pacer,
         go_on: impl FnOnce(&mut Self, &mut GraphBuilder, &mut Round) -> Result<()>,
     ) -> Result<Found> {
-        let mut search = Self { space, pacer, expanded: 0, cleared: 0, depth: 0 };
+        let mut search = Self { space, pacer, expanded: 0, cleared: 0, depth: 0, inside: None };
         let (mut builder, mut round) = (GraphBuilder::new(S::KEEPS_DROPPED), Round::default());
+        builder.merged = search.space.notes_merges().then(FixedBitSet::new);
         let find = || {
             search.advance(&mut round, FIRST_ROUND)?;
             if search.has_more()? {
                 go_on(&mut search, &mut builder, &mut round)?;
             }
             builder.add(&mut round, pacer)?;
-            search.space.goals(0..search.space.found(), pacer)
+            search.space.goals(0..builder.state_count(), pacer)
         };
         let goals = find().during(|| search.progress())?;
         Ok(Found { builder, goals })
@@ -110,15 +129,19 @@ impl<'a, S: Space> Search<'a, S> {
         let (found, pacer) = (self.space.found(), self.pacer);
         if pacer.max_depth.is_none() && !pacer.stops_at_goal {
             self.cleared = found;
-        } else if self.expanded == self.cleared
-            && Some(self.depth) != pacer.max_depth
-            && !(pacer.stops_at_goal
-                && self
-                    .space
-                    .goals(self.cleared..found, pacer)?
-                    .is_some_and(|goals| !goals.is_empty()))
-        {
-            (self.cleared, self.depth) = (found, self.depth + 1);
+        } else if self.expanded == self.cleared && self.inside.is_none() {
+            let mut has_goal = || {
+                Ok::<_, Error>(
+                    self.space.goals(self.cleared..found, pacer)?.is_some_and(|it| !it.is_empty()),
+                )
+            };
+            let is_last = Some(self.depth) == pacer.max_depth;
+            if is_last && pacer.skips_last_moves || pacer.stops_at_goal && has_goal()? {
+                self.inside = Some(found);
+            } else {
+                (self.cleared, self.depth, self.inside) =
+                    (found, self.depth + 1, is_last.then_some(found));
+            }
         }
         Ok(self.expanded < self.cleared)
     }
@@ -133,8 +156,9 @@ impl<'a, S: Space> Search<'a, S> {
             let outcome = self.space.expand(self.expanded..self.cleared, round, self.pacer);
             self.expanded = first + round.ends.len();
             outcome?;
-            self.pacer.check_states(self.space.found())?;
+            self.pacer.check_states(self.inside.unwrap_or(self.space.found()))?;
         }
+        round.first_outside = self.inside.map(|states| states as u32);
         self.space.moves().hand_on(&mut round.entries);
         Ok(())
     }

@@ -2,18 +2,19 @@
 
 use super::expand::Expander;
 use super::plan::Plan;
-use crate::Limits;
+use std::sync::Arc;
+
 use petgraph::graph::NodeIndex;
 
 use super::portrayal::Portrayal;
 use super::{Attempt, Stepper};
 use crate::graph::{Column, Forbidden, Labeller, Scene, States};
-use crate::puzzle::River;
+use crate::puzzle::{Change, River};
 use crate::{Pacer, Result};
 
 pub(super) struct PuzzleStates {
     pub portrayal: Portrayal,
-    pub rows: Vec<u64>,
+    pub rows: Arc<Vec<u64>>,
 }
 
 impl PuzzleStates {
@@ -54,9 +55,7 @@ impl States for PuzzleStates {
     }
 
     fn satisfying(&self, condition: &str, pacer: &Pacer) -> Option<Result<Vec<NodeIndex>>> {
-        // What there is to say about the rest of the file has been said.
-        let puzzle =
-            (self.portrayal.puzzle.0.with_goal)(condition, &Limits::clone(pacer).on_note(|_| {}));
+        let puzzle = (self.portrayal.puzzle.0.rebuilt)(Change::Goal(condition), pacer);
         Some(puzzle.and_then(|puzzle| {
             let mut plan = Plan::new(&puzzle.0, pacer)?;
             plan.goal_noun = "the condition";

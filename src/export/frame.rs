@@ -8,7 +8,8 @@ use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use crate::StateGraph;
 use crate::analysis::{Analysis, Status};
-use crate::graph::{Column, MoveId, STATE_FIELDS};
+use crate::graph::fields::{CIRCLES, CLASS_SIZE, CUT_OFF, STATE_FIELDS, TARGET_CUT_OFF, WAYS};
+use crate::graph::{Column, MoveId};
 use crate::text::free_name;
 
 /// What a column holds.
@@ -19,6 +20,7 @@ pub(crate) enum Type {
     /// A whole number, or nothing if the code is negative.
     WholeOrNull,
     Decimal,
+    /// Nothing, too, if the code is negative.
     Truth,
 }
 
@@ -66,7 +68,16 @@ impl<'a> Frame<'a> {
                 analysis.to_goal(state(row)).map_or(-1, i64::from)
             })
             .with(on_shortest, Type::Truth, truths(), move |row| {
-                analysis.on_shortest(state(row)).into()
+                if_known(analysis, analysis.on_shortest(state(row)))
+            })
+            .with_if(!graph.is_complete(), CUT_OFF, Type::Truth, truths(), move |row| {
+                graph.is_cut_off(state(row)).into()
+            })
+            .with_if(graph.is_folded(), CLASS_SIZE, Type::Whole, Coding::Themselves, move |row| {
+                graph.class_size(state(row)) as i64
+            })
+            .with_if(graph.is_folded(), CIRCLES, Type::Truth, truths(), move |row| {
+                graph.circles(state(row)).into()
             })
             .with_state_columns()
     }
@@ -96,7 +107,13 @@ impl<'a> Frame<'a> {
                 whole(carried(row)).filter(|_| are_whole).unwrap_or(carried(row).0.into())
             })
             .with("on_shortest", Type::Truth, truths(), |row| {
-                analysis.move_on_shortest(EdgeIndex::new(row)).into()
+                if_known(analysis, analysis.move_on_shortest(EdgeIndex::new(row)))
+            })
+            .with_if(!graph.is_complete(), TARGET_CUT_OFF, Type::Truth, truths(), |row| {
+                graph.is_cut_off(edges[row].target()).into()
+            })
+            .with_if(graph.is_folded(), WAYS, Type::Whole, Coding::Themselves, |row| {
+                graph.ways(EdgeIndex::new(row)).into()
             })
     }
 
@@ -121,6 +138,17 @@ impl<'a> Frame<'a> {
             rows.zip(codes.iter_mut().step_by(width)).for_each(|(row, cell)| *cell = code(row));
         }));
         self
+    }
+
+    fn with_if(
+        self,
+        is_wanted: bool,
+        name: &str,
+        holds: Type,
+        coding: Coding<'a>,
+        code: impl Fn(usize) -> i64 + Sync + 'a,
+    ) -> Self {
+        if is_wanted { self.with(name, holds, coding, code) } else { self }
     }
 
     fn with_state_columns(mut self) -> Self {
@@ -159,6 +187,12 @@ impl<'a> Frame<'a> {
             }
         }
     }
+}
+
+/// Whether something is on a shortest solution, or null.
+#[inline]
+fn if_known(analysis: &Analysis, is_on_shortest: bool) -> i64 {
+    if analysis.knows_shortest() { is_on_shortest.into() } else { -1 }
 }
 
 fn truths<'a>() -> Coding<'a> {

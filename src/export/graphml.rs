@@ -49,7 +49,28 @@ pub fn graphml(analysis: &Analysis, out: &mut dyn Write, limits: &Limits) -> Res
         Some(column) => format!("v{column}"),
         None => format!("{}{data}", &element[..1]),
     };
-    let head = &mut Vec::from(HEAD);
+    let (head, graph) = (&mut Vec::from(HEAD), analysis.graph());
+    // What the whole graph of a puzzle need not say.
+    let partial = [
+        ("complete", "boolean", "false".into()),
+        ("has_goal", "boolean", graph.goals().is_some().to_string()),
+    ];
+    let folded =
+        graph.is_folded().then(|| ("unfolded_states", "long", graph.unfolded_states().to_string()));
+    let extras: Vec<(_, _, String)> =
+        partial.into_iter().filter(|_| !graph.is_complete()).chain(folded).collect();
+    for (name, kind, _) in &extras {
+        put!(
+            head,
+            "<key id=\"",
+            *name,
+            "\" for=\"graph\" attr.name=\"",
+            *name,
+            "\" attr.type=\"",
+            *kind,
+            "\"/>\n"
+        );
+    }
     for (element, frame, attributes) in &parts {
         let columns = frame.columns.iter().zip(frame.headings(&[])).skip(*attributes);
         for (data, (column, heading)) in columns.enumerate() {
@@ -62,6 +83,9 @@ pub fn graphml(analysis: &Analysis, out: &mut dyn Write, limits: &Limits) -> Res
     put!(head, "<graph edgedefault=\"directed\">\n<data key=\"puzzle\">");
     push_escaped(head, &analysis.graph().about().name);
     put!(head, "</data>\n<data key=\"start\">0</data>\n");
+    extras.iter().for_each(|(name, _, value)| {
+        put!(head, "<data key=\"", *name, "\">", &**value, "</data>\n")
+    });
     out.write_all(head)?;
 
     for (element, frame, attributes) in parts {

@@ -59,7 +59,8 @@ pub fn json(analysis: &Analysis, out: &mut dyn Write, limits: &Limits) -> Result
     let dropped = omitted.moves.iter().map(|&(.., carried)| graph.moves().name(carried));
     let twins = omitted.twin_names.iter().map(String::as_str).chain(dropped);
     let metadata = Metadata {
-        format_version: FORMAT_VERSION,
+        // A release that reads only version 1 would take a partial or folded graph for the whole.
+        format_version: if graph.is_complete() && !graph.is_folded() { 1 } else { FORMAT_VERSION },
         start: graph.start().index(),
         has_goal: graph.goals().is_some(),
         description: &graph.about().description,

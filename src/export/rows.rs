@@ -124,7 +124,7 @@ impl<'a> RowWriter<'a> {
         let (Series { holds, coding, .. }, [before, after, null]) =
             (&self.frame.columns[column], &self.columns[column].around);
         text.clear();
-        if code < 0 && *holds == Type::WholeOrNull {
+        if code < 0 && matches!(holds, Type::WholeOrNull | Type::Truth) {
             put!(text, *null);
             return text;
         }

@@ -21,6 +21,8 @@ pub(crate) struct Round {
     pub moves: Vec<(u32, MoveId)>,
     /// What the table of moves has gained since the last round.
     pub entries: Moves,
+    /// The first id that is too deep to be in the graph, once that is known.
+    pub first_outside: Option<u32>,
 }
 
 /// A graph under construction. It begins with the start alone.
@@ -33,6 +35,10 @@ pub(crate) struct GraphBuilder {
     dropped: Option<Vec<(NodeIndex, NodeIndex, MoveId)>>,
     /// The moves that lost to a parallel one, where they are not kept.
     twins: FixedBitSet,
+    first_outside: u32,
+    cut_off: FixedBitSet,
+    /// The states that had a loop or parallel moves, if those are wanted.
+    pub merged: Option<FixedBitSet>,
 }
 
 impl GraphBuilder {
@@ -48,6 +54,9 @@ impl GraphBuilder {
             moves: Moves::default(),
             dropped,
             twins: FixedBitSet::new(),
+            first_outside: u32::MAX,
+            cut_off: FixedBitSet::new(),
+            merged: None,
         }
     }
 
@@ -55,6 +64,7 @@ impl GraphBuilder {
     pub fn add(&mut self, round: &mut Round, pacer: &Pacer) -> Result<()> {
         const LOOKAHEAD: usize = 32;
         round.entries.hand_on(&mut self.moves);
+        self.first_outside = round.first_outside.unwrap_or(u32::MAX);
         let (ends, moves) = (&round.ends[..], &round.moves[..]);
         self.make_room(moves.len(), pacer)?;
         let mut next = 0;
@@ -85,7 +95,10 @@ impl GraphBuilder {
         carried: MoveId,
         first_edge: usize,
     ) {
-        if target.index() == self.graph.node_count() {
+        if target.index() >= self.graph.node_count() {
+            if target.index() >= self.first_outside as usize {
+                return self.cut_off.grow_and_insert(source.index());
+            }
             self.graph.add_node(());
         }
         // Sources come in order, so a rival move can only be the target's newest incoming edge.
@@ -103,8 +116,12 @@ impl GraphBuilder {
             }
         } else if target != source {
             self.graph.add_edge(source, target, carried);
+            return;
         } else if let Some(dropped) = &mut self.dropped {
             dropped.push((source, target, carried));
+        }
+        if let Some(merged) = &mut self.merged {
+            merged.grow_and_insert(source.index());
         }
     }
 
@@ -131,18 +148,25 @@ impl GraphBuilder {
         Ok(())
     }
 
-    /// The graph, in which any states that have not been given their moves have none.
+    pub fn state_count(&self) -> usize {
+        self.graph.node_count()
+    }
+
+    /// The graph, in which any states that have not been given their moves are cut off.
     pub fn finish(
         mut self,
         goals: Option<Vec<NodeIndex>>,
         states: Box<dyn States>,
         about: About,
     ) -> StateGraph {
-        let is_complete = self.first_edges.len() > self.graph.node_count();
+        if self.first_edges.len() <= self.graph.node_count() {
+            self.cut_off.grow(self.graph.node_count());
+            self.cut_off.insert_range(self.first_edges.len() - 1..);
+        }
         self.first_edges.resize(self.graph.node_count() + 1, self.graph.edge_count() as u32);
         self.first_states.push(self.graph.node_count() as u32);
         self.first_states.dedup();
-        let Self { graph, first_edges, first_states, moves, dropped, twins } = self;
+        let Self { graph, first_edges, first_states, moves, dropped, twins, cut_off, .. } = self;
         let twin_names = twins.ones().map(|twin| moves.name(MoveId(twin as u32)).into()).collect();
         let omitted =
             Omitted { moves: dropped.unwrap_or_default(), twin_names, ..Omitted::default() };
@@ -155,7 +179,10 @@ impl GraphBuilder {
             states,
             about,
             omitted,
-            is_complete,
+            cut_off,
+            folding: None,
+            unfolder: None,
+            class_ids: Vec::new(),
         }
     }
 }

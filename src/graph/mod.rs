@@ -5,6 +5,9 @@ mod builder;
 mod cost;
 mod counts;
 mod dijkstra;
+mod extent;
+pub(crate) mod fields;
+mod folding;
 mod index;
 mod lists;
 mod matching;
@@ -19,13 +22,12 @@ pub(crate) use builder::{GraphBuilder, Round};
 pub use cost::{Cost, Decimal, NotACost, Total};
 pub(crate) use counts::{Counts, Transfer};
 pub(crate) use dijkstra::{Queue, RadixHeap, dijkstra};
+pub(crate) use folding::Folding;
 pub(crate) use index::{Index, Keys};
 pub(crate) use lists::Lists;
 pub use moves::{MoveId, Moves};
 pub(crate) use moves::{MoveTable, NameId};
 pub(crate) use product::Product;
 pub use state_graph::{About, StateGraph};
-pub(crate) use states::{
-    Board, BoardStyle, Forbidden, Labeller, Panel, STATE_FIELDS, Scene, States,
-};
+pub(crate) use states::{Board, BoardStyle, Forbidden, Labeller, Panel, Scene, States};
 pub use states::{Column, Value};

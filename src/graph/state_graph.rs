@@ -1,5 +1,7 @@
 //! The state graph, which every analysis and export reads.
 
+use super::folding::Folding;
+use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -9,7 +11,7 @@ use super::cost::Cost;
 use super::moves::{MoveId, Moves};
 use super::omitted::Omitted;
 use super::states::{Column, States, Value};
-use crate::{Error, Progress, Result};
+use crate::{Pacer, Progress, Result};
 
 /// Every state that legal moves reach from the start, as a petgraph graph.
 ///
@@ -26,8 +28,16 @@ pub struct StateGraph {
     pub(crate) states: Box<dyn States>,
     pub(super) about: About,
     pub(crate) omitted: Omitted,
-    pub(super) is_complete: bool,
+    /// The states whose moves it may not all have. It has no length if there are none.
+    pub(crate) cut_off: FixedBitSet,
+    pub(crate) folding: Option<Folding>,
+    pub(crate) unfolder: Option<Unfolder>,
+    /// If it is the real part of a folded graph, each state's class there.
+    pub(crate) class_ids: Vec<u32>,
 }
+
+/// Explores the real states of some classes.
+pub(crate) type Unfolder = Box<dyn Fn(&FixedBitSet, &Pacer) -> Result<StateGraph> + Send + Sync>;
 
 /// What a graph is the graph of.
 #[derive(Clone, Debug, Default)]
@@ -104,9 +114,19 @@ impl StateGraph {
         self.first_states.partition_point(|&first| first as usize <= state.index()) - 1
     }
 
-    /// The fewest moves to a goal, if there is one.
+    /// The first of the goals that are nearest to the start, unless a nearer may have been left out.
+    pub(crate) fn nearest_goal(&self) -> Option<NodeIndex> {
+        let is_sure = |goal: &&NodeIndex| {
+            self.cut_off
+                .minimum()
+                .is_none_or(|it| self.depth(**goal) <= self.depth(NodeIndex::new(it)))
+        };
+        self.goals()?.first().filter(is_sure).copied()
+    }
+
+    /// The fewest moves to a goal, if that is known.
     pub(crate) fn shortest_length(&self) -> Option<usize> {
-        Some(self.depth(*self.goals()?.first()?))
+        self.nearest_goal().map(|goal| self.depth(goal))
     }
 
     /// The moves that leave `state`, in file order, each with the state that it reaches.
@@ -168,20 +188,8 @@ impl StateGraph {
         codes
     }
 
-    /// Whether the search went to the end. If [`Limits::max_depth`](crate::Limits::max_depth) or the
-    /// like ended it, the deepest states have no moves, and only a shortest solution can be asked for.
-    pub fn is_complete(&self) -> bool {
-        self.is_complete
-    }
-
     /// How far a job has got once the graph is whole.
     pub(crate) fn analysing(&self) -> Progress {
         Progress::Analysing { states: self.state_count(), moves: self.move_count() }
-    }
-
-    /// Refuses a graph of which an answer might be false for the whole.
-    pub(crate) fn require_complete(&self) -> Result<()> {
-        let problem = "the search was ended early, and this needs the whole graph";
-        if self.is_complete { Ok(()) } else { Err(Error::input(problem)) }
     }
 }

@@ -7,10 +7,6 @@ use petgraph::graph::NodeIndex;
 
 use crate::{Pacer, Result};
 
-/// What every export says of a state, before its state columns.
-pub(crate) const STATE_FIELDS: [&str; 6] =
-    ["id", "label", "status", "depth", "to_goal", "on_shortest"];
-
 /// One field of a state, as tables show it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Column {

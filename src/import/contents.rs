@@ -1,5 +1,6 @@
 //! From what a file holds, in whatever format, to the state graph that a start picks out of it.
 
+use crate::graph::Folding;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
@@ -27,6 +28,8 @@ pub(super) struct Contents<'a> {
     pub prefers_positions: bool,
     pub name: Option<String>,
     pub own: Option<Own>,
+    /// The names of the nodes that an edge list of ours says are cut off.
+    pub cut_off: Vec<String>,
 }
 
 #[derive(Default)]
@@ -35,6 +38,10 @@ pub(super) struct Listed<'a> {
     pub label: Option<Cow<'a, str>>,
     pub name: Option<Cow<'a, str>>,
     pub is_goal: bool,
+    /// These mean something only in our own files.
+    pub is_cut_off: bool,
+    pub circles: bool,
+    pub class_size: u16,
 }
 
 /// What only our own exports say.
@@ -45,6 +52,8 @@ pub(super) struct Own {
     pub has_goal: bool,
     pub twin_names: BTreeSet<String>,
     pub unread_numbers: Vec<String>,
+    /// If it is folded: by how many, and the ends of each edge that stands for several moves.
+    pub folded: Option<(usize, Vec<(String, String, u32)>)>,
 }
 
 /// How a file's edges refer to the nodes that it lists.
@@ -67,6 +76,9 @@ impl Listed<'_> {
     }
 }
 
+pub(super) const ONLY_JSON_IS_FOLDED: &str =
+    "this graph is folded, and such a graph is read back only from its JSON";
+
 /// Marks a node that only an edge mentions.
 const UNLISTED: u32 = u32::MAX;
 
@@ -88,7 +100,21 @@ impl<'a> Contents<'a> {
         let (options, pacer, mut notes) = (source.options, source.pacer, Vec::new());
         self.network.flush(pacer)?;
         let (reference, positions) = self.match_nodes(source, &mut notes)?;
+        let cut_off: FixedBitSet = self
+            .cut_off
+            .iter()
+            .filter_map(|name| Some(self.network.names.find(name)? as usize))
+            .collect();
         let Self { network, nodes, is_directed, name, own, .. } = self;
+        if own.as_ref().is_some_and(|own| own.folded.is_some())
+            && (options.from.is_some() || !options.to.is_empty() || pacer.max_depth.is_some())
+        {
+            return Err(Error::input(Message::new(
+                &source.origin,
+                " is folded, so it takes no {from}, {to} or {max_depth}",
+                &[],
+            )));
+        }
         let NamedEdges { names: NodeNames { texts: keys, .. }, edges, attributes, .. } = network;
         let unread_numbers = attributes.finish(&mut notes).map_err(|why| source.error(why))?;
         let position = |node: usize| positions.get(node).filter(|&&at| at != UNLISTED);
@@ -149,6 +175,16 @@ impl<'a> Contents<'a> {
         };
         graph.omitted.unread_numbers = unread_numbers;
         note_omissions(&mut graph, &reached, [&names, labels], &mut notes);
+        let is_cut_off = |node: usize| {
+            cut_off.contains(node) || own.is_some() && listed(node).is_some_and(|it| it.is_cut_off)
+        };
+        let cut_off = (0..reached.len()).filter(|&state| is_cut_off(reached[state] as usize));
+        cut_off.for_each(|state| graph.cut_off.grow_and_insert(state));
+        if let Some((symmetries, ways)) = own.as_ref().and_then(|own| own.folded.as_ref()) {
+            let classes =
+                reached.iter().map(|&node| (names.get(node as usize), listed(node as usize)));
+            graph.folding = Some(folding(&graph, *symmetries, classes, ways));
+        }
         if let Some(own) = own {
             graph.omitted.twin_names = own.twin_names;
             if source.columns.cost.is_none() {
@@ -207,6 +243,32 @@ impl<'a> Contents<'a> {
         }
         Ok((reference, positions))
     }
+}
+
+/// `classes` has the name and the entry of each state.
+fn folding<'a>(
+    graph: &StateGraph,
+    symmetries: usize,
+    classes: impl Iterator<Item = (&'a str, Option<&'a Listed<'a>>)>,
+    ways: &[(String, String, u32)],
+) -> Folding {
+    let (names, classes): (Vec<_>, Vec<_>) = classes.unzip();
+    let mut folding = Folding::new(
+        symmetries,
+        classes.iter().map(|it| it.map_or(1, |it| it.class_size.max(1))).collect(),
+    );
+    folding.circling =
+        (0..classes.len()).filter(|&state| classes[state].is_some_and(|it| it.circles)).collect();
+    let ways: foldhash::HashMap<_, _> =
+        ways.iter().map(|(source, target, ways)| ((&**source, &**target), *ways)).collect();
+    for (position, edge) in graph.petgraph().raw_edges().iter().enumerate() {
+        let ends = (names[edge.source().index()], names[edge.target().index()]);
+        folding.set_ways(
+            (position as u32).into(),
+            ways.get(&ends).map_or(1, |&ways| ways.min(symmetries as u32)),
+        );
+    }
+    folding
 }
 
 /// Tells `graph` which nodes were not `reached`, and the user all that it leaves out.

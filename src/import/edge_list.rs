@@ -2,6 +2,7 @@
 
 use super::attributes::{Attributes, Purpose};
 use super::contents::Contents;
+use super::contents::ONLY_JSON_IS_FOLDED;
 use super::decimal_mark::DecimalMarks;
 use super::edge_table::EdgeTable;
 use super::named_edges::NamedEdges;
@@ -10,6 +11,7 @@ use super::python_dict::{self, before_dict};
 use super::source::Reading;
 use crate::files::formula::unguard;
 use crate::files::sheet::{Row, Sheet, split};
+use crate::graph::fields::{TARGET_CUT_OFF, WAYS};
 use crate::text::quoted;
 use crate::{Message, Result};
 
@@ -26,7 +28,25 @@ pub(super) fn read(source: &Reading) -> Result<Imported> {
         drop(network);
         (network, _) = read_rows(&list, &edges_after_all, source)?;
     }
-    Contents { network, ..Default::default() }.into_graph(source, |_, _| Ok(()))
+    Contents { network, cut_off: cut_off(&list, source)?, ..Default::default() }
+        .into_graph(source, |_, _| Ok(()))
+}
+
+/// The nodes that our own table of moves says are cut off.
+fn cut_off(list: &EdgeTable, source: &Reading) -> Result<Vec<String>> {
+    let (mut table, mut names) = (list.table.rewound(), Vec::new());
+    let column = |name: &str| list.table.headings().iter().position(|heading| heading == name);
+    if column(WAYS).and(column("on_shortest")).is_some() {
+        return Err(source.error(ONLY_JSON_IS_FOLDED));
+    }
+    let Some(column) = column(TARGET_CUT_OFF) else { return Ok(names) };
+    while let Some(row) = table.next_row()? {
+        source.pacer.tick(1)?;
+        if row == Row::Data && table.cell(column).eq_ignore_ascii_case("true") {
+            names.push(table.cell(list.ends[1]).into());
+        }
+    }
+    Ok(names)
 }
 
 /// Reads the rows of data and those at the positions `also`, and gives the position of the last

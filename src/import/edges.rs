@@ -72,7 +72,8 @@ impl Edges {
         let mut space =
             Adjacency { leaving, moves: table.moves, goals, reached, targets: Vec::new() };
         let found = search_in_parallel(&mut space, pacer)?;
-        Ok((found, space.reached.into_words().into_iter().map(|node| node as u32).collect()))
+        let reached = space.reached.into_words().into_iter().take(found.state_count());
+        Ok((found, reached.map(|node| node as u32).collect()))
     }
 }
 

@@ -1,5 +1,6 @@
 //! GraphML: networkx's, igraph's, Gephi's and yEd's, and our own with its start, goals and columns.
 
+use super::contents::ONLY_JSON_IS_FOLDED;
 use std::borrow::Cow;
 
 use foldhash::HashMap;
@@ -14,7 +15,8 @@ use super::source::Reading;
 use super::state_columns::StateCell;
 use super::stored::Texts;
 use crate::files::read::line_at;
-use crate::graph::{About, STATE_FIELDS};
+use crate::graph::About;
+use crate::graph::fields::{CUT_OFF, STATE_FIELDS};
 use crate::text::quoted;
 use crate::{Error, Result};
 
@@ -26,12 +28,12 @@ pub(super) fn read(source: &Reading) -> Result<Imported> {
     let GraphMlReader {
         mut contents,
         keys,
-        own: OwnData { puzzle, start, has_goal, has_live, owners, values },
+        own: OwnData { puzzle, start, has_goal, has_live, says_has_goal, owners, values },
         ..
     } = parser;
     contents.own = puzzle.zip(start).map(|(name, start)| {
         // With no goal every state that has a move is live, and with one out of reach none is.
-        let has_goal = has_goal || !has_live;
+        let has_goal = says_has_goal.unwrap_or(has_goal || !has_live);
         Own { about: About { name, ..About::default() }, start, has_goal, ..Own::default() }
     });
     let mut entries = Vec::new();
@@ -41,7 +43,10 @@ pub(super) fn read(source: &Reading) -> Result<Imported> {
         entries.clear();
         entries.extend(own.take_while(|(_, it)| it.0 as usize == node).map(|(at, &(_, key))| {
             let Declaration { name, is_text, .. } = &keys[key as usize];
-            let renamed = name.strip_suffix('_').filter(|name| STATE_FIELDS.contains(name));
+            let is_field = |name: &&str| {
+                STATE_FIELDS.contains(name) || says_has_goal.is_some() && *name == CUT_OFF
+            };
+            let renamed = name.strip_suffix('_').filter(is_field);
             StateCell { name: renamed.unwrap_or(name), value: values.get(at), is_text: *is_text }
         }));
         state_columns.add(&entries, source.pacer)
@@ -75,6 +80,8 @@ struct OwnData {
     /// Whether some node has that status.
     has_goal: bool,
     has_live: bool,
+    /// Only a partial graph says whether it has a goal.
+    says_has_goal: Option<bool>,
     /// The node and the key of each value of a state column.
     owners: Vec<(u32, u32)>,
     values: Texts,
@@ -223,7 +230,9 @@ impl<'a> GraphMlReader<'a> {
                 let node = &mut self.contents.nodes[position];
                 let column =
                     key.filter(|_| self.own.puzzle.is_some() && !STATE_FIELDS.contains(&name));
-                if let Some(key) = column {
+                if name == CUT_OFF && self.own.says_has_goal.is_some() {
+                    node.is_cut_off = text.eq_ignore_ascii_case("true");
+                } else if let Some(key) = column {
                     self.own.owners.push((position as u32, key as u32));
                     self.own.values.push(&text);
                 } else if name == "status" {
@@ -238,6 +247,12 @@ impl<'a> GraphMlReader<'a> {
             }
             Some(Owner::Graph { .. }) if name == "puzzle" => self.own.puzzle = Some(text.into()),
             Some(Owner::Graph { .. }) if name == "start" => self.own.start = Some(text.into()),
+            Some(Owner::Graph { .. }) if name == "has_goal" => {
+                self.own.says_has_goal = Some(text.eq_ignore_ascii_case("true"))
+            }
+            Some(Owner::Graph { .. }) if name == "unfolded_states" => {
+                return Err(Error::input(ONLY_JSON_IS_FOLDED));
+            }
             Some(Owner::Graph { .. }) if is("name") => self.contents.name = Some(text.into()),
             _ => {}
         }

@@ -139,6 +139,7 @@ where
         let next = Successors { found: Vec::new(), table: MoveTable::default() };
         let mut space = Closures { successors, is_goal, known, index, next };
         let found = search(&mut space, pacer)?;
+        space.known.truncate(found.state_count());
         let originals = Arc::new(space.known);
         states.states = Arc::clone(&originals);
         Ok(Mapped {

@@ -15,7 +15,7 @@ use crate::graph::About;
 use crate::{Error, Result};
 
 /// The version of `graph.json` that is written. Every earlier one is still read.
-pub(crate) const FORMAT_VERSION: u64 = 1;
+pub(crate) const FORMAT_VERSION: u64 = 2;
 
 /// What any program may have put under `graph`.
 #[derive(Default, Deserialize)]
@@ -41,6 +41,32 @@ struct OwnHeader {
     twin_moves: BTreeSet<String>,
     #[serde(default)]
     unread_numbers: Vec<String>,
+    symmetries: Option<u16>,
+}
+
+/// The edges of a folded graph, read once more for what only those have.
+#[derive(Deserialize)]
+struct FoldedEdges<'a> {
+    #[serde(borrow, alias = "links")]
+    edges: Vec<FoldedEdge<'a>>,
+}
+
+#[derive(Deserialize)]
+struct FoldedEdge<'a> {
+    #[serde(borrow)]
+    source: &'a RawValue,
+    target: &'a RawValue,
+    ways: u32,
+}
+
+fn several_ways(source: &Reading) -> Result<Vec<(String, String, u32)>> {
+    source.pacer.reserve(source.text.len())?;
+    let FoldedEdges { edges } = serde_json::from_str(source.text)
+        .map_err(|error| Error::input(format!("{} is damaged: {error}", source.origin)))?;
+    let several = edges.into_iter().filter(|edge| edge.ways > 1);
+    Ok(several
+        .map(|edge| (text_of(edge.source).into(), text_of(edge.target).into(), edge.ways))
+        .collect())
 }
 
 pub(super) fn read(source: &Reading) -> Result<Imported> {
@@ -84,11 +110,15 @@ fn own(source: &Reading, attributes: &AnyHeader, graph: &str) -> Result<Option<O
         working_params,
         twin_moves,
         unread_numbers,
+        symmetries,
     } = serde_json::from_str(graph)
         .map_err(|error| Error::input(format!("{origin} is damaged: {error} of `graph`")))?;
     let (about, start) = (
         About { name: puzzle, description, params, working: working_params },
         text_of(start).into(),
     );
-    Ok(Some(Own { about, start, has_goal, twin_names: twin_moves, unread_numbers }))
+    let folded = symmetries
+        .map(|order| several_ways(source).map(|ways| (order.into(), ways)))
+        .transpose()?;
+    Ok(Some(Own { about, start, has_goal, twin_names: twin_moves, unread_numbers, folded }))
 }

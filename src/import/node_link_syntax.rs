@@ -1,5 +1,6 @@
 //! Streams the nodes and edges out of node-link JSON, in whatever order its keys come.
 
+use crate::graph::fields::{CIRCLES, CLASS_SIZE, CUT_OFF};
 use std::borrow::Cow;
 use std::fmt;
 
@@ -50,6 +51,9 @@ impl<'a> NodeLink<'a> {
             "id" => node.id = Some(text_of(value)),
             "key" => key = Some(text_of(value)),
             "status" => node.is_goal = text_of(value) == "goal",
+            CUT_OFF => node.is_cut_off = value.get() == "true",
+            CIRCLES => node.circles = value.get() == "true",
+            CLASS_SIZE => node.class_size = value.get().parse().unwrap_or(1),
             "state" => state = Some(value),
             _ => {}
         };

@@ -61,8 +61,9 @@ pub struct Analyzed {
     /// The number of all solutions, if it was counted.
     pub solutions: AllSolutions,
     /// The ids of the states that every solution passes, in that order, other than its ends.
-    pub bottlenecks: Vec<usize>,
-    /// `None` if there is no solution.
+    /// `None` if the graph is partial.
+    pub bottlenecks: Option<Vec<usize>>,
+    /// `None` if there is no solution, or the graph is partial.
     pub hardest_start: Option<HardestStart>,
     /// The [`Report`], if it was wanted.
     pub report: Option<Message>,
@@ -74,7 +75,7 @@ impl Serialize for Analyzed {
         struct Fields<'a, T> {
             #[serde(flatten)]
             summary: T,
-            bottlenecks: &'a [usize],
+            bottlenecks: &'a Option<Vec<usize>>,
             hardest_start: &'a Option<HardestStart>,
         }
         let Self { bottlenecks, hardest_start, .. } = self;
@@ -96,7 +97,9 @@ pub fn analyze(source: &Source, options: &AnalyzeOptions, limits: &Limits) -> Re
         let analysis = Analysis::new(&graph, limits)?;
         let report = || Report::new(&analysis, AllSolutions::Skipped, limits);
         let report = (!options.no_report).then(report).transpose()?;
-        let bottlenecks = analysis.bottlenecks(limits)?.iter().map(|state| state.index()).collect();
+        let bottlenecks = analysis
+            .bottlenecks(limits)?
+            .map(|all| all.iter().map(|state| state.index()).collect());
         let hardest_start = analysis.hardest_start().map(|(state, to_goal)| HardestStart {
             id: state.index(),
             label: graph.label(state),

@@ -8,8 +8,8 @@ use std::io::Write;
 use super::source::Source;
 use crate::count::{Estimate, Explanation, Sampling, total};
 use crate::export::{CsvOptions, per_move_csv, per_state_csv};
-use crate::solutions::{Filter, Solutions};
-use crate::{Error, Limits, Pacer, Result, StateGraph, Stopped};
+use crate::solutions::{Filter, Solutions, unfolded};
+use crate::{Error, Limits, Message, Pacer, Result, StateGraph, Stopped};
 
 /// What [`count`] is to find. The default is the exact number of all solutions.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +45,8 @@ pub enum Answer {
     ByLength(Option<Vec<(usize, BigUint)>>),
     /// An estimate, or bounds.
     Estimate(Option<Estimate>),
+    /// No number, as some solutions may lie beyond a partial graph. The message says so.
+    Partial(Message),
     /// No number, as a limit was reached. Without an explanation to give, that is an error.
     Stopped(Stopped),
 }
@@ -53,11 +55,16 @@ pub enum Answer {
 pub fn count(source: &Source, options: &CountOptions, limits: &Limits) -> Result<Counted> {
     let (&CountOptions { by_length, explain, ref filter, estimate }, pacer) =
         (options, &Pacer::new(limits));
-    let graph = &*source.graph(pacer)?;
-    let solutions = solutions_of(graph, filter, pacer)?;
+    let mut graph = source.graph_for(filter, false, pacer)?;
+    if graph.is_folded() && !filter.is_of_lengths() {
+        graph = unfolded(&graph, filter, pacer)?.into();
+    }
+    let solutions = solutions_of(&graph, filter, pacer)?;
     let counted =
         |answer, explanation| Counted { answer, max_length: filter.max_length, explanation };
-    if let Some(sampling) = estimate {
+    if solutions.as_ref().is_some_and(|solutions| !solutions.region().is_covered) {
+        return Ok(counted(Answer::Partial(graph.why_partial()), None));
+    } else if let Some(sampling) = estimate {
         let estimate = solutions.map(|it| it.estimate(sampling, pacer)).transpose()?;
         return Ok(counted(Answer::Estimate(estimate), None));
     }
@@ -75,10 +82,10 @@ pub fn count(source: &Source, options: &CountOptions, limits: &Limits) -> Result
 fn solutions_of<'a>(
     graph: &'a StateGraph,
     filter: &Filter<String>,
-    limits: &Limits,
+    pacer: &Pacer,
 ) -> Result<Option<Solutions<'a>>> {
-    let filter = filter.resolve(graph, limits)?;
-    graph.goals().map(|_| Solutions::new(graph, &filter, limits)).transpose()
+    let filter = filter.resolve(graph, pacer)?;
+    graph.goals().map(|_| Solutions::in_this_graph(graph, &filter, pacer)).transpose()
 }
 
 /// What [`count_through`] has a row for.
@@ -102,7 +109,13 @@ pub fn count_through(
 ) -> Result<Option<bool>> {
     let pacer = &Pacer::new(limits);
     let graph = &*source.graph(pacer)?;
+    graph.require_unfolded("a count through each state or move")?;
     let Some(solutions) = solutions_of(graph, filter, pacer)? else { return Ok(None) };
+    if !solutions.region().is_covered {
+        graph.require_complete()?;
+    } else if !graph.is_complete() {
+        pacer.note("the graph is partial, but no solution that is counted leaves it");
+    }
     let counts = match through {
         Through::States => solutions.per_state(pacer)?,
         Through::Moves => solutions.per_move(pacer)?,
@@ -123,6 +136,7 @@ impl Serialize for Counted {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = match &self.answer {
             Answer::Stopped(_) => json!({ "solutions": null }),
+            Answer::Partial(_) => json!({ "solutions": null, "complete": false }),
             Answer::Total(total) => json!({ "solutions": total.as_ref().map(BigUint::to_string) }),
             Answer::ByLength(rows) => {
                 let entry = |row: &(usize, BigUint)| (row.0.to_string(), row.1.to_string().into());

@@ -29,7 +29,7 @@ pub fn draw(source: &Source, path: &Path, options: &DotOptions, limits: &Limits)
     let mut output = Output::create(Some(path), &source.paths(), pacer)?;
     // Started first, so that a missing Graphviz is found before a long enumeration.
     let mut graphviz = Graphviz::start(arguments)?;
-    let graph = source.graph(pacer)?;
+    let graph = source.graph_to_show(options.first_moves, pacer)?;
     let (analysis, mut asked) = (&Analysis::new(&graph, pacer)?, options.clone());
     loop {
         let (chosen, mut text) = (asked.fitted(analysis, pacer)?, Vec::new());

@@ -6,7 +6,7 @@ use super::source::Source;
 use crate::analysis::Analysis;
 use crate::export::{ExportOptions, Format};
 use crate::files::output::Output;
-use crate::{Error, Limits, Message, Result};
+use crate::{Error, Limits, Message, Pacer, Result};
 
 /// Writes the graph to `path`, or to standard output, and returns what a picture leaves out.
 ///
@@ -29,7 +29,7 @@ pub fn export(
     }
     let limits = &limits.clone().started();
     let mut out = Output::create(path, &source.paths(), limits)?;
-    let graph = source.graph(limits)?;
+    let graph = source.graph_to_show(options.picture.first_moves, &Pacer::new(limits))?;
     let left_out = format.write(&Analysis::new(&graph, limits)?, options, &mut out, limits)?;
     out.finish().map(|()| left_out)
 }

@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use super::source::Source;
-use crate::analysis::{Listing, Wanted};
+use crate::analysis::{Listing, Wanted, has_every_solution};
 use crate::report::{SolutionFormat, SolutionWriter};
-use crate::solutions::{Filter, Measure, Solution, Solutions};
+use crate::solutions::{Filter, Measure, Solution, Solutions, unfolded};
+use crate::text::counted;
 use crate::{Context, Limits, Pacer, Progress, Result};
 
 /// Which solutions [`solve`] writes, and how.
@@ -42,6 +43,8 @@ pub enum Solved {
     Wrote(u64),
     /// None, since the filter keeps none of those that there are.
     NoneKept,
+    /// None, since a partial graph has none of up to so many moves.
+    NoneWithin(usize),
     /// None, since no goal is in reach.
     NoSolution,
     /// None, since no goal is set.
@@ -56,13 +59,49 @@ pub fn solve(
     limits: &Limits,
 ) -> Result<Solved> {
     let pacer = &Pacer::new(limits);
-    let graph = &*source.graph(pacer)?;
-    let (filter, pick) = (&options.filter.resolve(graph, pacer)?, options.pick);
-    let mut writer = SolutionWriter::new(graph, options.format, out)?;
-    let Some(shortest) = Solution::shortest(graph) else {
-        graph.require_complete()?;
+    let (mut asked, pick) = (options.filter.clone(), options.pick);
+    let mut graph = source.graph_for(&asked, pick == Pick::Shortest, pacer)?;
+    let (is_whole, sure_depth) = (graph.is_complete(), graph.sure_depth());
+    if graph.goals().is_none() || is_whole && graph.nearest_goal().is_none() {
+        asked.resolve(&graph, &Limits::clone(pacer).on_note(|_| {}))?;
+        SolutionWriter::new(&graph, options.format, out)?;
         return Ok(if graph.goals().is_some() { Solved::NoSolution } else { Solved::NoGoal });
-    };
+    }
+    // What goes by length can still be answered as far as a partial graph goes.
+    let is_plain = matches!(asked.wanted(), Some(Wanted::All | Wanted::Shortest));
+    let is_settled =
+        is_plain && (asked.shortest || pick == Pick::Shortest) && graph.nearest_goal().is_some();
+    let is_by_length = !is_settled
+        && !asked.cheapest
+        && matches!(pick, Pick::Shortest | Pick::List(_) | Pick::Best(_, Measure::Length));
+    let cut_at = sure_depth
+        .filter(|&depth| is_by_length && asked.max_length.is_none_or(|most| most > depth));
+    let cut_at = cut_at
+        .map(|depth| {
+            has_every_solution(&graph, pacer).map(|has| (!has || asked.past_goals).then_some(depth))
+        })
+        .transpose()?
+        .flatten();
+    asked.max_length = cut_at.or(asked.max_length);
+
+    let mut only = Solution::shortest(&graph).filter(|_| pick == Pick::Shortest && is_plain);
+    if let Some(way) = only.as_mut().filter(|_| graph.is_folded()) {
+        let real;
+        (real, *way) = way.unfolded(&graph, pacer)?;
+        graph = real.into();
+    } else if graph.is_folded() {
+        graph = unfolded(
+            &graph,
+            &Filter {
+                shortest: asked.shortest || pick == Pick::Shortest && !asked.cheapest,
+                ..asked.clone()
+            },
+            pacer,
+        )?
+        .into();
+    }
+    let (graph, filter) = (&*graph, &asked.resolve(&graph, pacer)?);
+    let mut writer = SolutionWriter::new(graph, options.format, out)?;
     let (most, title) = match pick {
         Pick::Shortest if filter.cheapest => (1, Some("A cheapest solution")),
         Pick::Shortest => (1, Some("A shortest solution")),
@@ -82,8 +121,17 @@ pub fn solve(
         }
         Ok(written < most)
     };
-    match (pick, filter.wanted()) {
-        (Pick::Shortest, Some(Wanted::All | Wanted::Shortest)) => drop(write(Ok(Some(&shortest)))?),
+    // A cheapest solution is known to be so sooner than all of them are.
+    if (pick, filter.wanted()) == (Pick::Shortest, Some(Wanted::Cheapest)) && !graph.is_complete() {
+        only = Solution::cheapest(graph, pacer)?;
+    }
+    let is_all_shortest =
+        options.filter.wanted() == Some(Wanted::Shortest) && graph.nearest_goal().is_some();
+    let wanted = is_all_shortest
+        .then_some(Wanted::Shortest)
+        .or(filter.wanted().filter(|_| graph.is_complete()));
+    match (pick, wanted) {
+        _ if only.is_some() => drop(write(Ok(only.as_ref()))?),
         (Pick::Shortest | Pick::List(_), Some(wanted)) => {
             let mut listing = Listing::new(graph, wanted, pacer)?;
             while write(listing.next_solution())? {}
@@ -101,6 +149,14 @@ pub fn solve(
                 while write(stream.next_solution())? {}
             }
         }
+    }
+    match cut_at {
+        Some(depth) if written == 0 => return Ok(Solved::NoneWithin(depth)),
+        Some(depth) if written < most && !filter.shortest => pacer.note(format!(
+            "the graph is partial, so these are only the solutions of up to {}",
+            counted(depth, "move")
+        )),
+        _ => {}
     }
     Ok(if written == 0 && most > 0 { Solved::NoneKept } else { Solved::Wrote(written) })
 }

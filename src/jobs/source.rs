@@ -4,10 +4,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::analysis::Filter;
 use crate::files::read::{open, read_to_end};
 use crate::import::{EdgeColumns, GraphFile, Imported};
 use crate::puzzle::{BUILT_IN, Puzzle, PuzzleFile};
-use crate::{Error, Limits, Message, Pacer, Progress, Result, StateGraph};
+use crate::{Error, Limit, Limits, Message, Pacer, Progress, Result, StateGraph};
 
 /// What a job works on.
 #[derive(Clone)]
@@ -34,13 +35,59 @@ pub struct Named {
 }
 
 impl Source {
-    /// The whole state graph. What reading a file has to say goes to [`Limits::on_note`].
+    /// The state graph. What reading a file has to say goes to [`Limits::on_note`].
     pub fn graph(&self, limits: &Limits) -> Result<Arc<StateGraph>> {
         let limits = &limits.clone().started();
         match self {
             Self::Named(named) => named.open(&Pacer::new(limits))?.graph(limits),
             Self::Puzzle(puzzle) => puzzle.explore(limits).map(Arc::new),
             Self::Graph(graph) => Ok(Arc::clone(graph)),
+        }
+    }
+
+    /// As much of the graph as has every solution that `filter` keeps, or the shortest of them if
+    /// `wants_shortest`. A graph that has been read is left whole.
+    pub(super) fn graph_for(
+        &self,
+        filter: &Filter<String>,
+        wants_shortest: bool,
+        pacer: &Pacer,
+    ) -> Result<Arc<StateGraph>> {
+        let mut limits =
+            filter.max_length.into_iter().fold(Limits::clone(pacer), Limits::for_solutions_of);
+        let is_any_goal_enough =
+            !Filter { max_length: None, past_goals: false, ..filter.clone() }.has_conditions();
+        limits.stops_at_goal |=
+            is_any_goal_enough && (filter.shortest || wants_shortest && !filter.cheapest);
+        match self {
+            Self::Named(named) => named.open(pacer)?.graph_for(filter, wants_shortest, pacer),
+            _ => self.graph(&limits),
+        }
+    }
+
+    /// The graph for a picture. If that shows only the first moves of a puzzle whose whole graph is
+    /// not cheap, it goes no deeper.
+    pub(super) fn graph_to_show(
+        &self,
+        first_moves: Option<usize>,
+        pacer: &Pacer,
+    ) -> Result<Arc<StateGraph>> {
+        const CHEAP: usize = 2_000_000;
+        match (self, first_moves) {
+            (Self::Named(named), _) => named.open(pacer)?.graph_to_show(first_moves, pacer),
+            (Self::Puzzle(_), Some(moves)) if pacer.max_depth.is_none_or(|depth| moves < depth) => {
+                let limits = || Limits::clone(pacer);
+                match self.graph(&limits().max_states(pacer.max_states.unwrap_or(CHEAP).min(CHEAP)))
+                {
+                    Err(error)
+                        if matches!(error.limit(), Some(Limit::States(_) | Limit::Memory(..))) =>
+                    {
+                        self.graph(&limits().max_depth(moves))
+                    }
+                    whole => whole,
+                }
+            }
+            _ => self.graph(pacer),
         }
     }
 
@@ -76,6 +123,9 @@ impl Named {
             Input::Graph => ends.open_with(columns, path, pacer)?,
             Input::GraphInPipe(bytes) => ends.read_with(columns, &bytes, name_of(path), pacer)?,
         };
+        if pacer.folds && !graph.is_folded() {
+            return refuse(" is a graph, so it has no symmetries to {fold} by");
+        }
         notes.into_iter().for_each(|note| pacer.note(note));
         Ok(Source::Graph(graph.into()))
     }

@@ -25,6 +25,7 @@ pub struct SweepRow {
     /// The figures, with no report.
     pub figures: Result<Analyzed>,
     counting: Counting,
+    extras: [bool; 3],
 }
 
 /// How a sweep went.
@@ -39,12 +40,29 @@ pub struct Swept {
     pub uncounted: u64,
 }
 
+/// How many statuses a whole graph has.
+const SETTLED: usize = Status::Open as usize;
+
+/// Which of the columns for partial and folded graphs there are.
+fn extras(limits: &Limits) -> [bool; 3] {
+    [limits.max_depth.is_some(), limits.max_depth.is_some(), limits.folds]
+}
+
 impl SweepRow {
     /// The headings of the [`cells`](Self::cells).
-    pub fn headings(combinations: &Combinations) -> Vec<String> {
+    pub fn headings(combinations: &Combinations, limits: &Limits) -> Vec<String> {
         let last = ["shortest_length", "shortest_solutions", "cheapest_cost", "solutions", "error"];
-        let fields =
-            [&["states", "moves", "depth"][..], &Status::ALL.map(Status::name), &last].concat();
+        let more = ["complete", "open", "unfolded_states"]
+            .into_iter()
+            .zip(extras(limits))
+            .filter_map(|it| it.1.then_some(it.0));
+        let fields = [
+            &["states", "moves", "depth"][..],
+            &Status::ALL.map(Status::name)[..SETTLED],
+            &last,
+            &Vec::from_iter(more),
+        ]
+        .concat();
         free_names(&fields, combinations.names())
             .into_iter()
             .chain(fields.iter().map(|&it| it.into()))
@@ -71,7 +89,9 @@ impl SweepRow {
         let summary = found.map(|it| &it.summary);
         let sizes = summary.map(|Summary { size, .. }| [size.states, size.moves, size.depth]);
         cells.extend((0..3).map(|at| cell(sizes.map(|sizes| sizes[at]))));
-        cells.extend(Status::ALL.map(|status| cell(summary.map(|it| it.status.get(status)))));
+        let [settled @ .., open] =
+            Status::ALL.map(|status| cell(summary.map(|it| it.status.get(status))));
+        cells.extend(settled);
         cells.extend([
             cell(summary.and_then(|it| it.shortest_length)),
             cell(summary.and_then(|it| it.shortest_solutions.as_ref())),
@@ -79,6 +99,12 @@ impl SweepRow {
             cell(found.and_then(|it| it.solutions.number())),
             cell(cell(self.error()).lines().next()),
         ]);
+        let more = [
+            cell(summary.map(|it| it.size.complete)),
+            open,
+            cell(summary.and_then(|it| it.size.unfolded_states)),
+        ];
+        cells.extend(more.into_iter().zip(self.extras).filter_map(|it| it.1.then_some(it.0)));
         cells
     }
 }
@@ -194,6 +220,7 @@ impl Workshop<'_> {
         SweepRow {
             values,
             counting: self.options.counting,
+            extras: extras(self.limits),
             figures: puzzle.and_then(|puzzle| self.figures(&Source::Puzzle(puzzle))),
         }
     }

@@ -51,12 +51,17 @@ pub fn verify(
         },
         Verdict::Right(checked) => {
             on_right(checked)?;
-            match puzzle.map(|puzzle| puzzle.explore(pacer)) {
+            match puzzle.map(|puzzle| puzzle.explore(&Limits::clone(pacer).stop_at_goal())) {
                 Some(Err(Error::Limit(why))) => {
                     checked.notes.push(format!("whether it is shortest is not known: {why}"))
                 }
                 Some(graph) => checked.shortest_length = graph?.shortest_length(),
                 None => {}
+            }
+            if checked.shortest_length.is_none() && pacer.max_depth.is_some() && explores {
+                checked
+                    .notes
+                    .push("whether it is shortest is not known, as the graph is partial".into());
             }
         }
     }

@@ -18,6 +18,9 @@ pub struct Limits {
     pub(crate) max_states: Option<usize>,
     pub(crate) max_depth: Option<usize>,
     pub(crate) stops_at_goal: bool,
+    /// Whether the states at `max_depth` are left without their moves.
+    pub(crate) skips_last_moves: bool,
+    pub(crate) folds: bool,
     pub(super) memory: Option<Allowance>,
     timeout: Option<Duration>,
     started: Option<Instant>,
@@ -32,13 +35,27 @@ impl Limits {
         Self { max_states: Some(states), ..self }
     }
 
-    /// Ends a search so many moves from the start, which may leave the graph
-    /// [incomplete](crate::StateGraph::is_complete).
+    /// Keeps to the states within so many moves of the start, which may leave the graph
+    /// [partial](crate::StateGraph::is_complete).
     pub fn max_depth(self, moves: usize) -> Self {
         Self { max_depth: Some(moves), ..self }
     }
 
-    /// Ends a search at the first depth that has a goal, as [`max_depth`](Self::max_depth) would.
+    /// Ends a search just where it has found every solution of so many moves.
+    pub(crate) fn for_solutions_of(self, moves: usize) -> Self {
+        match self.max_depth {
+            Some(most) if most < moves => self,
+            _ => Self { skips_last_moves: true, ..self.max_depth(moves) },
+        }
+    }
+
+    /// Builds a puzzle's graph with one state for each [class](crate::StateGraph::class_size) under
+    /// its `[symmetry]`.
+    pub fn fold(self) -> Self {
+        Self { folds: true, ..self }
+    }
+
+    /// Ends a search at the first depth that has a goal, whose states are left without their moves.
     pub fn stop_at_goal(self) -> Self {
         Self { stops_at_goal: true, ..self }
     }

@@ -1,6 +1,6 @@
 //! A puzzle file, and the settings that replace its parameters.
 
-use super::rules::Rebuild;
+use super::rules::{Change, Rebuild};
 use std::fmt::Display;
 use std::io::Read;
 use std::ops::Range;
@@ -37,6 +37,7 @@ pub struct PuzzleFile {
     text: Arc<str>,
     settings: Vec<(String, String)>,
     goals: Vec<String>,
+    reads_symmetries: bool,
 }
 
 impl PuzzleFile {
@@ -81,6 +82,7 @@ impl PuzzleFile {
             text: text.as_ref().into(),
             settings: Vec::new(),
             goals: Vec::new(),
+            reads_symmetries: false,
         }
     }
 
@@ -189,6 +191,7 @@ impl PuzzleFile {
                 let text = Text::at(source.push("condition", goal), goal);
                 lowering.other_goals.push(text);
             }
+            lowering.reads_symmetries = self.reads_symmetries;
             let stem = Path::new(&self.origin).file_stem().unwrap_or_default().to_string_lossy();
             let text = |key| table.get(key).map_or(Ok(""), |entry| entry.string().map(str::trim));
             let mut about = About {
@@ -208,17 +211,27 @@ impl PuzzleFile {
                 .doubts
                 .iter()
                 .for_each(|doubt| pacer.note(source.error(doubt).to_string()));
-            let Form { start, goal, forbidden, sorting, look } = form;
+            let Form { start, goal, forbidden, sorting, symmetries, look } = form;
             let (program, moves) = (lowering.unroller.program, lowering.moves);
             let (mut columns, taken) = (look.columns(), &mut Default::default());
             columns
                 .iter_mut()
                 .for_each(|column| column.name = free_name(column.name.clone(), taken));
             let file = self.clone();
-            let with_goal: Rebuild =
-                Box::new(move |goal, limits| file.clone().with_goals(&[goal]).build_within(limits));
+            let rebuilt: Rebuild = Box::new(move |change, limits| {
+                let file = match change {
+                    Change::Goal(goal) => {
+                        Self { reads_symmetries: false, ..file.clone() }.with_goals(&[goal])
+                    }
+                    Change::ReadSymmetries => Self { reads_symmetries: true, ..file.clone() },
+                };
+                // What there is to say about the rest of the file has been said.
+                file.build_within(&limits.clone().on_note(|_| {}))
+            });
             let rules = Rules {
-                with_goal,
+                has_symmetries: !table.named("symmetry")?.is_empty(),
+                symmetries,
+                rebuilt,
                 about,
                 program,
                 start,

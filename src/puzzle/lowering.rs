@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::moves::{Move, Prohibitions};
+use super::moves::{Move, Prohibitions, Symmetry};
 use super::notation::Notation;
 use super::table::{Entry, Read, Table};
 use crate::Pacer;
@@ -23,6 +23,7 @@ pub(super) struct Form {
     pub goal: Option<Fallible<Term>>,
     pub forbidden: Prohibitions,
     pub sorting: Vec<(usize, Term)>,
+    pub symmetries: Vec<Symmetry>,
     pub look: Box<dyn Notation>,
 }
 
@@ -43,6 +44,7 @@ pub(super) struct Lowering {
     pub text_bytes: usize,
     /// Expressions that together take the place of the file's goal, if there are any.
     pub other_goals: Vec<Text>,
+    pub reads_symmetries: bool,
 }
 
 impl Lowering {

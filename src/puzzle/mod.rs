@@ -19,7 +19,7 @@ mod variable;
 pub use builtin::{BUILT_IN, Synopsis, synopses};
 pub use file::PuzzleFile;
 
-pub(crate) use moves::Move;
+pub(crate) use moves::{Move, Symmetry};
 pub(crate) use river::{River, Share};
 pub use rules::Puzzle;
-pub(crate) use rules::Rules;
+pub(crate) use rules::{Change, Rules};

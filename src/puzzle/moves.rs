@@ -1,7 +1,7 @@
 //! The parts of the general form that say where a state may go.
 
 use super::phrase::Phrase;
-use crate::expr::{Fallible, Term};
+use crate::expr::{Fallible, Span, Term};
 
 /// Which states no move may enter.
 pub(crate) struct Prohibitions {
@@ -27,4 +27,12 @@ pub(crate) struct Caption {
     pub name: Phrase,
     pub short: Option<String>,
     pub cost: Term,
+}
+
+/// One entry of `[symmetry]`.
+pub(crate) struct Symmetry {
+    pub name: String,
+    pub span: Span,
+    /// As for a move.
+    pub writes: Fallible<Vec<(usize, Term)>>,
 }

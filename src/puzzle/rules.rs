@@ -4,7 +4,7 @@ use crate::{Limits, Result};
 use std::sync::Arc;
 
 use super::excerpts::Excerpts;
-use super::moves::{Move, Prohibitions};
+use super::moves::{Move, Prohibitions, Symmetry};
 use super::notation::Notation;
 use super::show::Show;
 use crate::expr::{Fallible, Program, Term};
@@ -44,8 +44,16 @@ pub(crate) struct Rules {
     pub show: Fallible<Show>,
     pub columns: Vec<Column>,
     pub source: Excerpts,
-    pub with_goal: Rebuild,
+    pub has_symmetries: bool,
+    /// Empty until they are [read](Change::ReadSymmetries).
+    pub symmetries: Vec<Symmetry>,
+    pub rebuilt: Rebuild,
 }
 
-/// Compiles a puzzle again with another goal, and so with the same states.
-pub(super) type Rebuild = Box<dyn Fn(&str, &Limits) -> Result<Puzzle> + Send + Sync>;
+pub(crate) enum Change<'a> {
+    Goal(&'a str),
+    ReadSymmetries,
+}
+
+/// Compiles a puzzle again with a change that leaves its states as they are.
+pub(super) type Rebuild = Box<dyn Fn(Change, &Limits) -> Result<Puzzle> + Send + Sync>;

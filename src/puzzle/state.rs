@@ -1,5 +1,6 @@
 //! Reads `[state]`, and turns its variables into values for expressions and back into inputs.
 
+use super::moves::Symmetry;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
@@ -17,13 +18,14 @@ const DEEPEST_SHAPE: usize = 8;
 const MOST_TEXT_BYTES: usize = 10_000_000;
 
 /// A puzzle's own variables.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Variables {
     all: Vec<Declared>,
     positions: HashMap<Name, usize>,
 }
 
 /// A variable, with what only lowering needs.
+#[derive(Clone)]
 struct Declared {
     variable: Variable,
     name: Name,
@@ -102,6 +104,55 @@ impl Variables {
             }
         }
         Ok(writes)
+    }
+
+    /// Reads `[symmetry]`, if it is wanted. The variables must be defined by the program's inputs.
+    pub fn symmetries(&self, lowering: &mut Lowering, file: Table) -> Read<Vec<Symmetry>> {
+        let entries = file
+            .named("symmetry")?
+            .into_iter()
+            .filter(|_| lowering.reads_symmetries)
+            .collect::<Vec<_>>();
+        let symmetry = |entry: Entry| {
+            let block = lowering.block(&entry.text()?)?;
+            let Lowering { unroller, inputs, .. } = lowering;
+            let writes = unroller
+                .checked(Vec::new(), |unroller| self.writes(unroller, inputs, &block, &[]))?;
+            Ok(Symmetry { name: entry.key.into(), span: entry.key_span, writes })
+        };
+        entries.into_iter().map(symmetry).collect()
+    }
+
+    /// Makes one of the program's inputs a variable, which holds one of `texts` if there are any.
+    pub fn adopt(
+        &mut self,
+        lowering: &mut Lowering,
+        name: &Name,
+        input: usize,
+        texts: Option<&[String]>,
+        span: Span,
+    ) -> Read<()> {
+        let variable = Variable {
+            name: name.to_string(),
+            range: lowering.unroller.program.inputs()[input],
+            shape: Vec::new(),
+            inputs: input..input + 1,
+            symbols: None,
+            is_text: texts.is_some(),
+            wrap: 1,
+            is_compact: false,
+        };
+        let values = texts.map(|texts| List::new(texts.iter().map(Operand::text).collect()));
+        self.positions.insert(name.clone(), self.all.len());
+        self.all.push(Declared {
+            variable,
+            name: name.clone(),
+            span,
+            values: values.map(Into::into),
+            groups: Vec::new(),
+        });
+        lowering.names.forget(name);
+        lowering.names.declare(name.clone(), span, Role::Variable)
     }
 
     /// The writes that sort the items that are alike.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::expr::Interval;
 use crate::graph::Panel;
 
+#[derive(Clone)]
 pub(crate) struct Variable {
     pub name: String,
     pub range: Interval,

@@ -10,7 +10,7 @@ use super::state_table::{self, MOST_STEPS, move_noun};
 use super::table::{Align, Grid};
 use crate::analysis::{Analysis, Size, Solution, Status, common_cost, why_no_cheapest};
 use crate::count::AllSolutions;
-use crate::text::{counted, grouped, one_line};
+use crate::text::{counted, grouped, one_line, states_in_words};
 use crate::{Limits, Message, Pacer, Result, StateGraph};
 
 /// A list of states stops after this many.
@@ -23,12 +23,20 @@ pub struct Report<'a> {
     analysis: &'a Analysis<'a>,
     graph: &'a StateGraph,
     all_solutions: AllSolutions,
-    shortest: Option<Solution>,
+    shortest: Option<Way>,
     /// Only if it costs less than the shortest.
-    cheapest: Option<Solution>,
+    cheapest: Option<Way>,
     /// The states that can be reached only by going on from a goal.
     beyond_goals: FixedBitSet,
-    bottlenecks: &'a [NodeIndex],
+    bottlenecks: Option<&'a [NodeIndex]>,
+    /// With no solution, the way to a state that is farthest from the start.
+    farthest: Option<Way>,
+}
+
+/// A path, and if the graph is folded, the real path that it stands for, where that can be had.
+struct Way {
+    path: Solution,
+    real: Option<(StateGraph, Solution)>,
 }
 
 impl<'a> Report<'a> {
@@ -45,7 +53,29 @@ impl<'a> Report<'a> {
         let cheapest = if is_cheapest { None } else { analysis.cheapest(pacer)? };
         let (beyond_goals, bottlenecks) =
             (analysis.beyond_goals(pacer)?, analysis.bottlenecks(pacer)?);
-        Ok(Self { analysis, graph, all_solutions, shortest, cheapest, beyond_goals, bottlenecks })
+        let last = graph
+            .layers()
+            .skip(1)
+            .next_back()
+            .filter(|_| shortest.is_none() && graph.is_complete());
+        let farthest = last.map(|last| Solution::ending_at(graph, NodeIndex::new(last.start)));
+        let way = |path: Solution| -> Result<Way> {
+            let real = graph.unfolder.as_ref().map(|_| path.unfolded(graph, pacer)).transpose()?;
+            Ok(Way { path, real })
+        };
+        let [shortest, cheapest, farthest] =
+            [shortest, cheapest, farthest].map(|it| it.map(way).transpose());
+        let (shortest, cheapest, farthest) = (shortest?, cheapest?, farthest?);
+        Ok(Self {
+            analysis,
+            graph,
+            all_solutions,
+            shortest,
+            cheapest,
+            beyond_goals,
+            bottlenecks,
+            farthest,
+        })
     }
 
     /// The same report, with another word on the number of all solutions.
@@ -72,20 +102,24 @@ impl<'a> Report<'a> {
             .try_for_each(|line| writeln!(f, "{}", one_line(&line)))
     }
 
-    fn write_way(&self, f: &mut Message, lead: &str, way: &Solution) -> fmt::Result {
+    fn write_way(&self, f: &mut Message, lead: &str, Way { path: way, real }: &Way) -> fmt::Result {
         write!(f, "\n{lead} {}", counted(way.moves.len(), move_noun(self.graph)))?;
         if common_cost(self.graph) != Some(1) {
             write!(f, ", and costs {}", grouped(way.total_cost(self.graph)))?;
         }
-        write!(f, ":\n\n{}", state_table::steps(self.graph, way))
+        match real {
+            Some((graph, way)) => write!(f, ":\n\n{}", state_table::steps(graph, way)),
+            None if self.graph.is_folded() => writeln!(f, ". Only the puzzle can unfold it."),
+            None => write!(f, ":\n\n{}", state_table::steps(self.graph, way)),
+        }
     }
 
-    fn write_solutions(&self, f: &mut Message, shortest: &Solution) -> fmt::Result {
+    fn write_solutions(&self, f: &mut Message, shortest: &Way) -> fmt::Result {
         self.write_way(f, "A shortest solution has", shortest)?;
         if let Some(cheapest) = &self.cheapest {
             self.write_way(f, "A cheapest solution has", cheapest)?;
         }
-        if self.cheapest.as_ref().unwrap_or(shortest).moves.len() > MOST_STEPS {
+        if self.cheapest.as_ref().unwrap_or(shortest).path.moves.len() > MOST_STEPS {
             f.advise("\n{solve()} prints every {}.\n", &[move_noun(self.graph)]);
         }
         writeln!(f)?;
@@ -98,21 +132,25 @@ impl<'a> Report<'a> {
             AllSolutions::TooHard => {
                 f.advise("{}not counted, as that is slow here; try {count()}\n", &[lead])
             }
+            AllSolutions::Partial => writeln!(f, "{lead}not known, as the graph is partial")?,
             AllSolutions::Stopped(limit) => writeln!(f, "{lead}not counted, as {limit}")?,
             AllSolutions::Skipped | AllSolutions::NoGoal => writeln!(f, "{lead}not counted")?,
         }
         if let Some(why) = why_no_cheapest(self.graph, "Cheapest solution:  none given, as ") {
             f.append(why);
             writeln!(f)?;
+        } else if self.analysis.summary().cheapest_cost.is_none() {
+            writeln!(f, "Cheapest solution:  not known, as the graph is partial")?;
         } else if self.cheapest.is_none() && common_cost(self.graph).is_none() {
             writeln!(f, "Cheapest solution:  the one above")?;
         }
-        self.write_landmarks(f, shortest.moves.len())
+        self.write_landmarks(f, shortest.path.moves.len())
     }
 
     /// The states that every solution passes, and the hardest start.
     fn write_landmarks(&self, f: &mut Message, shortest: usize) -> fmt::Result {
-        match self.bottlenecks.len() {
+        let Some(bottlenecks) = self.bottlenecks else { return Ok(()) };
+        match bottlenecks.len() {
             0 if shortest < 2 => {}
             0 => writeln!(f, "\nNo state between the start and a goal is on every solution.")?,
             count => self.write_states(
@@ -120,7 +158,7 @@ impl<'a> Report<'a> {
                 count,
                 "state",
                 " that every solution passes on its way",
-                self.bottlenecks.iter().copied(),
+                bottlenecks.iter().copied(),
             )?,
         }
         match self.analysis.hardest_start() {
@@ -141,14 +179,19 @@ impl<'a> Report<'a> {
 
     fn write_farthest(&self, f: &mut Message) -> fmt::Result {
         match self.graph.goals() {
+            Some(_) if let Some(depth) = self.graph.sure_depth() => writeln!(
+                f,
+                "\nNo solution has {} or fewer. Whether a longer one exists is not known.",
+                counted(depth, move_noun(self.graph))
+            )?,
             Some(_) => writeln!(f, "\nThere is no solution: no state within reach is a goal.")?,
             None => writeln!(f, "\nNo goal is set, so there are no solutions to look for.")?,
         }
-        match self.graph.layers().skip(1).next_back() {
-            Some(last) => {
-                let way = Solution::ending_at(self.graph, NodeIndex::new(last.start));
-                self.write_way(f, "The farthest that one can get from the start takes", &way)
+        match &self.farthest {
+            Some(way) => {
+                self.write_way(f, "The farthest that one can get from the start takes", way)
             }
+            None if !self.graph.is_complete() => Ok(()),
             None => writeln!(f, "No {} is possible from the start.", move_noun(self.graph)),
         }
     }
@@ -162,9 +205,16 @@ impl<'a> Report<'a> {
             let ending = if count(status) == 1 { "" } else { "s" };
             table.push([&grouped(count(status)), &format!("{noun}{ending}"), meaning]);
         }
-        write!(f, "\nOf the states:\n\n{table}")?;
+        let noun = if self.graph.is_folded() {
+            "classes, each shown by one of its states"
+        } else {
+            "states"
+        };
+        write!(f, "\nOf the {noun}:\n\n{table}")?;
 
-        for status in present().filter(|status| !matches!(status, Status::Goal | Status::Live)) {
+        for status in
+            present().filter(|status| !matches!(status, Status::Goal | Status::Live | Status::Open))
+        {
             let states = |is_beyond: bool| {
                 let fits = move |&state: &NodeIndex| {
                     self.analysis.status(state) == status
@@ -205,6 +255,7 @@ impl<'a> Report<'a> {
             Status::DeadEnd => ("dead end", "a goal is in reach, but no solution passes through"),
             Status::Dead => ("dead state", "some move is possible, but no goal is in reach"),
             Status::Stuck => ("stuck state", "no move is possible"),
+            Status::Open => ("open state", "its fate depends on what lies beyond"),
         }
     }
 
@@ -237,9 +288,17 @@ impl fmt::Display for Report<'_> {
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (states, moves) = (counted(self.states, "state"), counted(self.moves, "move"));
-        let depth = counted(self.depth, "move");
-        write!(f, "{states} and {moves}; the farthest state is {depth} from the start.")
+        let (moves, depth) = (counted(self.moves, "move"), counted(self.depth, "move"));
+        let states = states_in_words(self.states, self.unfolded_states.zip(self.symmetries));
+        match self.complete {
+            true => {
+                write!(f, "{states} and {moves}; the farthest state is {depth} from the start.")
+            }
+            false => write!(
+                f,
+                "A partial graph: {states} and {moves} within {depth} of the start. More lie beyond."
+            ),
+        }
     }
 }
 

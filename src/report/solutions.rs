@@ -115,7 +115,7 @@ impl<'a, W: Write> SolutionWriter<'a, W> {
                     push_string(name, graph.move_name(edge));
                 });
                 ids.follow(solution, |number, _, id| {
-                    put!(id, ",", solution.states[number].index())
+                    put!(id, ",", graph.outward_id(solution.states[number]))
                 });
                 put!(line, "{\"length\":", length, ",\"cost\":");
                 push_cost(line);
@@ -172,7 +172,7 @@ impl Dialect<'_> {
                 put!(step, ",", number, ",");
                 escape(step, name.unwrap_or_default());
                 let cost = edge.map_or(String::new(), |edge| graph.move_cost(edge).to_string());
-                put!(step, ",", &*cost, ",", state.index(), ",");
+                put!(step, ",", &*cost, ",", graph.outward_id(state), ",");
                 escape(step, &graph.label(state));
                 columns.push(state.index()..state.index() + 1, step);
                 put!(step, "\n");

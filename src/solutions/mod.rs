@@ -19,7 +19,9 @@ mod set;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod unfold;
 
 pub use crate::analysis::{Filter, Measure, Solution};
 pub use set::Solutions;
 pub use stream::Stream;
+pub use unfold::unfolded;

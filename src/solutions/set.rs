@@ -10,7 +10,7 @@ use crate::analysis::{
     longest_if_acyclic,
 };
 use crate::count::{self, Estimate, Explanation, Sampling, Traced};
-use crate::{Context, Limits, Pacer, Progress, Result, StateGraph};
+use crate::{Context, Error, Limits, Pacer, Progress, Result, StateGraph};
 
 const NOT_RANKED: &str = "no solution can be called cheapest: ";
 
@@ -27,36 +27,70 @@ pub struct Solutions<'a> {
 
 impl<'a> Solutions<'a> {
     /// Finds the states that such solutions can touch, in a few passes over the moves.
+    ///
+    /// It is an error if some of them may lie beyond a partial graph. Those of a folded graph can
+    /// only be counted, under filters on length; for the rest, see [`unfolded`](super::unfolded).
     pub fn new(graph: &'a StateGraph, filter: &Filter, limits: &Limits) -> Result<Self> {
-        let pacer = &Pacer::new(limits);
+        if !filter.is_of_lengths() {
+            graph.require_unfolded("solutions that are filtered by state or by cost")?;
+        }
+        let solutions = Self::in_this_graph(graph, filter, &Pacer::new(limits))?;
+        if solutions.region.is_covered {
+            Ok(solutions)
+        } else {
+            Err(Error::input(graph.why_partial()))
+        }
+    }
+
+    /// The paths of the graph as it stands, which may not be all.
+    pub(crate) fn in_this_graph(
+        graph: &'a StateGraph,
+        filter: &Filter,
+        pacer: &Pacer,
+    ) -> Result<Self> {
         let narrow = || {
-            let mut solutions =
-                Self { region: Region::narrowed(graph, filter, pacer)?, wanted: filter.wanted() };
+            let wanted = filter.wanted().filter(|_| graph.is_complete());
+            let mut solutions = Self { region: Region::narrowed(graph, filter, pacer)?, wanted };
             if filter.shortest {
-                solutions.keep_least(Measure::Length, pacer)?;
+                solutions.keep_least(Measure::Length, filter, pacer)?;
             }
-            if filter.cheapest {
-                solutions.region.read_costs(NOT_RANKED)?;
-                solutions.keep_least(Measure::Cost, pacer)?;
+            if filter.cheapest && (solutions.region.is_covered || !filter.shortest) {
+                solutions.keep_least(Measure::Cost, filter, pacer)?;
             }
             Ok(solutions)
         };
         narrow().during(|| graph.analysing())
     }
 
-    fn keep_least(&mut self, measure: Measure, pacer: &Pacer) -> Result<()> {
+    pub(crate) fn region(&self) -> &Region<'a> {
+        &self.region
+    }
+
+    fn keep_least(&mut self, measure: Measure, filter: &Filter, pacer: &Pacer) -> Result<()> {
         let (region, start) = (&self.region, self.region.graph.start());
+        let read_costs = |region: &Region| {
+            (measure == Measure::Cost).then(|| region.read_costs(NOT_RANKED).map(drop)).transpose()
+        };
+        read_costs(region)?;
         let remaining = Remaining::of(region, measure, pacer)?;
         let other = if measure == Measure::Cost { Measure::Length } else { Measure::Cost };
         let least = if region.is_hard() || region.bound(other) != UNBOUNDED {
             let best = self.best(measure, pacer)?.next().transpose()?;
             best.map(|best| best.moves.iter().map(|&edge| region.weight(edge, measure)).sum())
         } else {
-            Some(remaining.from(start, 0)).filter(|&least| least != UNBOUNDED)
+            Some(remaining.from(start, 0))
+                .filter(|&least| least != UNBOUNDED && least <= region.bound(measure))
         };
-        // If there is no solution, any bound will do.
-        let most = least.unwrap_or(0).min(region.bound(measure));
-        remaining.narrow(&mut self.region, measure, most, pacer)
+        let Some(least) = least else {
+            self.region.close_all();
+            return Ok(());
+        };
+        if !region.is_covered {
+            let whole = Region::new(region.graph, filter, pacer)?;
+            self.region.is_covered =
+                read_costs(&whole).and_then(|_| whole.stays_inside(measure, least, pacer))?;
+        }
+        remaining.narrow(&mut self.region, measure, least, pacer)
     }
 
     /// The graph that they are solutions of.
@@ -89,11 +123,13 @@ impl<'a> Solutions<'a> {
 
     /// How many pass through each state, by its id.
     pub fn per_state(&self, limits: &Limits) -> Result<Vec<BigUint>> {
+        self.graph().require_unfolded("a count through each state")?;
         count::per_state(&self.region, &Pacer::new(limits))
     }
 
     /// How many make each move, by its edge index.
     pub fn per_move(&self, limits: &Limits) -> Result<Vec<BigUint>> {
+        self.graph().require_unfolded("a count through each move")?;
         count::per_move(&self.region, &Pacer::new(limits))
     }
 
@@ -117,6 +153,7 @@ impl<'a> Solutions<'a> {
     }
 
     fn search(&self, order: Option<Measure>, limits: &Limits) -> Result<Stream<'_>> {
+        self.graph().require_unfolded("a list of solutions")?;
         let pacer = Pacer::new(limits);
         let ranking =
             Ranking::new(&self.region, order, &pacer).during(|| self.graph().analysing())?;
@@ -126,6 +163,7 @@ impl<'a> Solutions<'a> {
     /// So many independent draws, each exactly uniform, or none if there is no solution. One `seed`
     /// gives one result, and more draws begin with the same ones.
     pub fn sample(&self, draws: u64, seed: u64, limits: &Limits) -> Result<Stream<'_>> {
+        self.graph().require_unfolded("a sample")?;
         let pacer = Pacer::new(limits);
         let count = Traced::ranked(&self.region, None, &pacer)?;
         let picker = Picker::new(
@@ -138,6 +176,7 @@ impl<'a> Solutions<'a> {
 
     /// One with the most moves. Where there are cycles, this takes a count by length.
     pub fn longest(&self, limits: &Limits) -> Result<Option<Solution>> {
+        self.graph().require_unfolded("a longest solution")?;
         let pacer = &Pacer::new(limits);
         let moves =
             match longest_if_acyclic(&self.region, pacer).during(|| Progress::Counting(None))? {

@@ -193,7 +193,7 @@ fn bottlenecks_are_the_states_that_every_solution_passes() {
         expected.retain(|state| solutions.iter().all(|it| it.states.contains(state)));
         found += expected.len();
         assert_eq!(
-            Analysis::new(graph, limits).unwrap().bottlenecks(limits).unwrap(),
+            Analysis::new(graph, limits).unwrap().bottlenecks(limits).unwrap().unwrap(),
             expected,
             "case {case}"
         );

@@ -40,11 +40,24 @@ impl Claim {
     /// Checks the claim against a graph. A line names a move, or the state that it reaches.
     pub fn check_graph(&self, graph: &StateGraph, limits: &Limits) -> Result<Verdict> {
         let pacer = &Pacer::new(limits);
-        graph.require_complete()?;
+        if graph.is_folded() {
+            return Err(Error::input(
+                "a folded graph does not have the real states; check the solution against the puzzle",
+            ));
+        }
         let rules = Referee::of_graph(graph);
         let mut verdict = self.check(&rules, pacer)?;
         match &mut verdict {
             Verdict::Right(checked) => checked.shortest_length = graph.shortest_length(),
+            Verdict::Wrong(fault)
+                if !fault.is_unfinished()
+                    && graph.sure_depth().is_some_and(|depth| fault.step > depth) =>
+            {
+                return Err(Error::input(format!(
+                    "move {} is not in the graph, which is partial; check the solution against the puzzle",
+                    fault.step
+                )));
+            }
             // A limit may cost the hint, but not the verdict.
             Verdict::Wrong(Fault { outlook, legal_moves, .. }) => {
                 *outlook = legal_moves

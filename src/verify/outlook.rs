@@ -13,7 +13,9 @@ impl Fault {
         const MOST_STATES: usize = 5_000_000;
         if let Some(choices) = &self.legal_moves {
             let most = limits.max_states.map_or(MOST_STATES, |most| most.min(MOST_STATES));
-            let pacer = &Pacer::new(&limits.clone().max_states(most));
+            let mut limits = limits.clone().max_states(most);
+            limits.folds = false;
+            let pacer = &Pacer::new(&limits);
             let (graph, rules) = (puzzle.explore(pacer)?, Referee::of_puzzle(puzzle, pacer)?);
             self.outlook = Some(Outlook::after(choices, &rules, &graph, pacer)?);
         }
@@ -29,6 +31,9 @@ impl Outlook {
         graph: &StateGraph,
         pacer: &Pacer,
     ) -> Result<Self> {
+        if !graph.is_complete() {
+            return Err(Error::input("the graph is partial"));
+        }
         let to_goal = distances_to_goal(graph, pacer)?;
         let (mut state, mut id) = (rules.start.clone(), graph.start());
         for step in 0..=choices.len() {

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use super::look::Look;
 use super::picture::Picture;
 use crate::analysis::Analysis;
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, states_in_words};
 
 pub(crate) struct Heading<'a> {
     pub title: &'a str,
@@ -53,12 +53,19 @@ fn settings(about: &About) -> String {
 
 fn figures(analysis: &Analysis) -> String {
     let (graph, summary) = (analysis.graph(), analysis.summary());
-    let (states, moves) =
-        (counted(graph.state_count(), "state"), counted(graph.move_count(), "move"));
+    let (states, moves) = (
+        states_in_words(
+            graph.state_count(),
+            summary.size.unfolded_states.zip(summary.size.symmetries),
+        ),
+        counted(graph.move_count(), "move"),
+    );
+    let states = if graph.is_complete() { states } else { format!("Partial: {states}") };
     let answer = match (summary.shortest_length, &summary.shortest_solutions) {
         (Some(length), Some(solutions)) => {
             format!("{} of {}", roughly(solutions, "shortest solution"), counted(length, "move"))
         }
+        _ if !analysis.knows_shortest() => "no solution so far".into(),
         _ if graph.goals().is_some() => "no solution".into(),
         _ => "no goal is set".into(),
     };

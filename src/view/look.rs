@@ -17,6 +17,7 @@ pub(crate) enum Look {
     Bold,
     Shortest,
     Live,
+    Open,
     DeadEnd,
     Dead,
     Stuck,
@@ -35,12 +36,13 @@ pub(crate) struct Style {
 }
 
 impl Look {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Start,
         Self::Goal,
         Self::Bold,
         Self::Shortest,
         Self::Live,
+        Self::Open,
         Self::DeadEnd,
         Self::Dead,
         Self::Stuck,
@@ -55,6 +57,7 @@ impl Look {
             Self::Bold => ("a shortest solution", "#DAEAF9", BLUE, 2.0, "rounded", ("circle", 0.15, '●')),
             Self::Shortest => ("on another", "#F0F6FC", PALE_BLUE, 1.2, "rounded", ("circle", 0.1, '•')),
             Self::Live => ("other", "#FFFFFF", GREY, 1.0, "rounded", ("circle", 0.1, '○')),
+            Self::Open => ("open: not known yet", "#F6F1FB", "#7A5BA6", 1.2, "rounded,dotted", ("pentagon", 0.12, '⬠')),
             Self::DeadEnd => ("dead end", "#FDF0E1", "#B5691B", 1.2, "rounded,dashed", ("triangle", 0.14, '▲')),
             Self::Dead => ("dead: no way to a goal", "#E8E8E8", "#808080", 1.0, "dashed", ("diamond", 0.12, '◆')),
             Self::Stuck => ("stuck: no moves", "#D0D0D0", "#505050", 1.0, "solid", ("square", 0.1, '■')),

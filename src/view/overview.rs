@@ -16,14 +16,15 @@ use crate::{Pacer, Result};
 pub(crate) const MOST_STEPS: usize = 36;
 const MOST_BANDS: usize = 12;
 /// The rows of boxes. From `FIRST_LOST` on, no goal can be reached.
-pub(crate) const LANES: [(Status, Look, &str); 5] = [
+pub(crate) const LANES: [(Status, Look, &str); 6] = [
     (Status::Goal, Look::Goal, "goal"),
     (Status::Live, Look::Shortest, "live"),
     (Status::DeadEnd, Look::DeadEnd, "dead end"),
+    (Status::Open, Look::Open, "open"),
     (Status::Dead, Look::Dead, "dead"),
     (Status::Stuck, Look::Stuck, "stuck"),
 ];
-const FIRST_LOST: usize = 3;
+const FIRST_LOST: usize = 4;
 
 /// One depth, or one band of them.
 #[derive(Clone, Default)]
@@ -118,7 +119,7 @@ impl Overview {
 }
 
 pub(crate) fn is_fatal(from: usize, to: usize) -> bool {
-    from < FIRST_LOST && to >= FIRST_LOST
+    from < FIRST_LOST && LANES[from].0 != Status::Open && to >= FIRST_LOST
 }
 
 /// The least of 1, 2, 5, 10, 20, 50 and so on that is at least `number`.

@@ -187,7 +187,7 @@ impl<'a> Picture<'a> {
         };
         let names =
             names.map(|what| format!("Names of {what} are left out; an SVG has them as tooltips."));
-        self.selection.left_out().into_iter().chain(names).collect()
+        self.selection.left_out().chain(names).collect()
     }
 }
 

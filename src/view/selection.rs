@@ -186,11 +186,14 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// A sentence that says which states are left out, if any are.
-    pub fn left_out(&self) -> Option<String> {
+    /// Sentences that say which states are left out, if any are.
+    pub fn left_out(&self) -> impl Iterator<Item = String> + use<> {
         let by_view = match self.view {
             View::All | View::Overview => None,
             View::Live => Some("dead states and dead ends".into()),
+            _ if !self.analysis.knows_shortest() => {
+                Some("all but the start, as no solution is known".into())
+            }
             _ if self.bold.is_clear() => Some("all but the start, as there is no solution".into()),
             View::Shortest => Some("all but the shortest solutions".into()),
             View::Solution => Some("all but one shortest solution".into()),
@@ -199,8 +202,14 @@ impl<'a> Selection<'a> {
         let reasons: Vec<String> = by_view.into_iter().chain(by_depth).collect();
         let (shown, all) = (grouped(self.state_count()), grouped(self.graph.state_count()));
         let hides_nothing = shown == all && self.view == View::Live;
-        (!reasons.is_empty() && !hides_nothing)
-            .then(|| format!("Showing {shown} of {all} states. Left out: {}.", reasons.join("; ")))
+        let noun = if self.graph.is_folded() { "classes" } else { "states" };
+        let hidden = (!reasons.is_empty() && !hides_nothing)
+            .then(|| format!("Showing {shown} of {all} {noun}. Left out: {}.", reasons.join("; ")));
+        let partial = self.graph.sure_depth().map(|depth| {
+            format!("The graph is partial: it was explored only to depth {}.", grouped(depth))
+        });
+        let folded = self.graph.is_folded().then(|| "The graph is folded: one state stands for each class, so a move may lead to an image of the state shown.".into());
+        hidden.into_iter().chain(partial).chain(folded)
     }
 }
 
@@ -214,10 +223,11 @@ fn look_in(view: View, analysis: &Analysis, state: NodeIndex, is_bold: bool) -> 
         Status::DeadEnd => Look::DeadEnd,
         Status::Dead => Look::Dead,
         Status::Stuck => Look::Stuck,
+        Status::Open => Look::Open,
     };
     let is_shown = match view {
         View::All | View::Overview => true,
-        View::Live => look <= Look::Live,
+        View::Live => look <= Look::Open,
         View::Shortest => analysis.on_shortest(state),
         View::Solution => is_bold,
     };

@@ -53,7 +53,7 @@ pub fn dot(
         Ok(heading.left_out)
     } else if options.plain {
         let selection = Selection::new(analysis, options, pacer)?;
-        plain::write(&selection, out, pacer).map(|()| selection.left_out().into_iter().collect())
+        plain::write(&selection, out, pacer).map(|()| selection.left_out().collect())
     } else {
         let picture = &Picture::new(analysis, options, pacer)?;
         let heading = Heading::of(picture);

@@ -11,6 +11,12 @@ use crate::{Pacer, Result};
 pub(super) fn write(selection: &Selection, out: &mut dyn Write, pacer: &Pacer) -> Result<()> {
     let graph = selection.graph;
     out.write_all(b"digraph states {\n")?;
+    if !graph.is_complete() {
+        out.write_all(b"complete=false;\n")?;
+    }
+    if graph.is_folded() {
+        writeln!(out, "unfolded_states={};", graph.unfolded_states())?;
+    }
     write_rows(out, selection.end(), "states", pacer, |ids, buffer| {
         let (mut write_label, mut label) = (graph.states.labeller(), String::new());
         for (state, _) in selection.states_in(ids) {

@@ -35,5 +35,13 @@ pub(super) fn lower(lowering: &mut Lowering, file: Table) -> Read<Form> {
     {
         moves::lower(lowering, entry.table()?, &variables)?;
     }
-    Ok(Form { start, goal, forbidden, sorting, look: Box::new(variables.into_notation()) })
+    let symmetries = variables.symmetries(lowering, file)?;
+    Ok(Form {
+        start,
+        goal,
+        forbidden,
+        sorting,
+        symmetries,
+        look: Box::new(variables.into_notation()),
+    })
 }

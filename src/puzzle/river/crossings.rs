@@ -45,9 +45,10 @@ pub(in crate::puzzle) fn lower(lowering: &mut Lowering, file: Table, entry: Entr
         }
     }
     setup.names.iter().chain(setup.ends.iter().flatten()).for_each(|name| lowering.forget(name));
+    let symmetries = setup.symmetries(lowering, file)?;
     let Setup { river, start, variables, .. } = setup;
     let look = Box::new(River { variables: variables.into_notation(), ..river });
-    Ok(Form { start, goal: Some(goal), forbidden, sorting, look })
+    Ok(Form { start, goal: Some(goal), forbidden, sorting, symmetries, look })
 }
 
 impl Setup {

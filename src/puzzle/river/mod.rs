@@ -9,6 +9,7 @@ mod crossings;
 mod look;
 mod read;
 mod slips;
+mod symmetry;
 mod whereabouts;
 
 pub(crate) use cast::{River, Share};

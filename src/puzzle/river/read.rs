@@ -71,6 +71,7 @@ pub(super) fn read(lowering: &mut Lowering, file: Table, table: Table) -> Read<S
     };
 
     let sees_columns = !lowering.other_goals.is_empty()
+        || lowering.reads_symmetries
         || ["goal", "forbid", "show", "define"].iter().any(|key| file.get(key).is_some())
         || ["when", "do", "cost", "forbid"].iter().any(|key| table.get(key).is_some());
     let columns = river.whereabouts().take_while(|_| sees_columns);
