@@ -39,6 +39,9 @@ CLASSICS = [
     Classic("couples", "jealous-couples --set couples=12 --set seats=4", "-w18 -m500000"),
 ]
 
+FIFTEEN = "sliding-tiles --set rows=4 --set cols=4"
+SIX_MOVES_AWAY = [1, 5, 2, 3, 4, 6, 10, 7, 8, 9, 11, 15, 12, 13, 14, 0]
+
 # For each file in workloads/, two values of `n` whose graphs differ about tenfold.
 WIDE = {
     "tape": (14, 17),
@@ -178,6 +181,23 @@ class Bench:
             f"\n`analyze klotski --no-count`: {shown(self.job('analyze --no-count', ['klotski']))}"
         )
 
+    def parts(self) -> None:
+        heading("Job", "States or classes", "Time and memory", "Times as fast as the hand-written")
+        pegs, rust = ["peg-solitaire", "--fold"], self.handwritten("pegs")
+        states, moves = self.size(pegs)
+        expect("hand-written Rust", "states", figure(r"(\d+) states", rust.stdout), states)
+        expect("hand-written Rust", "moves", figure(r"(\d+) moves", rust.stdout), moves)
+        row("Hand-written Rust, which only enumerates", f"{states:,}", shown(rust), "")
+        for job in "explore", "explore --threads 1", "analyze":
+            ours = self.job(job, pegs)
+            ratio = f"{rust.seconds / ours.seconds:.1f}"
+            row(f"`{job} peg-solitaire --fold`", f"{states:,}", shown(ours), ratio)
+        deep = [*FIFTEEN.split(), "--max-depth=20"]
+        timed = shown(self.job("explore", deep))
+        row("`explore` the 15-puzzle to depth 20", f"{self.size(deep)[0]:,}", timed, "")
+        near = [*FIFTEEN.split(), f"--to=cell == {SIX_MOVES_AWAY}"]
+        row("`solve` it, 6 moves from its goal", "", shown(self.job("solve", near)), "")
+
     def commands(self) -> None:
         tiles, rust = CLASSICS[1].puzzle.split(), self.handwritten("tiles")
         heading("On tiles", "Whole command", "Times the hand-written", "Output", "Writing")
@@ -247,6 +267,7 @@ def main() -> None:
     tables = {
         "classics": Bench.classics,
         "boards": Bench.boards,
+        "parts": Bench.parts,
         "commands": Bench.commands,
         "wide": Bench.wide,
         "wide-spin": Bench.wide_spin,

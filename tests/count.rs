@@ -212,3 +212,22 @@ fn limits_on_memory_and_time_stop_a_count() {
     let message = limit_message("grid-walk --set side=17 --timeout 0.5");
     assert!(message.contains("time"), "{message}");
 }
+
+#[test]
+#[ignore = "slow; run with `cargo test --release --test count -- --ignored`"]
+fn puzzles_too_large_to_build_whole_have_their_published_figures() {
+    let none = &Limits::default();
+    let fifteen = PuzzleFile::builtin("sliding-tiles").unwrap().set("rows", 4).set("cols", 4);
+    let part = fifteen.build().unwrap().explore(&none.clone().max_depth(20)).unwrap();
+    // OEIS A089484.
+    let layers = [
+        1, 2, 4, 10, 24, 54, 107, 212, 446, 946, 1948, 3938, 7808, 15544, 30821, 60842, 119000,
+        231844, 447342, 859744, 1637383,
+    ];
+    assert!(part.layers().map(|layer| layer.len()).eq(layers));
+
+    let pegs = PuzzleFile::builtin("peg-solitaire").unwrap().build().unwrap();
+    let pegs = pegs.explore(&none.clone().fold()).unwrap();
+    assert_eq!((pegs.state_count(), pegs.unfolded_states()), (23_475_688, 187_636_299));
+    assert_eq!(count::solutions(&pegs, none).unwrap(), Some(40_861_647_040_079_968_u64.into()));
+}

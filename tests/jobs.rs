@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde_json::json;
-use stategraph::analysis::{Analysis, Solution};
+use stategraph::analysis::Solution;
 use stategraph::count::{self, AllSolutions, Engine, Sampling};
 use stategraph::export::Format;
 use stategraph::import::{GraphFile, Model};
@@ -126,7 +126,7 @@ fn a_limit_has_its_kind_and_progress_and_bad_input_has_its_place() {
     let Err(Error::Limit(stopped)) = jobs::explore(&named("hanoi", &[]), &limits) else { panic!() };
     assert_eq!(
         json!(stopped),
-        json!({"limit": {"States": 5}, "progress": {"Exploring": {"found": 9, "waiting": 4}}})
+        json!({"limit": {"States": 5}, "progress": {"Exploring": {"found": 9, "waiting": 4}}, "could_fold": false})
     );
 
     let Err(Error::Input(input)) = PuzzleFile::from_text("p.toml", "\nparams.n = '1 +'").build()

@@ -28,6 +28,10 @@ pub(super) fn bottlenecks(
     let (mut found, mut open, mut farthest) = (Vec::new(), Vec::new(), 0);
     for here in 1..length {
         open.push(path[here - 1]);
+        // A symmetry takes a solution through one member of a class to a solution through another.
+        if graph.class_size(path[here]) > 1 {
+            continue;
+        }
         while farthest <= here
             && let Some(state) = open.pop()
         {
@@ -43,8 +47,7 @@ pub(super) fn bottlenecks(
             // Heading for a goal finds a way round soonest.
             open[first..].sort_unstable_by_key(|&next| std::cmp::Reverse(left(next)));
         }
-        // A symmetry takes a solution through one member of a class to a solution through another.
-        found.extend((farthest <= here && graph.class_size(path[here]) == 1).then_some(path[here]));
+        found.extend((farthest <= here).then_some(path[here]));
     }
     Ok(found)
 }

@@ -20,8 +20,11 @@ enum Reach {
 /// It does that only to keep the best, which never include such a move.
 pub(crate) fn is_acyclic(region: &Region, pacer: &Pacer) -> Result<bool> {
     let circles = |state| region.graph.circles(state) && region.can_leave(state);
-    Ok((!region.closed_moves.is_empty() || !region.open_states().any(circles))
-        && reaches(region, pacer)?.is_some())
+    // Where every move leads deeper, one scan shows it.
+    let only_leads_on =
+        || region.open_states().all(|state| region.moves_from(state).all(|it| state < it.1));
+    let is_free_of_circles = !region.closed_moves.is_empty() || !region.open_states().any(circles);
+    Ok(is_free_of_circles && (only_leads_on() || reaches(region, pacer)?.is_some()))
 }
 
 /// The moves of a longest solution, or `None` if there is no solution or this method does not apply.

@@ -172,7 +172,8 @@ impl<'a> Region<'a> {
         // Where some states are stuck, most are often dead.
         if region.bounds == [UNBOUNDED; 2] && (graph.is_folded() || has_stuck_states(graph)) {
             let remaining = Remaining::of(&region, Measure::Length, pacer)?;
-            let is_dead = |&state: &usize| remaining.from(NodeIndex::new(state), 0) == UNBOUNDED;
+            let is_dead =
+                |&state: &usize| remaining.from(NodeIndex::new(state), Vias::MAX) == UNBOUNDED;
             (0..graph.state_count()).filter(is_dead).for_each(|state| region.open.remove(state));
         }
         Ok(region)

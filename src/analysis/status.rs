@@ -163,23 +163,25 @@ pub(super) fn beyond_goals(
     pacer: &Pacer,
 ) -> Result<FixedBitSet> {
     let mut unseen = FixedBitSet::with_capacity(statuses.len());
-    if graph.goals().is_none_or(<[_]>::is_empty) || !graph.is_complete() {
+    let goes_on = |goal: &NodeIndex| !graph.edge_range(*goal).is_empty();
+    if !graph.goals().unwrap_or_default().iter().any(goes_on) || !graph.is_complete() {
         return Ok(unseen);
     }
     unseen.extend((1..statuses.len()).filter(|&state| statuses[state] > Status::Live));
     if unseen.is_clear() {
         return Ok(unseen);
     }
-    // Every live state is reached before a goal, so the search goes on from each of those.
+    // Every live state is reached before a goal. The search takes the states in order, which is
+    // how their moves lie in memory, and turns back only for those that it has passed.
     let mut open = Vec::new();
-    for live in (0..statuses.len()).filter(|&state| statuses[state] == Status::Live) {
-        open.push(NodeIndex::new(live));
+    for turn in (0..statuses.len()).filter(|&state| statuses[state] != Status::Goal) {
+        open.extend((!unseen.contains(turn)).then_some(NodeIndex::new(turn)));
         while let Some(state) = open.pop() {
             pacer.tick(1)?;
             for (_, next) in graph.moves_from(state) {
                 if unseen.contains(next.index()) {
                     unseen.remove(next.index());
-                    open.push(next);
+                    open.extend((next.index() < turn).then_some(next));
                 }
             }
         }

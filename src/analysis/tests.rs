@@ -239,7 +239,7 @@ fn without_a_goal_states_are_live_or_stuck_and_there_are_no_figures() {
     let graph = with_costs(&[(0, 1), (1, 2)], &[], || "1".into());
     let summary = serde_json::to_value(analyse(&graph).summary().with_solutions(None)).unwrap();
     let expected = serde_json::json!({
-        "puzzle": "", "states": 3, "moves": 2, "depth": 2, "layers": [1, 1, 1],
+        "puzzle": "", "states": 3, "moves": 2, "depth": 2, "layers": [1, 1, 1], "complete": true,
         "status": { "goal": 0, "live": 2, "dead_end": 0, "dead": 0, "stuck": 1 },
         "shortest_length": null, "shortest_solutions": null, "cheapest_cost": null,
         "solutions": null,

@@ -157,7 +157,7 @@ impl Expander {
     ) -> Result<Vec<NodeIndex>> {
         let (words, mut goals) = (plan.packing.words, Vec::new());
         for (first, batch) in ids.step_by(LANES).zip(rows.chunks(LANES * words)) {
-            pacer.poll()?;
+            pacer.tick(8 * batch.len() / words)?;
             let holds = self.goals(plan, batch, pacer)?;
             goals.extend(
                 lanes_in(&holds, batch.len() / words).map(|lane| NodeIndex::new(first + lane)),

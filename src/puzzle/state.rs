@@ -123,20 +123,20 @@ impl Variables {
         entries.into_iter().map(symmetry).collect()
     }
 
-    /// Makes one of the program's inputs a variable, which holds one of `texts` if there are any.
+    /// Makes some of the program's inputs a variable: one, or a list of so many. It holds `texts` if there are any.
     pub fn adopt(
         &mut self,
         lowering: &mut Lowering,
         name: &Name,
-        input: usize,
+        (first, length): (usize, Option<usize>),
         texts: Option<&[String]>,
         span: Span,
     ) -> Read<()> {
         let variable = Variable {
             name: name.to_string(),
-            range: lowering.unroller.program.inputs()[input],
-            shape: Vec::new(),
-            inputs: input..input + 1,
+            range: lowering.unroller.program.inputs()[first],
+            shape: length.into_iter().collect(),
+            inputs: first..first + length.unwrap_or(1),
             symbols: None,
             is_text: texts.is_some(),
             wrap: 1,

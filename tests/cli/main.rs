@@ -2,6 +2,7 @@
 
 mod choosing;
 mod graph_files;
+mod parts;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -106,8 +107,8 @@ fn the_report_gives_the_figures_the_crossings_and_the_dead_ends() {
 }
 
 #[test]
-fn the_summary_has_the_agreed_keys_and_explore_gives_the_first_five() {
-    let size = r#"{"puzzle":"Monks and monsters","states":16,"moves":34,"depth":12,"layers":[1,3,1,1,1,1,1,1,1,1,2,1,1]"#;
+fn the_summary_has_the_agreed_keys_and_explore_gives_those_of_its_size() {
+    let size = r#"{"puzzle":"Monks and monsters","states":16,"moves":34,"depth":12,"layers":[1,3,1,1,1,1,1,1,1,1,2,1,1],"complete":true"#;
     let rest = r#""status":{"goal":1,"live":13,"dead_end":2,"dead":0,"stuck":0},"shortest_length":11,"shortest_solutions":"4","cheapest_cost":11,"solutions":"4","bottlenecks":[4,5,6,7,8,9,10,11],"hardest_start":{"id":1,"label":"MMM XX | X [boat]","to_goal":12}"#;
     assert_eq!(run("explore monks-and-monsters --json").ok(), format!("{size}}}\n"));
     assert_eq!(run("analyze monks-and-monsters --json").ok(), format!("{size},{rest}}}\n"));

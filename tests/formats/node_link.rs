@@ -125,7 +125,7 @@ fn a_file_that_is_not_a_whole_graph_is_refused_with_the_cause() {
         (r#"{"edges":[[1,2.0],[2,3.0]]}"#, "`2` and `2.0`"),
         (r#"{"nodes":[{"id":7},{"id":"7"}],"edges":[]}"#, "two nodes have the id `7`"),
         (r#"{"edges":[{"source":1,"target":2}]}"#, r#"give `from: "NODE"`"#),
-        (&VERSION_1.replace("\"format_version\":1", "\"format_version\":2"), "install a newer"),
+        (&VERSION_1.replace("\"format_version\":1", "\"format_version\":3"), "install a newer"),
         (&VERSION_1.replacen("\"boat\"", "\"raft\"", 1), "node `1` has no field `raft`"),
     ] {
         let refusal = refusal(&GraphFile::default(), "g.json", text);

@@ -167,14 +167,14 @@ fn the_group_has_a_limit_and_may_hold_symmetries_that_only_together_keep_the_sta
 #[test]
 fn rivers_wide_states_and_alike_pieces_fold() {
     let none = &Limits::default();
-    let couples = "symmetry.swap = 'wife_0, wife_1, husband_0, husband_1 = wife_1, wife_0, husband_1, husband_0'\n";
+    let couples = PuzzleFile::builtin("jealous-couples").unwrap().text();
+    let by_columns = couples.split("[symmetry]").next().unwrap().to_owned()
+        + "[symmetry]\nswap = 'wife_0, wife_1, husband_0, husband_1 = wife_1, wife_0, husband_1, husband_0'";
     let walkers = "goal = 'at[1] - at[0] == 4'\nstate.far = { max = 9000000000000, start = 0 }\n\
                    state.at = { size = 2, max = '2 * 10**9', start = '10**9', alike = true }\n\
                    symmetry.flip = 'at = [2 * 10**9 - n for n in at]'\n[[move]]\nfor = { i = [0, 1], by = [1, -1] }\n\
                    when = 'abs(at[i] + by - 10**9) < 3'\ndo = 'at[i] += by'".to_owned();
-    for text in
-        [couples.to_owned() + &PuzzleFile::builtin("jealous-couples").unwrap().text(), walkers]
-    {
+    for text in [couples, by_columns, walkers] {
         let (whole, folded) = (
             PuzzleFile::from_text("", &text).build().unwrap().explore(none).unwrap(),
             fold(&text).unwrap(),
@@ -187,5 +187,30 @@ fn rivers_wide_states_and_alike_pieces_fold() {
             count::solutions(&folded, none).unwrap(),
             count::solutions(&whole, none).unwrap()
         );
+    }
+}
+
+#[test]
+fn the_built_in_symmetries_are_true() {
+    let none = &Limits::default();
+    for (name, (parameter, value), symmetries) in [
+        ("grid-walk", ("side", "5"), 2),
+        ("hanoi", ("pegs", "6"), 24),
+        ("jealous-couples-island", ("couples", "4"), 24),
+        ("klotski", ("exit", "[3, 1]"), 2),
+        ("klotski", ("exit", "[3, 0]"), 1),
+        ("peg-solitaire", ("board", "ooooo ooooo oo.oo -ooo- --o--"), 2),
+        ("triangle-solitaire", ("empty", "4"), 2),
+    ] {
+        let puzzle = PuzzleFile::builtin(name).unwrap().set(parameter, value).build().unwrap();
+        let graphs = [none.clone(), none.clone().fold()].map(|it| puzzle.explore(&it).unwrap());
+        let [whole, folded] =
+            graphs.each_ref().map(|it| Analysis::new(it, none).unwrap().summary().clone());
+        assert_eq!(
+            (folded.size.unfolded_states, folded.size.symmetries),
+            (Some(whole.size.states as u64), Some(symmetries)),
+            "{name}"
+        );
+        assert_eq!(folded.shortest_solutions, whole.shortest_solutions, "{name}");
     }
 }

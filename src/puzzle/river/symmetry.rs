@@ -7,7 +7,8 @@ use crate::puzzle::moves::Symmetry;
 use crate::puzzle::table::{Read, Table};
 
 impl Setup {
-    /// The columns that the state holds become variables. The others follow from those, and stay fixed.
+    /// The columns that the state holds become variables, and so does each list of distinct
+    /// travellers' places. The other columns follow from those, and stay fixed.
     pub(super) fn symmetries(&self, lowering: &mut Lowering, file: Table) -> Read<Vec<Symmetry>> {
         if !lowering.reads_symmetries {
             return Ok(Vec::new());
@@ -26,9 +27,23 @@ impl Setup {
                 }
                 Whereabouts::Count(..) => continue,
             };
-            name.iter()
-                .try_for_each(|name| variables.adopt(lowering, name, input, texts, self.span))?;
+            name.iter().try_for_each(|name| {
+                variables.adopt(lowering, name, (input, None), texts, self.span)
+            })?;
         }
+        for (name, traveller) in self.names.iter().zip(&river.travellers) {
+            if let Some(members) = traveller.members.as_ref().filter(|members| !members.is_empty())
+            {
+                variables.adopt(
+                    lowering,
+                    name,
+                    (traveller.first_input, Some(members.len())),
+                    Some(&river.places),
+                    self.span,
+                )?;
+            }
+        }
+        variables.define(&mut lowering.unroller, &lowering.inputs);
         variables.symmetries(lowering, file)
     }
 }
