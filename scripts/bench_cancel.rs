@@ -65,6 +65,7 @@ fn main() -> Result<()> {
         PuzzleFile::from_text("", loops).build_within(limits)?.explore(limits)
     });
     measure("exploring", |limits| jobs::explore(&named("sliding-tiles rows=3 cols=4"), limits));
+    measure("folding", |limits| jobs::explore(&named("peg-solitaire"), &limits.clone().fold()));
     measure("a closure", |limits| {
         let moves = |&n: &u64, next: &mut stategraph::import::Successors<u64>| {
             next.extend([n + 1, n * 3].map(|it| it % 20_000_003))

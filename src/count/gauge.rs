@@ -36,7 +36,8 @@ impl<'a> Gauge<'a> {
                     (cost.max(dearest), sum + cost, moves + 1, has_free || cost == 0);
             }
         }
-        let (unit, steps) = (unit.max(1), region.open_states().count().saturating_sub(1) as u128);
+        let (unit, steps) =
+            (unit.max(1), region.open_set().count_ones(..).saturating_sub(1) as u128);
         let (stride, ample) = ((sum / unit).div_ceil(moves.max(1)), steps * (dearest / unit));
         let budget = ample.min(budget / unit);
         let has_costs = budget < ample || apart == Some(Measure::Cost);

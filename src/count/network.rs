@@ -52,8 +52,11 @@ impl Network {
         let (region, start) = (gauge.region, gauge.region.graph.start());
         let mut vertex_of = pacer.filled(GOAL, region.graph.state_count())?;
         let inner = || region.open_states().filter(|&it| it != start && region.can_leave(it));
-        let vertices =
-            2 + inner().zip(2..).map(|(state, vertex)| vertex_of[state.index()] = vertex).count();
+        let mut vertices = 2;
+        for state in inner() {
+            pacer.tick(1)?;
+            (vertex_of[state.index()], vertices) = (vertices as u32, vertices + 1);
+        }
         vertex_of[start.index()] = START;
         let arcs = region.graph.move_count().min(64 * vertices);
         let (mut states, is_graded) = (inner(), gauge.grading.words() > 0);

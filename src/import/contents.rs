@@ -53,8 +53,10 @@ pub(super) struct Own {
     pub twin_names: BTreeSet<String>,
     pub unread_numbers: Vec<String>,
     /// If it is folded: by how many, and the ends of each edge that stands for several moves.
-    pub folded: Option<(usize, Vec<(String, String, u32)>)>,
+    pub folded: Option<(usize, Vec<SeveralWays>)>,
 }
+
+pub(super) type SeveralWays = (String, String, u32);
 
 /// How a file's edges refer to the nodes that it lists.
 #[derive(Clone, Copy, PartialEq)]
@@ -250,7 +252,7 @@ fn folding<'a>(
     graph: &StateGraph,
     symmetries: usize,
     classes: impl Iterator<Item = (&'a str, Option<&'a Listed<'a>>)>,
-    ways: &[(String, String, u32)],
+    ways: &[SeveralWays],
 ) -> Folding {
     let (names, classes): (Vec<_>, Vec<_>) = classes.unzip();
     let mut folding = Folding::new(

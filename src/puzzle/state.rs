@@ -144,13 +144,7 @@ impl Variables {
         };
         let values = texts.map(|texts| List::new(texts.iter().map(Operand::text).collect()));
         self.positions.insert(name.clone(), self.all.len());
-        self.all.push(Declared {
-            variable,
-            name: name.clone(),
-            span,
-            values: values.map(Into::into),
-            groups: Vec::new(),
-        });
+        self.all.push(Declared { variable, name: name.clone(), span, values, groups: Vec::new() });
         lowering.names.forget(name);
         lowering.names.declare(name.clone(), span, Role::Variable)
     }

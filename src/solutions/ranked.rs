@@ -8,7 +8,7 @@ use crate::count::Traced;
 use crate::{Pacer, Result};
 
 /// Each batch goes back over the whole count, so they grow until they hold about so many moves.
-const MOVES_IN_A_BATCH: usize = if cfg!(test) { 40 } else { 1 << 22 };
+const MOVES_IN_A_BATCH: usize = if cfg!(test) { 40 } else { 1 << 20 };
 
 pub(super) enum Ranks {
     /// This one, and each after it.

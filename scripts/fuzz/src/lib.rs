@@ -1,5 +1,7 @@
 //! What the fuzz targets share.
 
+use stategraph::count::AllSolutions;
+use stategraph::report::Report;
 use std::io::sink;
 
 use stategraph::analysis::Analysis;
@@ -14,6 +16,18 @@ pub fn limits() -> Limits {
 /// Whatever is accepted as a puzzle must explore, or fail with an error.
 pub fn try_puzzle(text: &str) -> Option<StateGraph> {
     PuzzleFile::from_text("fuzz.toml", text).build().ok()?.explore(&limits()).ok()
+}
+
+/// The same, folded and cut short. A folded graph's report must unfold its solutions.
+pub fn try_in_part(text: &str) {
+    let Ok(puzzle) = PuzzleFile::from_text("fuzz.toml", text).build() else { return };
+    for limits in [limits().max_depth(2), limits().fold(), limits().fold().max_depth(3)] {
+        if let Ok(graph) = puzzle.explore(&limits) {
+            export_all(&graph);
+            let analysis = Analysis::new(&graph, &Limits::default()).unwrap();
+            Report::new(&analysis, AllSolutions::Skipped, &Limits::default()).unwrap().message();
+        }
+    }
 }
 
 /// Any graph can be analysed and written, and its JSON reads back as the same graph.

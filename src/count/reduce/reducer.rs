@@ -53,8 +53,8 @@ impl<'a> Reducer<'a> {
     pub fn count_region(self, gauge: &Gauge) -> Result<Paths> {
         let (region, network) =
             (gauge.region, Network::of_region(gauge, self.recorder, self.pacer)?);
-        let is_left_out = |&state: &_| !region.is_open(state) && !region.is_goal(state);
-        let left_out = region.graph.petgraph().node_indices().filter(is_left_out).count();
+        let closed_goals = region.graph.goals().map_or(0, <[_]>::len) - region.open_goals().count();
+        let left_out = region.open_set().count_zeroes(..) - closed_goals;
         self.log.borrow_mut().explanation.states_too_far = left_out;
         let mut paths = self.count(network)?;
         paths.numbers.retain(|grade| gauge.grading.accepts(grade));

@@ -154,6 +154,7 @@ impl Flow for Draws {
         pacer.reserve(draws.clone().count() * 2 * size_of::<Usage<BigUint>>())?;
         paths.resize_with(draws.max().map_or(0, |last| last as usize + 1), Default::default);
         for Usage { ends, grade, stage, flow } in arcs {
+            pacer.tick(flow.waiting.len())?;
             for (flow, number) in flow.waiting {
                 paths[number as usize].0.push(Usage { ends, grade, stage, flow });
             }
