@@ -1,6 +1,5 @@
 //! The library as a front end uses it: whole jobs, errors and progress as data, and stopping early.
 
-use stategraph::solutions::Filter;
 use std::io::sink;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -18,6 +17,7 @@ use stategraph::jobs::{
 };
 use stategraph::petgraph::graph::DiGraph;
 use stategraph::report::SolutionFormat;
+use stategraph::solutions::{Filter, Solutions};
 use stategraph::{Error, Limit, Limits, Mention, Progress, PuzzleFile, Result, StateGraph};
 
 fn named(path: &str, settings: &[(&str, &str)]) -> Source {
@@ -277,4 +277,19 @@ fn an_explanation_names_the_reductions_and_the_engine_even_if_the_count_is_refus
         explain("water-jugs", &[("holds", "[2, 3, 5]"), ("target", "4")], None);
     assert!(matches!(answer, Answer::Stopped(_)) && hopeless.pieces[0].engine.is_none());
     assert!(hopeless.pieces[0].forecast.bytes > Some(1e12), "{hopeless}");
+}
+
+#[test]
+fn an_error_ends_a_stream_of_solutions() {
+    let puzzle = PuzzleFile::builtin("grid-walk").unwrap().set("side", 7).build().unwrap();
+    let graph = puzzle.explore(&Limits::default()).unwrap();
+    let flag = Arc::new(AtomicBool::new(false));
+    let limits = Limits::default().cancel_on(Arc::clone(&flag));
+    let solutions = Solutions::new(&graph, &Filter::default(), &limits).unwrap();
+    let mut stream = solutions.list(&limits).unwrap();
+    flag.store(true, Relaxed);
+    while let Ok(solution) = stream.next_solution() {
+        assert!(solution.is_some(), "it ran out before it was cancelled");
+    }
+    assert!(matches!(stream.next_solution(), Ok(None)));
 }

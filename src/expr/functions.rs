@@ -44,6 +44,16 @@ impl Function {
         uses
     }
 
+    /// The names that it reads from outside. A default is worked out there, as in Python.
+    fn outer_reads(&self) -> impl Iterator<Item = &Name> {
+        let body = Uses::of_block(&self.definition.body).all.into_iter();
+        let defaults = self.definition.parameters.iter().flat_map(|it| &it.1);
+        body.filter(|it| !self.locals.contains(it.1))
+            .chain(defaults.flat_map(|default| Uses::of_expr(default).all))
+            .filter(|it| !matches!(it.0, Use::Call(_)))
+            .map(|it| it.1)
+    }
+
     /// For each parameter, its position among the call's arguments and then its keywords, or else
     /// its default.
     pub fn matched(&self, call: &Call, span: Span) -> Result<Vec<Result<usize, &Expr>>, Mistake> {
@@ -84,7 +94,7 @@ impl Functions {
                 return Err(Mistake::new(span, format!("there are two functions called `{name}`")));
             }
         }
-        let (mut calls, mut reads) = (Vec::new(), HashSet::default());
+        let mut calls = Vec::new();
         for (caller, function) in (0_u32..).zip(functions.by_name.values()) {
             for (what, name, span) in function.uses().all {
                 if let Use::Call(call) = what {
@@ -92,12 +102,11 @@ impl Functions {
                     calls.extend(
                         functions.by_name.get_index_of(name).map(|it| (caller, it as u32, span)),
                     );
-                } else {
-                    reads.insert(name.clone());
                 }
             }
         }
-        functions.reads = reads;
+        functions.reads =
+            functions.by_name.values().flat_map(|it| it.outer_reads()).cloned().collect();
         functions.refuse_recursion(&calls).map(|()| functions)
     }
 
@@ -129,15 +138,13 @@ impl Functions {
     /// The names that `expr` reads, itself or through functions.
     pub fn read_by(&self, expr: &Expr) -> HashSet<Name> {
         let (mut read, mut called) = (HashSet::default(), HashSet::default());
-        let mut pending: Vec<(Uses, Option<&Function>)> = vec![(Uses::of_expr(expr), None)];
-        while let Some((uses, within)) = pending.pop() {
-            for (what, name, _) in uses.all {
-                if let Use::Call(_) = what {
-                    let function = self.by_name.get(name).filter(|_| called.insert(name));
-                    pending.extend(function.map(|it| (it.uses(), Some(&**it))));
-                } else if within.is_none_or(|function| !function.locals.contains(name)) {
-                    read.insert(name.clone());
-                }
+        let mut pending = Uses::of_expr(expr).all;
+        let is_call = |(what, ..): &(Use, &Name, Span)| matches!(what, Use::Call(_));
+        read.extend(pending.extract_if(.., |it| !is_call(it)).map(|it| it.1.clone()));
+        while let Some((_, name, _)) = pending.pop() {
+            if let Some(function) = self.by_name.get(name).filter(|_| called.insert(name)) {
+                read.extend(function.outer_reads().cloned());
+                pending.extend(function.uses().all.into_iter().filter(is_call));
             }
         }
         read

@@ -51,17 +51,17 @@ pub fn verify(
         },
         Verdict::Right(checked) => {
             on_right(checked)?;
+            let unknown = "whether it is shortest is not known";
             match puzzle.map(|puzzle| puzzle.explore(&Limits::clone(pacer).stop_at_goal())) {
-                Some(Err(Error::Limit(why))) => {
-                    checked.notes.push(format!("whether it is shortest is not known: {why}"))
+                Some(Err(Error::Limit(why))) => checked.notes.push(format!("{unknown}: {why}")),
+                graph => {
+                    if let Some(graph) = graph {
+                        checked.shortest_length = graph?.shortest_length();
+                    }
+                    if checked.shortest_length.is_none() && pacer.max_depth.is_some() && explores {
+                        checked.notes.push(format!("{unknown}, as the graph is partial"));
+                    }
                 }
-                Some(graph) => checked.shortest_length = graph?.shortest_length(),
-                None => {}
-            }
-            if checked.shortest_length.is_none() && pacer.max_depth.is_some() && explores {
-                checked
-                    .notes
-                    .push("whether it is shortest is not known, as the graph is partial".into());
             }
         }
     }

@@ -24,7 +24,8 @@ pub(super) enum Supply<'a> {
 /// Solutions as they are found. An error ends them.
 pub struct Stream<'a> {
     region: &'a Region<'a>,
-    supply: Option<Supply<'a>>,
+    supply: Supply<'a>,
+    has_failed: bool,
     /// While a count might yet take over from the search: what has been given, and its moves in all.
     given: Option<(HashSet<Vec<EdgeIndex>>, usize)>,
     patience: u64,
@@ -39,7 +40,8 @@ impl<'a> Stream<'a> {
             (matches!(supply, Supply::Search(..)) && region.is_hard()).then(Default::default);
         Self {
             region,
-            supply: Some(supply),
+            supply,
+            has_failed: false,
             given,
             patience: FIRST_PATIENCE,
             current: Solution::default(),
@@ -50,21 +52,23 @@ impl<'a> Stream<'a> {
 
     /// The next solution, without the copy that [`Iterator::next`] makes.
     pub fn next_solution(&mut self) -> Result<Option<&Solution>> {
+        if self.has_failed {
+            return Ok(None);
+        }
         let solutions = self.solutions;
         self.solutions += 1;
-        if !matches!(self.supply, Some(Supply::Listing(_))) {
-            let found = self.advance().during(|| Progress::Listing { solutions });
-            return Ok(found.inspect_err(|_| self.supply = None)?.then_some(&self.current));
-        }
-        let Some(Supply::Listing(listing)) = &mut self.supply else { return Ok(None) };
-        listing.next_solution().during(|| Progress::Listing { solutions })
+        let found = match self.supply {
+            Supply::Listing(ref mut listing) => listing.next_solution(),
+            _ => self.advance().map(|is_found| is_found.then_some(&self.current)),
+        };
+        found.inspect_err(|_| self.has_failed = true).during(|| Progress::Listing { solutions })
     }
 
     fn advance(&mut self) -> Result<bool> {
         loop {
             let (graph, pacer) = (self.region.graph, &self.pacer);
             match (&mut self.supply, &mut self.given) {
-                (Some(Supply::Count(picker)), given) => match picker.next(pacer)? {
+                (Supply::Count(picker), given) => match picker.next(pacer)? {
                     Some(moves) if given.as_ref().is_some_and(|given| given.0.contains(&moves)) => {
                     }
                     moves => {
@@ -73,13 +77,13 @@ impl<'a> Stream<'a> {
                             .is_some());
                     }
                 },
-                (Some(Supply::Search(ranking, _)), None) => {
+                (Supply::Search(ranking, _), None) => {
                     return Ok(ranking
                         .next(pacer)?
                         .map(|moves| self.current.retrace(graph, moves))
                         .is_some());
                 }
-                (Some(Supply::Search(ranking, order)), Some((given, size))) => {
+                (Supply::Search(ranking, order), Some((given, size))) => {
                     let Some(found) = if_affordable(ranking.next(&pacer.allowing(self.patience)))?
                     else {
                         let order = *order;
@@ -93,7 +97,7 @@ impl<'a> Stream<'a> {
                     self.given.take_if(|given| given.1 > MOST_REMEMBERED);
                     return Ok(true);
                 }
-                _ => return Ok(false),
+                (Supply::Listing(_), _) => return Ok(false),
             }
         }
     }
@@ -106,7 +110,7 @@ impl<'a> Stream<'a> {
             Ok(count) => {
                 let picker =
                     Picker::new(count, Ranks::From(BigUint::ZERO), self.region.most_moves());
-                self.supply = Some(Supply::Count(picker.into()));
+                self.supply = Supply::Count(picker.into());
             }
             Err(Error::Input(_) | Error::Limit(_)) => self.pacer.poll()?,
             Err(error) => return Err(error),
@@ -120,7 +124,6 @@ impl Iterator for Stream<'_> {
     type Item = Result<Solution>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = self.next_solution().map(Option::<&_>::cloned);
-        next.inspect_err(|_| self.supply = None).transpose()
+        self.next_solution().map(Option::<&_>::cloned).transpose()
     }
 }

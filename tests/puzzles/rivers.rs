@@ -55,3 +55,10 @@ fn a_slip_with_a_rivers_names_is_underlined_with_its_fix() {
     }
     assert!(notes(&format!("{CAST}when = 'not dog'")).contains("write `any(dog)`"));
 }
+
+#[test]
+fn a_default_argument_sees_the_end_of_a_crossing_that_it_is_named_after() {
+    let text = "define = 'def toll(destination=destination): return len(destination)'\n\
+                [river]\nseats = 1\ntravellers.dog = 1\ncost = 'toll()'";
+    assert_eq!(moves(text), ["dog to right: 5", "dog to left: 4"]);
+}
