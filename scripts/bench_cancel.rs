@@ -1,7 +1,6 @@
 //! Cancels long jobs from another thread at many moments, and prints the longest that each took to
 //! return: `cargo run --release --example bench_cancel [WORD]`.
 
-use stategraph::solutions::{Filter, Measure};
 use std::io::sink;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -15,6 +14,7 @@ use stategraph::jobs::{
     self, Combinations, CountOptions, Counting, Named, Pick, SolveOptions, Source, Through, Values,
 };
 use stategraph::report::{SolutionFormat, SolutionWriter};
+use stategraph::solutions::{Filter, Measure};
 use stategraph::verify::Claim;
 use stategraph::{Error, Limits, PuzzleFile, Result};
 

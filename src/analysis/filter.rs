@@ -1,8 +1,8 @@
 //! Which solutions are asked about.
 
-use super::choices::Wanted;
 use petgraph::graph::NodeIndex;
 
+use super::choices::Wanted;
 use crate::graph::Cost;
 use crate::{Limits, Message, Pacer, Result, StateGraph};
 
@@ -41,9 +41,13 @@ impl<X> Filter<X> {
         }
     }
 
+    fn names_states(&self) -> bool {
+        !(self.via.is_empty() && self.avoid.is_empty())
+    }
+
     /// Whether there is more to it than `shortest` and `cheapest`.
     pub fn has_conditions(&self) -> bool {
-        !(self.via.is_empty() && self.avoid.is_empty())
+        self.names_states()
             || self.min_length > 0
             || self.max_length.is_some()
             || self.max_cost.is_some()
@@ -52,16 +56,15 @@ impl<X> Filter<X> {
 
     /// Whether it asks only about lengths, which a folded graph can tell.
     pub(crate) fn is_of_lengths(&self) -> bool {
-        self.via.is_empty()
-            && self.avoid.is_empty()
-            && self.max_cost.is_none()
-            && !self.cheapest
-            && !(self.shortest && self.min_length > 0)
+        !(self.names_states()
+            || self.max_cost.is_some()
+            || self.cheapest
+            || self.shortest && self.min_length > 0)
     }
 
     /// A filter that a folded graph can apply, and that keeps every class which a solution of this one passes.
     pub(crate) fn for_classes(&self) -> Filter {
-        let is_easy = self.via.is_empty() && self.avoid.is_empty() && self.min_length == 0;
+        let is_easy = !self.names_states() && self.min_length == 0;
         let &Self { max_length, max_cost, past_goals, .. } = self;
         let shortest = self.shortest && is_easy && max_cost.is_none();
         let cheapest = self.cheapest && is_easy && max_length.is_none() && !self.shortest;

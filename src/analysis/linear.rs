@@ -1,10 +1,11 @@
 //! All that a few linear passes tell of a graph.
 
-use super::bottlenecks::bottlenecks;
-use fixedbitset::FixedBitSet;
-use petgraph::graph::{EdgeIndex, NodeIndex};
 use std::sync::OnceLock;
 
+use fixedbitset::FixedBitSet;
+use petgraph::graph::{EdgeIndex, NodeIndex};
+
+use super::bottlenecks::bottlenecks;
 use super::distances::{NO_WAY, distances_to_goal};
 use super::solution::Solution;
 use super::status::{self, Status, StatusCounts};
@@ -136,11 +137,10 @@ impl<'a> Analysis<'a> {
     /// The first of the states that need the most moves to reach a goal, if any can reach one,
     /// and those moves. It is not known of a partial graph.
     pub fn hardest_start(&self) -> Option<(NodeIndex, u32)> {
-        let most = self
-            .to_goal
-            .iter()
-            .filter(|&&moves| moves != NO_WAY && self.graph.is_complete())
-            .max()?;
+        if !self.graph.is_complete() {
+            return None;
+        }
+        let most = self.to_goal.iter().filter(|&&moves| moves != NO_WAY).max()?;
         self.to_goal
             .iter()
             .position(|moves| moves == most)

@@ -1,6 +1,5 @@
 //! Solutions one after another, in memory that does not depend on how many there are.
 
-use super::partial::{has_every_solution, is_surely_least};
 use std::ops::Range;
 
 use foldhash::HashSet;
@@ -10,6 +9,7 @@ use petgraph::graph::NodeIndex;
 use super::Solution;
 use super::cheapest::why_no_cheapest;
 use super::choices::{Choices, Wanted, choices};
+use super::partial::{has_every_solution, is_surely_least};
 use crate::{Context, Limits, Pacer, Result, StateGraph};
 
 /// After this many steps with no solution, and at each doubling, the search looks from the goals.

@@ -4,7 +4,6 @@
 //! the best of them, and those that take each detour from that one. A detour is looked into only
 //! when its lower bound comes up, so most never are.
 
-use super::remaining::Remaining;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -12,6 +11,7 @@ use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use super::completion::{Completer, Completion, Guide, Situation};
 use super::region::{Measure, Region, UNBOUNDED};
+use super::remaining::Remaining;
 use crate::{Pacer, Result};
 
 const OFF_THE_PATH: u32 = u32::MAX;

@@ -1,8 +1,9 @@
 //! The part of a graph that a filter leaves, and what it still asks of a path through that part.
 
+use std::sync::OnceLock;
+
 use fixedbitset::FixedBitSet;
 use petgraph::graph::{Edge, EdgeIndex, NodeIndex};
-use std::sync::OnceLock;
 
 use super::cheapest::why_no_cheapest;
 use super::filter::Filter;

@@ -151,10 +151,10 @@ impl<'a> Region<'a> {
     /// As [`new`](Self::new), less many of the states that no solution which it keeps can touch.
     pub fn narrowed(graph: &'a StateGraph, filter: &Filter, pacer: &Pacer) -> Result<Self> {
         let mut region = Self::new(graph, filter, pacer)?;
-        for measure in [Measure::Length, Measure::Cost] {
-            region.is_covered =
-                region.is_covered || region.stays_inside(measure, region.bound(measure), pacer)?;
-        }
+        let [length, cost] = [Measure::Length, Measure::Cost].map(|it| region.bound(it));
+        region.is_covered = region.is_covered
+            || region.stays_inside(Measure::Length, length, pacer)?
+            || cost != UNBOUNDED && region.stays_inside(Measure::Cost, cost, pacer)?;
         if region.is_hard() && !graph.is_folded() {
             region.close_dead_ends(pacer)?;
         }

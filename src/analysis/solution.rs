@@ -19,7 +19,8 @@ pub struct Solution {
 impl Solution {
     /// A solution with the fewest moves, if there is any solution.
     ///
-    /// In a folded graph its states are classes; see [`unfolded`](Self::unfolded). It follows each state's first discoverer back from the lowest-numbered goal.
+    /// It follows each state's first discoverer back from the lowest-numbered goal. In a folded
+    /// graph its states are classes; see [`unfolded`](Self::unfolded).
     pub fn shortest(graph: &StateGraph) -> Option<Self> {
         Some(Self::ending_at(graph, graph.nearest_goal()?))
     }

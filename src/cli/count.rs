@@ -1,11 +1,11 @@
 //! `stategraph count`
 
-use stategraph::solutions::Filter;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use stategraph::count::{Estimate, Magnitude, Sampling, total};
 use stategraph::jobs::{self, Answer, CountOptions, Output, Through};
+use stategraph::solutions::Filter;
 use stategraph::{BigUint, Error, Limits, Result};
 
 use super::arguments::{CsvArgs, FilterArgs, SourceArgs};

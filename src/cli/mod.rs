@@ -23,11 +23,10 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use stategraph::jobs::Output;
-use stategraph::{Error, Limits, Progress, Result};
-
 use context::LimitArgs;
 use messages::{BAD_INPUT_OR_FAILED_WRITE, print_error, print_limit, spell};
+use stategraph::jobs::Output;
+use stategraph::{Error, Limits, Progress, Result};
 pub use watchdog::Allocator;
 
 const EXAMPLES: &str = "\

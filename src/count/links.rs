@@ -2,7 +2,6 @@
 
 use super::cost;
 use super::network::{NONE, Network, WeightId, is_terminal};
-
 use crate::graph::Lists;
 use crate::{Pacer, Result};
 

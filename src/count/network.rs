@@ -1,8 +1,9 @@
 //! The graph that counting works on: one start, one goal, and arcs that stand for many paths.
 
-use petgraph::graph::EdgeIndex;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
+
+use petgraph::graph::EdgeIndex;
 
 use super::gauge::Gauge;
 use super::grade::{Grade, Grading, MOST_TOLL};

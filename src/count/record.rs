@@ -5,9 +5,10 @@
 //! other slot. One piece is there from the outset, leading from the goal back to the start, so a
 //! solution is complete when the only piece closes into a cycle.
 
-use super::grade::Grade;
 use std::array;
 use std::ops::{BitAnd, BitXor};
+
+use super::grade::Grade;
 
 /// The most vertices that a boundary can have.
 pub(super) const MOST_SLOTS: usize = 32;

@@ -18,6 +18,11 @@ pub(super) struct Batch {
 }
 
 impl Batch {
+    /// Hands over the error that filling it met, if any.
+    pub fn outcome(&mut self) -> Result<()> {
+        self.error.take().map_or(Ok(()), Err)
+    }
+
     /// The successors, of `stride` words each, without the spare room.
     pub fn rows(&self, stride: usize) -> &[u64] {
         &self.successors[..self.ends.last().map_or(0, |&end| end as usize) * stride]

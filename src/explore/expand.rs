@@ -3,9 +3,10 @@
 //! A move at a time, the states where it applies are copied out and changed. Those that are
 //! forbidden are dropped, and the rest are sorted back into the order of their sources.
 
+use std::ops::Range;
+
 use multiversion::multiversion;
 use petgraph::graph::NodeIndex;
-use std::ops::Range;
 
 use super::candidates::{Batch, Candidates};
 use super::columns::{

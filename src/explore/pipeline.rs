@@ -204,7 +204,7 @@ impl Numbering<'_> {
     /// Appends the batch's moves to `round`.
     #[inline]
     fn number(&mut self, batch: &mut Batch, round: &mut Round, pacer: &Pacer) -> Result<()> {
-        batch.error.take().map_or(Ok(()), Err)?;
+        batch.outcome()?;
         let (first, count) = (round.moves.len(), batch.ends.last().map_or(0, |&end| end as usize));
         round.ends.extend(batch.ends.iter().map(|end| first as u32 + end));
         round.moves.extend(batch.moves[..count].iter().map(|&position| (0, MoveId(position))));

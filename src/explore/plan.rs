@@ -1,14 +1,14 @@
 //! A puzzle's rules, compiled for packed states.
 
-use super::candidates::Batch;
-use super::probe::Probe;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::candidates::Batch;
 use super::captions::Captions;
 use super::columns::{Columns, Machine, Mask, Routine, Sink, compile, lanes_in};
 use super::guards::Guards;
 use super::packing::Packing;
+use super::probe::Probe;
 use crate::expr::{Fallible, Hazard, Node, Op, Term};
 use crate::puzzle::Rules;
 use crate::{Pacer, Result};

@@ -3,9 +3,9 @@
 //! It goes in rounds, and one round fills the graph while the next is found. Their order does not
 //! depend on the threads, so neither does the graph, nor the first error.
 
-use fixedbitset::FixedBitSet;
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use petgraph::graph::NodeIndex;
 
 use crate::graph::{About, GraphBuilder, Moves, Round, States};

@@ -1,11 +1,11 @@
 //! The packed states of an explored puzzle, as a graph shows them.
 
-use super::expand::Expander;
-use super::plan::Plan;
 use std::sync::Arc;
 
 use petgraph::graph::NodeIndex;
 
+use super::expand::Expander;
+use super::plan::Plan;
 use super::portrayal::Portrayal;
 use super::{Attempt, Stepper};
 use crate::graph::{Column, Forbidden, Labeller, Scene, States};

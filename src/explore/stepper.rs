@@ -73,7 +73,7 @@ impl<'a> Stepper<'a> {
         let Self { plan, expander, batch, rules, pacer, .. } = self;
         batch.sources = plan.packing.pack(state);
         expander.expand(plan, batch, pacer);
-        batch.error.take().map_or(Ok(()), Err)?;
+        batch.outcome()?;
         let attempt = |(&position, row): (&u32, &[u64])| {
             let caption = &plan.rules.moves[(position & !FORBIDDEN) as usize].caption.value;
             let (next, packed) = row.split_at(plan.packing.words);

@@ -14,7 +14,6 @@ mod pieces;
 mod rows;
 mod through;
 
-pub use crate::view::{Direction, Labels, Layout, PictureOptions as DotOptions, View};
 pub use csv::{CsvOptions, moves_csv, states_csv};
 pub use dot::dot;
 pub use format::{ExportOptions, Format};
@@ -27,3 +26,5 @@ pub(crate) use json::{members, push_string};
 pub(crate) use pieces::{Put, put};
 pub(crate) use rows::{Escape, RowWriter};
 pub(crate) use through::{per_move_csv, per_state_csv};
+
+pub use crate::view::{Direction, Labels, Layout, PictureOptions as DotOptions, View};

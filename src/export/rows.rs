@@ -1,6 +1,5 @@
 //! Writes the rows of a [`Frame`] in whatever syntax a format asks for.
 
-use crate::graph::Labeller;
 use std::io::Write;
 use std::ops::Range;
 
@@ -9,6 +8,7 @@ use petgraph::graph::NodeIndex;
 use super::chunks::write_rows;
 use super::frame::{Coding, Frame, Series, Type};
 use super::pieces::{BLOCK, SHORT_NUMBERS, Snippet, put, short_number};
+use crate::graph::Labeller;
 use crate::{Pacer, Result};
 
 /// Appends text so that the format takes it as text.

@@ -1,9 +1,9 @@
 //! How a graph may differ from the whole of its puzzle: by being cut short, or folded.
 
-use super::folding::Folding;
 use fixedbitset::FixedBitSet;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
+use super::folding::Folding;
 use super::state_graph::StateGraph;
 use crate::text::counted;
 use crate::{Error, Message, Pacer, Result};

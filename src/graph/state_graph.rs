@@ -1,13 +1,13 @@
 //! The state graph, which every analysis and export reads.
 
-use super::folding::Folding;
-use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 
 use super::cost::Cost;
+use super::folding::Folding;
 use super::moves::{MoveId, Moves};
 use super::omitted::Omitted;
 use super::states::{Column, States, Value};

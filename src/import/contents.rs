@@ -1,6 +1,5 @@
 //! From what a file holds, in whatever format, to the state graph that a start picks out of it.
 
-use crate::graph::Folding;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
@@ -14,6 +13,7 @@ use super::source::Reading;
 use super::state_columns::ColumnReader;
 use super::stored::{StoredStates, Texts};
 use crate::graph::About;
+use crate::graph::Folding;
 use crate::text::{a_few, grouped, quoted};
 use crate::{Context, Error, Message, Pacer, Progress, Result, StateGraph};
 

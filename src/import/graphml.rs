@@ -1,6 +1,5 @@
 //! GraphML: networkx's, igraph's, Gephi's and yEd's, and our own with its start, goals and columns.
 
-use super::contents::ONLY_JSON_IS_FOLDED;
 use std::borrow::Cow;
 
 use foldhash::HashMap;
@@ -8,6 +7,7 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
+use super::contents::ONLY_JSON_IS_FOLDED;
 use super::contents::{Contents, Listed, Own};
 use super::named_edges::NamedEdges;
 use super::options::Imported;

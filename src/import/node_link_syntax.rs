@@ -1,6 +1,5 @@
 //! Streams the nodes and edges out of node-link JSON, in whatever order its keys come.
 
-use crate::graph::fields::{CIRCLES, CLASS_SIZE, CUT_OFF};
 use std::borrow::Cow;
 use std::fmt;
 
@@ -12,6 +11,7 @@ use super::format::Foreign;
 use super::json_values::{Member, Members, text_of};
 use super::named_edges::NamedEdges;
 use super::source::Reading;
+use crate::graph::fields::{CIRCLES, CLASS_SIZE, CUT_OFF};
 use crate::{Error, Result};
 
 pub(super) struct NodeLink<'a> {

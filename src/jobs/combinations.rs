@@ -1,7 +1,8 @@
 //! The combinations of values that a sweep goes through.
 
-use crate::{Error, Pacer, PuzzleFile, Result};
 use std::ops::RangeInclusive;
+
+use crate::{Error, Pacer, PuzzleFile, Result};
 
 /// Every way to give each parameter one of its values. The first parameter changes slowest.
 #[derive(Clone, Debug, Default)]

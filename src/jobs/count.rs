@@ -1,9 +1,10 @@
 //! The number of solutions, in whichever way it is asked for.
 
+use std::io::Write;
+
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, json};
-use std::io::Write;
 
 use super::source::Source;
 use crate::count::{Estimate, Explanation, Sampling, total};

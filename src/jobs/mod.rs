@@ -12,8 +12,6 @@ mod source;
 mod sweep;
 mod verify;
 
-pub use crate::files::leftovers::abandon_all;
-pub use crate::files::output::Output;
 pub use analyze::{AnalyzeOptions, Analyzed, Counting, FILES, HardestStart, analyze, explore};
 pub use combinations::{Combinations, Values};
 pub use count::{Answer, CountOptions, Counted, Through, count, count_through};
@@ -23,3 +21,6 @@ pub use solve::{Pick, SolveOptions, Solved, solve};
 pub use source::{Named, Source, puzzle_file};
 pub use sweep::{SweepRow, Swept, sweep};
 pub use verify::verify;
+
+pub use crate::files::leftovers::abandon_all;
+pub use crate::files::output::Output;

@@ -7,7 +7,7 @@ use crate::analysis::{Listing, Wanted, has_every_solution};
 use crate::report::{SolutionFormat, SolutionWriter};
 use crate::solutions::{Filter, Measure, Solution, Solutions, unfolded};
 use crate::text::counted;
-use crate::{Context, Limits, Pacer, Progress, Result};
+use crate::{Context, Limits, Pacer, Progress, Result, StateGraph};
 
 /// Which solutions [`solve`] writes, and how.
 #[derive(Clone, Debug)]
@@ -61,44 +61,19 @@ pub fn solve(
     let pacer = &Pacer::new(limits);
     let (mut asked, pick) = (options.filter.clone(), options.pick);
     let mut graph = source.graph_for(&asked, pick == Pick::Shortest, pacer)?;
-    let (is_whole, sure_depth) = (graph.is_complete(), graph.sure_depth());
-    if graph.goals().is_none() || is_whole && graph.nearest_goal().is_none() {
+    if graph.goals().is_none() || graph.is_complete() && graph.nearest_goal().is_none() {
         asked.resolve(&graph, &Limits::clone(pacer).on_note(|_| {}))?;
         SolutionWriter::new(&graph, options.format, out)?;
         return Ok(if graph.goals().is_some() { Solved::NoSolution } else { Solved::NoGoal });
     }
-    // What goes by length can still be answered as far as a partial graph goes.
-    let is_plain = matches!(asked.wanted(), Some(Wanted::All | Wanted::Shortest));
-    let is_settled =
-        is_plain && (asked.shortest || pick == Pick::Shortest) && graph.nearest_goal().is_some();
-    let is_by_length = !is_settled
-        && !asked.cheapest
-        && matches!(pick, Pick::Shortest | Pick::List(_) | Pick::Best(_, Measure::Length));
-    let cut_at = sure_depth
-        .filter(|&depth| is_by_length && asked.max_length.is_none_or(|most| most > depth));
-    let cut_at = cut_at
-        .map(|depth| {
-            has_every_solution(&graph, pacer).map(|has| (!has || asked.past_goals).then_some(depth))
-        })
-        .transpose()?
-        .flatten();
+    let cut_at = length_to_cut_at(&graph, &asked, pick, pacer)?;
     asked.max_length = cut_at.or(asked.max_length);
-
-    let mut only = Solution::shortest(&graph).filter(|_| pick == Pick::Shortest && is_plain);
-    if let Some(way) = only.as_mut().filter(|_| graph.is_folded()) {
+    let mut only =
+        Solution::shortest(&graph).filter(|_| pick == Pick::Shortest && is_plain(&asked));
+    if graph.is_folded() {
         let real;
-        (real, *way) = way.unfolded(&graph, pacer)?;
+        (real, only) = with_real_states(&graph, only, &asked, pick, pacer)?;
         graph = real.into();
-    } else if graph.is_folded() {
-        graph = unfolded(
-            &graph,
-            &Filter {
-                shortest: asked.shortest || pick == Pick::Shortest && !asked.cheapest,
-                ..asked.clone()
-            },
-            pacer,
-        )?
-        .into();
     }
     let (graph, filter) = (&*graph, &asked.resolve(&graph, pacer)?);
     let mut writer = SolutionWriter::new(graph, options.format, out)?;
@@ -159,4 +134,44 @@ pub fn solve(
         _ => {}
     }
     Ok(if written == 0 && most > 0 { Solved::NoneKept } else { Solved::Wrote(written) })
+}
+
+/// Whether any solution with the fewest moves passes `filter`.
+fn is_plain(filter: &Filter<String>) -> bool {
+    matches!(filter.wanted(), Some(Wanted::All | Wanted::Shortest))
+}
+
+/// What goes by length can still be answered as far as a partial graph goes. This is how far, if
+/// the answer might be different beyond.
+fn length_to_cut_at(
+    graph: &StateGraph,
+    asked: &Filter<String>,
+    pick: Pick,
+    pacer: &Pacer,
+) -> Result<Option<usize>> {
+    let Some(depth) = graph.sure_depth() else { return Ok(None) };
+    let is_by_length = !asked.cheapest
+        && matches!(pick, Pick::Shortest | Pick::List(_) | Pick::Best(_, Measure::Length));
+    let is_settled = asked.max_length.is_some_and(|most| most <= depth)
+        || is_plain(asked)
+            && (asked.shortest || pick == Pick::Shortest)
+            && graph.nearest_goal().is_some();
+    let is_cut =
+        is_by_length && !is_settled && (asked.past_goals || !has_every_solution(graph, pacer)?);
+    Ok(is_cut.then_some(depth))
+}
+
+/// As much of a folded graph's real one as holds the `only` solution wanted, or else all that are.
+fn with_real_states(
+    folded: &StateGraph,
+    only: Option<Solution>,
+    asked: &Filter<String>,
+    pick: Pick,
+    pacer: &Pacer,
+) -> Result<(StateGraph, Option<Solution>)> {
+    if let Some(only) = only {
+        return only.unfolded(folded, pacer).map(|(real, way)| (real, Some(way)));
+    }
+    let shortest = asked.shortest || pick == Pick::Shortest && !asked.cheapest;
+    Ok((unfolded(folded, &Filter { shortest, ..asked.clone() }, pacer)?, None))
 }

@@ -1,6 +1,5 @@
 //! A puzzle file, and the settings that replace its parameters.
 
-use super::rules::{Change, Rebuild};
 use std::fmt::Display;
 use std::io::Read;
 use std::ops::Range;
@@ -13,6 +12,7 @@ use super::builtin::is_plain;
 use super::excerpts::Excerpts;
 use super::lowering::{Form, Lowering};
 use super::params::{self, Override};
+use super::rules::{Change, Rebuild};
 use super::show::Show;
 use super::table::{Document, Table};
 use super::{BUILT_IN, Puzzle, Rules, general, river};
@@ -200,7 +200,8 @@ impl PuzzleFile {
                 ..About::default()
             };
             params::define(&mut lowering, table, settings, &mut about)?;
-            table.named("symmetry")?.into_iter().try_for_each(|entry| entry.string().map(drop))?;
+            let declared = table.named("symmetry")?;
+            declared.iter().try_for_each(|entry| entry.string().map(drop))?;
             let form = match table.get("river") {
                 Some(entry) => river::lower(&mut lowering, table, entry)?,
                 None => general::lower(&mut lowering, table)?,
@@ -229,7 +230,7 @@ impl PuzzleFile {
                 file.build_within(&limits.clone().on_note(|_| {}))
             });
             let rules = Rules {
-                has_symmetries: !table.named("symmetry")?.is_empty(),
+                has_symmetries: !declared.is_empty(),
                 symmetries,
                 rebuilt,
                 about,

@@ -64,24 +64,26 @@ impl Lowering {
         self.unroller.forget(name);
     }
 
+    /// The expression, if it uses only the names declared so far.
+    pub fn checked(&self, parsed: Read<Expr>) -> Read<Expr> {
+        parsed.and_then(|expr| self.names.check_expr(&expr).map(|()| expr))
+    }
+
     /// Parses an expression over the names declared so far.
     pub fn expr(&self, entry: Entry) -> Read<Expr> {
         if entry.is_table() {
             return Err(entry.must_be("an expression in quotes, not a table"));
         }
-        let expr = entry.expr()?;
-        self.names.check_expr(&expr).map(|()| expr)
+        self.checked(entry.expr())
     }
 
     /// The same, where the value may be text, so that plain words are a likely slip.
     pub fn operand(&self, entry: Entry) -> Read<Expr> {
-        let expr = entry.expr().and_then(|expr| self.names.check_expr(&expr).map(|()| expr));
-        expr.map_err(|mistake| entry.with_word_help(mistake))
+        self.checked(entry.expr()).map_err(|mistake| entry.with_word_help(mistake))
     }
 
     pub fn template(&self, text: &Text) -> Read<Expr> {
-        let expr = parse_template(text)?;
-        self.names.check_expr(&expr).map(|()| expr)
+        self.checked(parse_template(text))
     }
 
     pub fn block(&self, code: &Text) -> Read<Vec<Statement>> {
@@ -91,7 +93,7 @@ impl Lowering {
 
     /// The file's `goal` and `[forbid]`.
     pub fn goal_and_rules(&self, file: Table) -> Read<(Option<Expr>, Vec<Prohibition>)> {
-        let other = |text| parse_expr(text).and_then(|it| self.names.check_expr(&it).map(|()| it));
+        let other = |text| self.checked(parse_expr(text));
         let others: Vec<Expr> = self.other_goals.iter().map(other).collect::<Read<_>>()?;
         let goal = match others.first().map(|first| first.span) {
             Some(span) => Some(Expr { span, kind: ExprKind::Logic(Logic::Or, others) }),

@@ -18,7 +18,6 @@ mod variable;
 
 pub use builtin::{BUILT_IN, Synopsis, synopses};
 pub use file::PuzzleFile;
-
 pub(crate) use moves::{Move, Symmetry};
 pub(crate) use river::{River, Share};
 pub use rules::Puzzle;

@@ -113,7 +113,7 @@ pub(super) fn evaluate(
     }
     let hint = "it has no value yet; a range can use only the parameters that are set before it";
     lowering.names.hints.extend(unknown.into_iter().map(|name| (name, hint.into())));
-    let expr = parse_expr(text).and_then(|it| lowering.names.check_expr(&it).map(|()| it))?;
+    let expr = lowering.checked(parse_expr(text))?;
     let value = lowering.unroller.constant(|unroller| unroller.value(&expr))?;
     value.known_number().ok_or_else(|| {
         Mistake::new(
@@ -139,8 +139,7 @@ impl Param<'_> {
         let expr = match setting {
             None => lowering.operand(self.entry)?,
             Some(setting) => {
-                let expr =
-                    parse_expr(setting).and_then(|it| lowering.names.check_expr(&it).map(|()| it));
+                let expr = lowering.checked(parse_expr(setting));
                 let held_text = self.entry.string().is_ok_and(|it| it.starts_with(['\'', '"']));
                 expr.map_err(|it| if held_text { as_plain_words(&setting.text, it) } else { it })?
             }

@@ -1,6 +1,5 @@
 //! The general form, to which every puzzle is lowered.
 
-use crate::{Limits, Result};
 use std::sync::Arc;
 
 use super::excerpts::Excerpts;
@@ -9,6 +8,7 @@ use super::notation::Notation;
 use super::show::Show;
 use crate::expr::{Fallible, Program, Term};
 use crate::graph::{About, Column};
+use crate::{Limits, Result};
 
 /// A puzzle with its parameters settled, ready to [explore](Self::explore).
 ///

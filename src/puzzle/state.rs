@@ -1,11 +1,11 @@
 //! Reads `[state]`, and turns its variables into values for expressions and back into inputs.
 
-use super::moves::Symmetry;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
 use super::lowering::Lowering;
+use super::moves::Symmetry;
 use super::table::{Entry, Read, Table};
 use super::variable::Variable;
 use crate::expr::{
@@ -108,11 +108,9 @@ impl Variables {
 
     /// Reads `[symmetry]`, if it is wanted. The variables must be defined by the program's inputs.
     pub fn symmetries(&self, lowering: &mut Lowering, file: Table) -> Read<Vec<Symmetry>> {
-        let entries = file
-            .named("symmetry")?
-            .into_iter()
-            .filter(|_| lowering.reads_symmetries)
-            .collect::<Vec<_>>();
+        if !lowering.reads_symmetries {
+            return Ok(Vec::new());
+        }
         let symmetry = |entry: Entry| {
             let block = lowering.block(&entry.text()?)?;
             let Lowering { unroller, inputs, .. } = lowering;
@@ -120,7 +118,7 @@ impl Variables {
                 .checked(Vec::new(), |unroller| self.writes(unroller, inputs, &block, &[]))?;
             Ok(Symmetry { name: entry.key.into(), span: entry.key_span, writes })
         };
-        entries.into_iter().map(symmetry).collect()
+        file.named("symmetry")?.into_iter().map(symmetry).collect()
     }
 
     /// Makes some of the program's inputs a variable: one, or a list of so many. It holds `texts` if there are any.

@@ -49,8 +49,9 @@ impl<'a> Report<'a> {
         let pacer = &Pacer::new(limits);
         let (graph, shortest) = (analysis.graph(), analysis.shortest());
         let cost = shortest.as_ref().map(|way| way.total_cost(graph));
-        let is_cheapest = cost == analysis.summary().cheapest_cost;
-        let cheapest = if is_cheapest { None } else { analysis.cheapest(pacer)? };
+        let least = &analysis.summary().cheapest_cost;
+        let has_cheaper = least.is_some() && cost != *least;
+        let cheapest = if has_cheaper { analysis.cheapest(pacer)? } else { None };
         let (beyond_goals, bottlenecks) =
             (analysis.beyond_goals(pacer)?, analysis.bottlenecks(pacer)?);
         let last = graph

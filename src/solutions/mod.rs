@@ -21,7 +21,8 @@ mod stream;
 mod tests;
 mod unfold;
 
-pub use crate::analysis::{Filter, Measure, Solution};
 pub use set::Solutions;
 pub use stream::Stream;
 pub use unfold::unfolded;
+
+pub use crate::analysis::{Filter, Measure, Solution};

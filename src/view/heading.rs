@@ -1,11 +1,11 @@
 //! What stands above a picture.
 
-use crate::graph::About;
 use std::fmt::Display;
 
 use super::look::Look;
 use super::picture::Picture;
 use crate::analysis::Analysis;
+use crate::graph::About;
 use crate::text::{counted, grouped, states_in_words};
 
 pub(crate) struct Heading<'a> {

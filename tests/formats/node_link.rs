@@ -1,6 +1,5 @@
 use stategraph::graph::Value;
 use stategraph::import::GraphFile;
-
 use stategraph::{Limits, StateGraph};
 
 use crate::{Format, between, exported, moves, read, refusal};

@@ -6,7 +6,6 @@
 //! and the better the guess, the less the total varies. The guess can be wrong by many orders of
 //! magnitude, so half of the population goes to the vertices that paths have seldom reached.
 
-use crate::count::grade::Grade;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -14,6 +13,7 @@ use fastrand::Rng;
 
 use super::Magnitude;
 use crate::count::cost;
+use crate::count::grade::Grade;
 use crate::count::links::Links;
 use crate::count::network::{Arc, GOAL, Horizon, Network, START};
 use crate::count::search::flood::{Flood, contains, everything, remove, size};

@@ -3,7 +3,6 @@
 //! A solution uses none, one or two of the hub's remaining links. Each such choice is tried on all
 //! the records at once, in a few tight loops; the counts are added up afterwards, in another.
 
-use super::worksheet::{Passage, Stretch, Worksheet};
 use std::borrow::Cow;
 use std::mem::{swap, take};
 
@@ -11,12 +10,12 @@ use num_bigint::BigUint;
 
 use super::schedule::{Schedule, Spoke, Stage};
 use super::table::{Level, Merger, Sieve};
+use super::worksheet::{Passage, Stretch, Worksheet};
 use crate::count::cost;
 use crate::count::grade::Grade;
 use crate::count::network::Network;
 use crate::count::polynomial::{Monomial, Polynomial, Takings};
 use crate::count::record::{End, Loose, Port, Record, Rule, Slot};
-
 use crate::{Pacer, Result};
 
 /// What all the workers of one count share.

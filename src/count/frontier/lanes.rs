@@ -5,6 +5,7 @@
 //! alone keeps its lane, and one that it extends takes the lane of the new piece's other end.
 
 use crate::count::record::{End, Record, Rule, Slot};
+use crate::count::search::flood::members;
 use crate::graph::Transfer;
 use crate::{Pacer, Result};
 
@@ -14,14 +15,6 @@ pub(super) struct Lanes {
     /// For each row its first lane, and its ends as a set of bits.
     rows: Vec<(u32, u32)>,
     pub count: usize,
-}
-
-fn members(mut set: u32) -> impl Iterator<Item = Slot> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as Slot);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// How many of the set are below `slot`.
@@ -57,7 +50,7 @@ impl Lanes {
     #[inline]
     pub fn of(&self, row: u32) -> impl Iterator<Item = (Slot, u32)> {
         let (first, ends) = self.rows[row as usize];
-        members(ends).zip(first..)
+        members(0, ends.into()).map(|end| end as Slot).zip(first..)
     }
 }
 

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 
 use super::advance::Shared;
 use super::table::Level;
-
 use crate::count::record::Record;
 use crate::{Pacer, Result};
 

@@ -175,7 +175,6 @@ impl Forest {
 #[cfg(test)]
 mod tests {
     use super::*;
-
     use crate::import::test_graph;
 
     fn reaches(network: &Network, target: u32, without: u32) -> bool {

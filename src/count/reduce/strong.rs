@@ -3,12 +3,12 @@
 //! The parts are taken in topological order, carrying the paths that arrive at each vertex. In an
 //! acyclic graph every part is one vertex, and this is the whole count.
 
-use crate::count::trace::{Origin, Paths, Recorder};
 use std::mem::take;
 
 use crate::count::cost;
 use crate::count::network::{Arc, GOAL, NONE, Network, START};
 use crate::count::polynomial::Polynomial;
+use crate::count::trace::{Origin, Paths, Recorder};
 use crate::graph::Lists;
 use crate::{Pacer, Result};
 

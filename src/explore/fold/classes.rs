@@ -112,7 +112,7 @@ fn count_ways(
             ..Batch::default()
         };
         pacer.poll().map(|()| expander.expand(plan, &mut batch, pacer))?;
-        batch.error.take().map_or(Ok(()), Err)?;
+        batch.outcome()?;
         let (mut moves, mut classes, mut ends) = (Vec::new(), Vec::new(), vec![0]);
         for (lane, &state) in states.iter().enumerate() {
             list_moves(

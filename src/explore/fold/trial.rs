@@ -73,7 +73,7 @@ impl Trial<'_> {
         for &member in &group.kept[1..] {
             other.sources.clone_from(&images[member]);
             expander.expand(plan, &mut other, pacer);
-            other.error.take().map_or(Ok(()), Err)?;
+            other.outcome()?;
             self.try_moves(member, batch, &successors[member], &other)?;
         }
         Ok(None)

@@ -1,14 +1,14 @@
 //! Reads the `[river]` table.
 
-use crate::puzzle::state::Variables;
-use crate::text::quoted;
 use foldhash::{HashMap, HashSet};
 
 use super::River;
 use super::cast::Traveller;
 use crate::expr::{Expr, ExprKind, Interval, Mistake, Name, Role, Span, Statement, normal_name};
 use crate::puzzle::lowering::{Lowering, Prohibition};
+use crate::puzzle::state::Variables;
 use crate::puzzle::table::{Entry, Read, Table};
+use crate::text::quoted;
 
 const ENDS: [&str; 2] = ["source", "destination"];
 const MOST_PLACES: usize = 100;
