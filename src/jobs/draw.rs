@@ -1,11 +1,11 @@
-//! A picture, through Graphviz.
+//! A picture, through Graphviz, or the page.
 
 use std::io::Write;
 use std::path::Path;
 
 use super::source::Source;
 use crate::analysis::Analysis;
-use crate::export::{DotOptions, Graphviz, dot, picture_arguments, springs_are_missing};
+use crate::export::{DotOptions, Graphviz, dot, page, picture_arguments, springs_are_missing};
 use crate::files::output::Output;
 use crate::view::{Layout, View};
 use crate::{Limits, Pacer, Result};
@@ -23,8 +23,12 @@ pub struct Drawn {
 }
 
 /// Draws the graph as SVG, PNG or PDF, by the extension of `path`. What `options` leave open is
-/// [chosen to suit it](DotOptions::fitted).
+/// [chosen to suit it](DotOptions::fitted). A name that ends in `.html` gets the [`page`].
 pub fn draw(source: &Source, path: &Path, options: &DotOptions, limits: &Limits) -> Result<Drawn> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if extension == "html" || extension == "htm" {
+        return draw_page(source, path, options, &Pacer::new(limits));
+    }
     let (arguments, pacer) = (picture_arguments(path)?, &Pacer::new(limits));
     let mut output = Output::create(Some(path), &source.paths(), pacer)?;
     // Started first, so that a missing Graphviz is found before a long enumeration.
@@ -45,4 +49,11 @@ pub fn draw(source: &Source, path: &Path, options: &DotOptions, limits: &Limits)
         );
         (asked.layout, graphviz) = (Some(Layout::Dot), Graphviz::start(arguments)?);
     }
+}
+
+fn draw_page(source: &Source, path: &Path, options: &DotOptions, pacer: &Pacer) -> Result<Drawn> {
+    let mut output = Output::create(Some(path), &source.paths(), pacer)?;
+    let graph = source.graph_to_show(options.first_moves, pacer)?;
+    let left_out = page(&Analysis::new(&graph, pacer)?, options, &mut output, pacer)?;
+    output.finish().map(|()| Drawn { chosen: options.clone(), left_out, warnings: String::new() })
 }
