@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use stategraph::Result;
-use stategraph::export::{CsvOptions, Direction, DotOptions, Labels, Layout, View};
+use stategraph::export::{Color, CsvOptions, Direction, DotOptions, Labels, Layout, View};
 use stategraph::graph::Cost;
 use stategraph::import::{EdgeColumns, GraphFile};
 use stategraph::jobs::{Counting, Named, Source};
@@ -192,6 +192,10 @@ pub struct DiagramArgs {
     #[arg(long, conflicts_with = "plain")]
     labels: Option<Labels>,
 
+    /// What the colour of a state means
+    #[arg(long, conflicts_with = "plain")]
+    color: Option<Color>,
+
     /// The font family, such as "Noto Sans CJK SC"
     #[arg(long, value_name = "NAME", conflicts_with = "plain")]
     font: Option<String>,
@@ -203,8 +207,17 @@ pub struct DiagramArgs {
 
 impl DiagramArgs {
     pub fn options(self) -> DotOptions {
-        let Self { view, first: first_moves, forbidden, direction, layout, labels, font, plain } =
-            self;
-        DotOptions { view, first_moves, forbidden, direction, layout, labels, font, plain }
+        let Self {
+            view,
+            first: first_moves,
+            forbidden,
+            direction,
+            layout,
+            labels,
+            color,
+            font,
+            plain,
+        } = self;
+        DotOptions { view, first_moves, forbidden, direction, layout, labels, color, font, plain }
     }
 }

@@ -29,4 +29,4 @@ pub(crate) use pieces::{Put, put};
 pub(crate) use rows::{Escape, RowWriter};
 pub(crate) use through::{per_move_csv, per_state_csv};
 
-pub use crate::view::{Direction, Labels, Layout, PictureOptions as DotOptions, View};
+pub use crate::view::{Color, Direction, Labels, Layout, PictureOptions as DotOptions, View};

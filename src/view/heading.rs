@@ -1,7 +1,6 @@
 //! What stands above a picture.
 
-use std::fmt::Display;
-
+use super::lettering::roughly;
 use super::look::Look;
 use super::picture::Picture;
 use crate::analysis::Analysis;
@@ -63,7 +62,12 @@ fn figures(analysis: &Analysis) -> String {
     let states = if graph.is_complete() { states } else { format!("Partial: {states}") };
     let answer = match (summary.shortest_length, &summary.shortest_solutions) {
         (Some(length), Some(solutions)) => {
-            format!("{} of {}", roughly(solutions, "shortest solution"), counted(length, "move"))
+            let ending = if *solutions == 1_u8.into() { "" } else { "s" };
+            format!(
+                "{} shortest solution{ending} of {}",
+                roughly(solutions),
+                counted(length, "move")
+            )
         }
         _ if !analysis.knows_shortest() => "no solution so far".into(),
         _ if graph.goals().is_some() => "no solution".into(),
@@ -75,14 +79,5 @@ fn figures(analysis: &Analysis) -> String {
             format!("{states}, {moves}; {answer}; the cheapest solution costs {}.", grouped(cost))
         }
         None => format!("{states}, {moves}; {answer}."),
-    }
-}
-
-/// As [`counted`], but a very long number is rounded, as in `about 9.2e88 states`.
-fn roughly(number: impl Display, noun: &str) -> String {
-    const MOST_DIGITS: usize = 18;
-    match number.to_string() {
-        digits if digits.len() <= MOST_DIGITS => counted(digits, noun),
-        digits => format!("about {}.{}e{} {noun}s", &digits[..1], &digits[1..3], digits.len() - 1),
     }
 }

@@ -1,6 +1,10 @@
 //! Breaks text into lines, and says about how large they are.
 
+use std::fmt::Display;
+
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::text::grouped;
 
 /// The height of a line of text, in points.
 pub(crate) const LINE_HEIGHT: usize = 16;
@@ -51,6 +55,15 @@ pub(crate) fn wrapped(text: &str, columns: usize) -> Vec<String> {
         }
     }
     lines
+}
+
+/// A whole number. A very long one is rounded, as in `about 9.21e88`.
+pub(super) fn roughly(number: impl Display) -> String {
+    const MOST_DIGITS: usize = 18;
+    match number.to_string() {
+        digits if digits.len() <= MOST_DIGITS => grouped(digits),
+        digits => format!("about {}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1),
+    }
 }
 
 #[cfg(test)]

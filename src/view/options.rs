@@ -1,11 +1,12 @@
 //! What a diagram shows, and how it is arranged.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// How to draw a graph. The default is the whole graph, downwards, with one rank for each depth.
 ///
 /// [`fitted`](Self::fitted) fills in whatever is `None` with what suits a particular graph.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct PictureOptions {
     /// Which states to show. `None` is all of them.
     pub view: Option<View>,
@@ -19,6 +20,8 @@ pub struct PictureOptions {
     pub layout: Option<Layout>,
     /// How much is named in the picture. With `None`, detail falls with size.
     pub labels: Option<Labels>,
+    /// What colour means. `None` is status.
+    pub color: Option<Color>,
     /// The font family. `None` is Helvetica, or the nearest that is installed.
     pub font: Option<String>,
     /// Writes one arrow for each move and no decoration, for programs that read DOT as data.
@@ -26,7 +29,7 @@ pub struct PictureOptions {
 }
 
 /// Which states a diagram shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub enum View {
@@ -44,7 +47,7 @@ pub enum View {
 }
 
 /// Which way a diagram runs from the start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub enum Direction {
@@ -55,7 +58,7 @@ pub enum Direction {
 }
 
 /// The Graphviz engine that places the states.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub enum Layout {
@@ -69,7 +72,7 @@ pub enum Layout {
 }
 
 /// How much a diagram names. Whatever it does not name has a tooltip.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub enum Labels {
@@ -81,6 +84,23 @@ pub enum Labels {
     Solution,
     /// Nothing: states are dots.
     None,
+}
+
+/// What the colour of a state means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
+pub enum Color {
+    /// The part that it can play in a solution.
+    #[default]
+    Status,
+    /// The fewest moves from the start.
+    Depth,
+    /// The fewest moves to a goal.
+    #[serde(alias = "to-goal")]
+    ToGoal,
+    /// The share of the solutions that pass it. Each move is as wide as its share.
+    Solutions,
 }
 
 impl Labels {

@@ -1,0 +1,109 @@
+//! Places states so that the graph's shape shows. A few rough starts race, and the best goes on.
+
+use fastrand::Rng;
+
+use super::axes::axes;
+use super::mirror::Mirror;
+use super::pivots::{Pivot, pivots};
+use super::skeleton::{Point, Skeleton};
+use super::stress::Springs;
+use crate::{Pacer, Result};
+
+/// About how many springs to pivots there are, and the bounds on the number of pivots.
+const SPRINGS: usize = 4_000_000;
+const PIVOTS: (usize, usize) = (40, 600);
+const AXES: usize = 5;
+/// Up to this many states, more starts are tried, and for longer.
+const SMALL: usize = 3000;
+/// A mirrored picture is worth this much more stress.
+const WORTH_OF_MIRROR: f64 = 1.3;
+
+struct Start<'a> {
+    axes: [Vec<f32>; 2],
+    mirror: Option<&'a Mirror>,
+}
+
+/// The start lies to the left, and a mirror's axis is level.
+pub(super) fn by_structure(skeleton: &Skeleton, pacer: &Pacer) -> Result<Vec<Point>> {
+    let count = (SPRINGS / skeleton.len()).clamp(PIVOTS.0, PIVOTS.1);
+    let (pivots, mirror) = (pivots(skeleton, count, pacer)?, Mirror::find(skeleton, pacer)?);
+    let springs = Springs::new(skeleton, &pivots, pacer)?;
+    let (choices, heat, last_rounds) =
+        if skeleton.len() <= SMALL { (3, 50, 200) } else { (1, 25, 80) };
+
+    let mut best: Option<(f64, Vec<Point>, Option<&Mirror>)> = None;
+    for start in starts(&axes(&pivots, AXES, pacer)?, mirror.as_ref(), choices) {
+        let mut points = start.points(&pivots[0]);
+        let stress = springs.relax(&mut points, start.mirror, heat, pacer)?;
+        let stress = if start.mirror.is_some() { stress / WORTH_OF_MIRROR } else { stress };
+        if best.as_ref().is_none_or(|best| stress < best.0) {
+            best = Some((stress, points, start.mirror));
+        }
+    }
+    let (_, mut points, mirror) = best.expect("there is always a start");
+    springs.relax(&mut points, mirror, last_rounds, pacer)?;
+    turn(&mut points, mirror.is_some());
+    Ok(points)
+}
+
+/// Pairs of long axes. With a mirror, also pairs of one that it keeps and one that it turns round.
+fn starts<'a>(axes: &[Vec<f32>], mirror: Option<&'a Mirror>, choices: usize) -> Vec<Start<'a>> {
+    let pairs = (1..=choices).flat_map(|y| (0..y).map(move |x| [x, y]));
+    let mut starts: Vec<_> =
+        pairs.map(|pair| Start { axes: pair.map(|it| axes[it].clone()), mirror: None }).collect();
+    if let Some(mirror) = mirror {
+        let [kept, turned] = [1.0, -1.0].map(|sign| {
+            let mut parts: Vec<_> = axes.iter().map(|axis| mirror.part_of(axis, sign)).collect();
+            let length = |part: &[f32]| part.iter().map(|it| it * it).sum::<f32>();
+            parts.sort_by(|a, b| length(b).total_cmp(&length(a)));
+            parts
+        });
+        for (x, y) in (0..choices).flat_map(|x| (0..choices).map(move |y| (x, y))) {
+            starts.push(Start { axes: [kept[x].clone(), turned[y].clone()], mirror: Some(mirror) });
+        }
+    }
+    starts
+}
+
+impl Start<'_> {
+    /// Scaled to fit the distances from `pivot`, and shaken so that no two states are in one place.
+    fn points(&self, pivot: &Pivot) -> Vec<Point> {
+        const SHAKE: f32 = 0.2;
+        let [xs, ys] = &self.axes;
+        let from_pivot = |(x, y): (&f32, &f32)| length([x - xs[pivot.state], y - ys[pivot.state]]);
+        let drawn: f64 = xs.iter().zip(ys).map(from_pivot).map(f64::from).sum();
+        let wanted: f64 = pivot.distances.iter().copied().map(f64::from).sum();
+        let scale = if drawn > 1e-6 { (wanted / drawn) as f32 } else { 0.0 };
+        let mut random = Rng::with_seed(1);
+        let mut place = |along: f32| along * scale + SHAKE * (random.f32() - 0.5);
+        xs.iter().zip(ys).map(|(&x, &y)| [place(x), place(y)]).collect()
+    }
+}
+
+/// Turns the picture about its centre. Without a mirror, a long picture lies along its length.
+fn turn(points: &mut [Point], is_mirrored: bool) {
+    let mean = |points: &[Point], of: &dyn Fn([f64; 2]) -> f64| {
+        (points.iter().map(|it| of(it.map(f64::from))).sum::<f64>() / points.len() as f64) as f32
+    };
+    let centre = [mean(points, &|[x, _]| x), mean(points, &|[_, y]| y)];
+    points.iter_mut().for_each(|point| *point = [point[0] - centre[0], point[1] - centre[1]]);
+    // This points at twice the angle of the longest direction, and is long if that stands out.
+    let doubled = [mean(points, &|[x, y]| x * x - y * y), mean(points, &|[x, y]| 2.0 * x * y)];
+    let is_long = length(doubled) > 0.2 * mean(points, &|[x, y]| x * x + y * y);
+    let along = match (is_mirrored, is_long) {
+        (true, _) => [1.0, 0.0],
+        (false, true) if doubled[0] > 0.0 => [length(doubled) + doubled[0], doubled[1]],
+        (false, true) => [doubled[1], length(doubled) - doubled[0]],
+        (false, false) if length(points[0]) > 1e-3 => points[0],
+        (false, false) => [1.0, 0.0],
+    };
+    let is_backward = along[0] * points[0][0] + along[1] * points[0][1] > 0.0;
+    let [cos, sin] = along.map(|it| if is_backward { -it } else { it } / length(along));
+    for [x, y] in points {
+        (*x, *y) = (*x * cos + *y * sin, *y * cos - *x * sin);
+    }
+}
+
+fn length([x, y]: Point) -> f32 {
+    (x * x + y * y).sqrt()
+}

@@ -1,0 +1,128 @@
+//! Positions of random and of extreme graphs, against plain checks.
+
+use fastrand::Rng;
+
+use super::mirror::Mirror;
+use super::placing::skeleton_of;
+use super::skeleton::Skeleton;
+use super::{Placement, Positions};
+use crate::analysis::Analysis;
+use crate::import::test_graph;
+use crate::testing::{band, small_graph};
+use crate::view::{PictureOptions, Selection, View};
+use crate::{Pacer, StateGraph};
+
+fn skeleton_in(graph: &StateGraph, view: View) -> Skeleton {
+    let (pacer, options) =
+        (&Pacer::default(), PictureOptions { view: Some(view), ..Default::default() });
+    let analysis = Analysis::new(graph, pacer).unwrap();
+    skeleton_of(&Selection::new(&analysis, &options, pacer).unwrap(), pacer).unwrap()
+}
+
+/// Every move goes one way only.
+fn skeleton(edges: impl IntoIterator<Item = (u32, u32)>) -> Skeleton {
+    skeleton_in(&test_graph(&Vec::from_iter(edges), 0, &[0]), View::All)
+}
+
+fn grid(across: u32, down: u32) -> Skeleton {
+    let cells = (0..across).flat_map(|x| (0..down).map(move |y| (x, y, x * down + y)));
+    let onward = |(x, y, at)| {
+        [(x + 1 < across).then_some((at, at + down)), (y + 1 < down).then_some((at, at + 1))]
+    };
+    skeleton(cells.flat_map(onward).flatten())
+}
+
+fn placed(skeleton: &Skeleton, placement: Placement, room: [u32; 2], across: bool) -> Positions {
+    Positions::of(skeleton, placement, room, across, &Pacer::default()).unwrap()
+}
+
+fn assert_each_has_a_room(skeleton: &Skeleton, room: [u32; 2], across: bool) {
+    for placement in [Placement::Structure, Placement::Depth] {
+        let Positions { points, size, .. } = placed(skeleton, placement, room, across);
+        assert_eq!(points.len(), skeleton.len());
+        for (state, a) in points.iter().enumerate() {
+            assert!((0..2).all(|it| a[it] >= room[it] / 2 && a[it] + room[it] / 2 <= size[it]));
+            let is_clear = |b: &[u32; 2]| (0..2).any(|it| a[it].abs_diff(b[it]) >= room[it]);
+            assert!(points[..state].iter().all(is_clear), "{placement:?}, state {state}");
+        }
+    }
+}
+
+/// The mean squared error of the distances in the picture, as a share of the true ones, at the
+/// scale that suits the picture best.
+fn stress(skeleton: &Skeleton) -> f64 {
+    let points = placed(skeleton, Placement::Structure, [100, 100], true).points;
+    let mut ratios = Vec::new();
+    for (state, a) in points.iter().enumerate() {
+        let moves = skeleton.distances_from(state, &Pacer::default()).unwrap();
+        for (b, moves) in points[..state].iter().zip(moves) {
+            let [x, y] = [0, 1].map(|it| f64::from(a[it].abs_diff(b[it])));
+            ratios.push(x.hypot(y) / f64::from(moves));
+        }
+    }
+    let (sum, squares) = ratios.iter().fold((0.0, 0.0), |(a, b), it| (a + it, b + it * it));
+    1.0 - sum * sum / squares / ratios.len() as f64
+}
+
+#[test]
+fn no_two_rooms_overlap_in_any_view_of_a_random_graph() {
+    let random = &mut Rng::with_seed(1);
+    for case in 0..60 {
+        let view = [View::All, View::Live, View::Shortest][case % 3];
+        let skeleton = skeleton_in(&small_graph(case, random), view);
+        assert_each_has_a_room(&skeleton, [random.u32(1..90), random.u32(1..90)], random.bool());
+    }
+}
+
+#[test]
+fn no_two_rooms_overlap_in_extreme_graphs() {
+    let lone = skeleton([]);
+    let star = skeleton((1..3100).map(|leaf| (0, leaf)));
+    let chain = skeleton((1..3100).map(|state| (state - 1, state)));
+    let tree = skeleton((1..127).map(|state| ((state - 1) / 2, state)));
+    let clique = skeleton((0..40).flat_map(|a| (0..a).map(move |b| (b, a))));
+    let two_hubs = skeleton((2..90).flat_map(|middle| [(0, middle), (middle, 1)]));
+    for skeleton in [lone, star, chain, tree, clique, two_hubs] {
+        assert_each_has_a_room(&skeleton, [24, 31], false);
+    }
+}
+
+#[test]
+fn the_threads_do_not_change_the_positions() {
+    let skeleton = skeleton(band(3100, 9, 0.5, &mut Rng::with_seed(2)));
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| placed(&skeleton, Placement::Structure, [20, 20], true))
+    });
+    assert!(one == three);
+}
+
+#[test]
+fn flat_graphs_come_out_flat() {
+    assert!(stress(&skeleton((1..30).map(|state| (state - 1, state)))) < 0.001);
+    // A regular polygon has 0.018, and a square lattice 0.012.
+    assert!(stress(&skeleton((0..40).map(|state| (state, (state + 1) % 40)))) < 0.02);
+    assert!(stress(&grid(9, 14)) < 0.015);
+}
+
+#[test]
+fn a_mirror_is_found_only_where_there_is_one_and_its_axis_is_upright() {
+    let mirror = |skeleton: &Skeleton| Mirror::find(skeleton, &Pacer::default()).unwrap();
+    assert!(mirror(&grid(7, 8)).is_none());
+    let square = grid(8, 8);
+    let Positions { points, size, .. } = placed(&square, Placement::Structure, [20, 20], false);
+    for (a, image) in points.iter().zip(mirror(&square).unwrap().0) {
+        let b = points[image as usize];
+        assert_eq!([a[0] + b[0], a[1]], [size[0], b[1]]);
+    }
+    assert_eq!(points[0], [size[0] / 2, 10]);
+}
+
+#[test]
+fn by_depth_each_rank_lies_beyond_the_last() {
+    let skeleton = grid(6, 9);
+    let Positions { points, move_length, .. } = placed(&skeleton, Placement::Depth, [20, 30], true);
+    for (depth, layer) in skeleton.layers.iter().enumerate() {
+        assert!(points[layer.clone()].iter().all(|it| it[0] == 10 + depth as u32 * move_length));
+    }
+}
