@@ -176,6 +176,10 @@ pub struct DiagramArgs {
     #[arg(long, value_name = "N")]
     first: Option<usize>,
 
+    /// Pick out a solution of least cost, in place of one with the fewest moves
+    #[arg(long)]
+    cheapest: bool,
+
     /// Add the forbidden states one move away, each with the rule that it breaks
     #[arg(long, conflicts_with = "plain")]
     forbidden: bool,
@@ -207,17 +211,18 @@ pub struct DiagramArgs {
 
 impl DiagramArgs {
     pub fn options(self) -> DotOptions {
-        let Self {
-            view,
-            first: first_moves,
-            forbidden,
-            direction,
-            layout,
-            labels,
-            color,
-            font,
-            plain,
-        } = self;
-        DotOptions { view, first_moves, forbidden, direction, layout, labels, color, font, plain }
+        DotOptions {
+            view: self.view,
+            first_moves: self.first,
+            cheapest: self.cheapest,
+            forbidden: self.forbidden,
+            direction: self.direction,
+            layout: self.layout,
+            labels: self.labels,
+            color: self.color,
+            font: self.font,
+            plain: self.plain,
+            hide_answers: false,
+        }
     }
 }

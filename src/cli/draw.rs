@@ -11,18 +11,21 @@ use super::messages::print_note;
 
 const EXAMPLES: &str = "\
 Examples:
+  stategraph draw klotski -o klotski.html
   stategraph draw monks-and-monsters -o monks.svg
   stategraph draw hanoi --set discs=4 -o hanoi.png
   stategraph draw farmer-fox-chicken-grain --forbidden --direction across -o slide.pdf
+  stategraph draw bridge-and-torch --view solution --cheapest -o storyboard.pdf
   stategraph draw sliding-tiles --first 4 -o opening.svg";
 
-/// Draw the graph as SVG, PNG or PDF, through Graphviz
+/// Draw the graph as a page to explore and play, or as SVG, PNG or PDF
 ///
+/// The page is one HTML file that needs no network; the others are drawn by Graphviz.
 /// Whatever the options leave open is chosen to suit the graph, and a note says what was left out.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The picture to write: a name that ends in .svg, .png or .pdf
+    /// The picture to write: a name that ends in .svg, .png or .pdf, or in .html for the page
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
@@ -31,10 +34,14 @@ pub struct Args {
 
     #[command(flatten)]
     diagram: DiagramArgs,
+
+    /// Open the page with its answers hidden, for a student to play
+    #[arg(long)]
+    hide_answers: bool,
 }
 
 pub fn run(args: Args, limits: &Limits) -> Result<ExitCode> {
-    let asked = args.diagram.options();
+    let asked = DotOptions { hide_answers: args.hide_answers, ..args.diagram.options() };
     let drawn = jobs::draw(&args.source.source(), &args.output, &asked, limits)?;
     drawn.left_out.iter().for_each(|sentence| print_note(sentence));
     choices(&asked, &drawn.chosen).into_iter().for_each(print_note);

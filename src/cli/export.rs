@@ -16,6 +16,8 @@ Examples:
   stategraph export water-jugs -o jugs.graphml";
 
 /// Write the state graph as DOT, JSON, CSV or GraphML
+///
+/// For a page to explore and play, use `draw -o FILE.html`.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -15,6 +15,8 @@ pub(crate) struct Square<'a> {
     /// Whether there is a line on its left, top, right and bottom.
     pub sides: [bool; 4],
     pub pen: [u8; 3],
+    /// Whether it is part of a joined piece.
+    pub is_piece: bool,
 }
 
 impl Square<'_> {
@@ -53,6 +55,12 @@ impl Board {
         let has_caption = self.style.has_captions && sides[0] && sides[1] && !is_noise;
         let pen =
             if is_piece { OUTLINE } else { own.map_or(GRID, |fill| fill.map(|it| it / 4 * 3)) };
-        Square { caption: if has_caption { text } else { "" }, fill: own.or(usual), sides, pen }
+        Square {
+            caption: if has_caption { text } else { "" },
+            fill: own.or(usual),
+            sides,
+            pen,
+            is_piece,
+        }
     }
 }

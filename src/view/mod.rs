@@ -1,5 +1,6 @@
 //! What a picture shows, in no format: which states, how each looks, their sizes, and the words.
 
+#[allow(dead_code)]
 mod board;
 #[allow(dead_code)]
 mod colouring;
@@ -13,6 +14,7 @@ mod overview;
 mod picture;
 #[allow(dead_code)]
 mod positions;
+#[allow(dead_code)]
 mod selection;
 mod size;
 mod stage;

@@ -12,6 +12,8 @@ pub struct PictureOptions {
     pub view: Option<View>,
     /// Shows only the states within this many moves of the start.
     pub first_moves: Option<usize>,
+    /// Picks out a solution of least cost, in place of one with the fewest moves.
+    pub cheapest: bool,
     /// Adds the forbidden states one move away, each with the rule that it breaks.
     pub forbidden: bool,
     /// Which way the solution runs. `None` is down, but across for an overview.
@@ -26,6 +28,8 @@ pub struct PictureOptions {
     pub font: Option<String>,
     /// Writes one arrow for each move and no decoration, for programs that read DOT as data.
     pub plain: bool,
+    /// Makes the page open with its answers hidden. A still picture ignores it.
+    pub hide_answers: bool,
 }
 
 /// Which states a diagram shows.

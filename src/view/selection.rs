@@ -9,10 +9,10 @@ use petgraph::visit::EdgeRef;
 
 use super::look::{Look, Stroke};
 use super::{PictureOptions, View};
-use crate::analysis::{Analysis, Status};
+use crate::analysis::{Analysis, Solution, Status, why_no_cheapest};
 use crate::machine::prefetch;
 use crate::text::grouped;
-use crate::{Pacer, Result, StateGraph};
+use crate::{Error, Pacer, Result, StateGraph};
 
 pub(crate) struct Selection<'a> {
     pub analysis: &'a Analysis<'a>,
@@ -20,11 +20,17 @@ pub(crate) struct Selection<'a> {
     pub view: View,
     /// The depth past which states are cut off, if there are any past it.
     pub cut: Option<usize>,
+    /// The solution that is picked out, and whether for its cost.
+    pub solution: Option<Solution>,
+    pub is_by_cost: bool,
+    /// Whether states are left out for being [too many](Self::at_most).
+    is_trimmed: bool,
     /// The first state at each depth, then the id past the last state shown.
     first_states: Vec<u32>,
     /// The look of each state up to the last one shown; `None` if it is hidden.
     looks: Vec<Option<Look>>,
     bold: FixedBitSet,
+    bold_moves: FixedBitSet,
     /// How many states of each [`Look`] are shown.
     counts: [usize; Look::ALL.len()],
 }
@@ -53,23 +59,63 @@ impl<'a> Selection<'a> {
         let mut first_states = vec![0];
         first_states.extend(layers.map(|layer| layer.end as u32));
 
-        let mut bold = FixedBitSet::with_capacity(graph.state_count());
-        if let Some(solution) = analysis.shortest() {
-            bold.extend(solution.states.iter().map(|state| state.index()));
+        let is_by_cost = options.cheapest;
+        if is_by_cost
+            && let Some(why) = why_no_cheapest(graph, "no solution can be called cheapest: ")
+        {
+            return Err(Error::input(why));
         }
+        let solution = if is_by_cost { analysis.cheapest(pacer)? } else { analysis.shortest() };
+        let mut bold = FixedBitSet::with_capacity(graph.state_count());
+        bold.extend(solution.iter().flat_map(|it| &it.states).map(|state| state.index()));
+        let bold_moves =
+            solution.iter().flat_map(|it| &it.moves).map(|edge| edge.index()).collect();
         let end = first_states[first_states.len() - 1] as usize;
         let look = |state| {
             pacer.tick(1).map(|()| look_in(view, analysis, NodeIndex::new(state), bold[state]))
         };
-        let mut looks = (0..end).map(look).collect::<Result<Vec<_>>>()?;
-        let last_shown = looks.iter().rposition(Option::is_some).unwrap_or(0);
-        looks.truncate(last_shown + 1);
-        first_states.truncate(graph.depth(NodeIndex::new(last_shown)) + 1);
-        first_states.push(looks.len() as u32);
+        let looks = (0..end).map(look).collect::<Result<Vec<_>>>()?;
+        let (is_trimmed, counts) = (false, Default::default());
+        let selection = Self {
+            analysis,
+            graph,
+            view,
+            cut,
+            solution,
+            is_by_cost,
+            is_trimmed,
+            first_states,
+            looks,
+            bold,
+            bold_moves,
+            counts,
+        };
+        Ok(selection.tallied())
+    }
 
-        let mut counts = [0; Look::ALL.len()];
-        looks.iter().flatten().for_each(|&look| counts[look as usize] += 1);
-        Ok(Self { analysis, graph, view, cut, first_states, looks, bold, counts })
+    /// Keeps only so many `states`: the nearest to the start, and the solution that is picked out
+    /// if that has no more than a tenth as many.
+    pub fn at_most(mut self, states: usize) -> Self {
+        let bold = self.states().filter(|&state| self.is_bold(state)).count();
+        let spared = if bold <= states / 10 { bold } else { 0 };
+        let is_spared = |id: usize| spared > 0 && self.bold[id];
+        let first_hidden = self.states().filter(|it| !is_spared(it.index())).nth(states - spared);
+        let Some(first_hidden) = first_hidden else { return self };
+        for id in (first_hidden.index()..self.looks.len()).filter(|&id| !is_spared(id)) {
+            self.looks[id] = None;
+        }
+        Self { is_trimmed: true, ..self.tallied() }
+    }
+
+    /// Drops what lies past the last state shown, and counts the rest.
+    fn tallied(mut self) -> Self {
+        let last_shown = self.looks.iter().rposition(Option::is_some).unwrap_or(0);
+        self.looks.truncate(last_shown + 1);
+        self.first_states.truncate(self.graph.depth(NodeIndex::new(last_shown)) + 1);
+        self.first_states.push(self.looks.len() as u32);
+        self.counts.fill(0);
+        self.looks.iter().flatten().for_each(|&look| self.counts[look as usize] += 1);
+        self
     }
 
     /// The id past the last state shown.
@@ -107,27 +153,34 @@ impl<'a> Selection<'a> {
         self.bold[state.index()]
     }
 
-    /// The deepest state shown of the solution that is picked out.
+    /// The last state shown of the solution that is picked out.
     pub fn last_bold(&self) -> Option<NodeIndex> {
-        self.bold.ones().take_while(|&id| id < self.end()).last().map(NodeIndex::new)
+        self.solution.as_ref()?.states.iter().copied().rfind(|&state| self.look(state).is_some())
     }
 
-    fn look(&self, state: NodeIndex) -> Option<Look> {
+    pub fn look(&self, state: NodeIndex) -> Option<Look> {
         *self.looks.get(state.index())?
     }
 
     /// The moves shown that leave `state`.
     pub fn moves_from(&self, state: NodeIndex) -> impl Iterator<Item = (EdgeIndex, NodeIndex)> {
-        let only_shortest = matches!(self.view, View::Shortest | View::Solution);
-        let hides_nothing = self.view == View::All && self.cut.is_none();
+        let hides_nothing = self.view == View::All && self.cut.is_none() && !self.is_trimmed;
         self.graph.moves_from(state).filter(move |&(edge, target)| {
-            hides_nothing
-                || self.look(target).is_some()
-                    && (!only_shortest || self.analysis.move_on_shortest(edge))
+            hides_nothing || self.look(target).is_some() && self.is_in_view(edge)
         })
     }
 
-    /// Visits the lines that leave the states among `ids`. A two-way line leaves its earlier end.
+    #[inline]
+    fn is_in_view(&self, edge: EdgeIndex) -> bool {
+        match self.view {
+            View::Solution => self.bold_moves[edge.index()],
+            View::Shortest => self.bold_moves[edge.index()] || self.analysis.move_on_shortest(edge),
+            View::All | View::Live | View::Overview => true,
+        }
+    }
+
+    /// Visits the lines that leave the states among `ids`. A two-way line leaves its earlier end,
+    /// if the view has that move.
     #[inline]
     pub fn for_each_line(&self, ids: Range<usize>, mut visit: impl FnMut(Line)) {
         const MOST_SCANNED: usize = 32;
@@ -147,7 +200,7 @@ impl<'a> Selection<'a> {
                     // Scanning a hub's moves for each of its neighbours would be quadratic.
                     self.search_incoming(target, source, &mut incoming)
                 };
-                if back.is_none() || source < target {
+                if back.is_none_or(|back| source < target || !self.is_in_view(back)) {
                     visit(Line { source, target, forth, back });
                 }
             }
@@ -170,20 +223,31 @@ impl<'a> Selection<'a> {
         Some(incoming[position].1)
     }
 
+    /// The move of the line that the solution which is picked out makes, if any.
+    #[inline]
+    pub fn bold_move(&self, line: Line) -> Option<EdgeIndex> {
+        [line.forth].into_iter().chain(line.back).find(|edge| self.bold_moves[edge.index()])
+    }
+
     #[inline]
     pub fn stroke(&self, line: Line) -> Stroke {
         let ends = [line.source, line.target].map(|state| self.looks[state.index()]);
-        if ends.iter().any(|&look| look >= Some(Look::DeadEnd)) {
+        if self.bold_move(line).is_some() {
+            Stroke::Bold
+        } else if ends.iter().any(|&look| look >= Some(Look::DeadEnd)) {
             Stroke::Astray
         } else if line.target < line.source {
             Stroke::Backward
         } else if ends.contains(&Some(Look::Live)) || !self.analysis.move_on_shortest(line.forth) {
             Stroke::Ordinary
-        } else if self.is_bold(line.source) && self.is_bold(line.target) {
-            Stroke::Bold
         } else {
             Stroke::Shortest
         }
+    }
+
+    /// What the solution that is picked out is picked for.
+    pub fn merit(&self) -> &'static str {
+        if self.is_by_cost { "cheapest" } else { "shortest" }
     }
 
     /// Sentences that say which states are left out, if any are.
@@ -191,15 +255,22 @@ impl<'a> Selection<'a> {
         let by_view = match self.view {
             View::All | View::Overview => None,
             View::Live => Some("dead states and dead ends".into()),
-            _ if !self.analysis.knows_shortest() => {
-                Some("all but the start, as no solution is known".into())
+            View::Shortest if self.analysis.summary().shortest_length.is_some() => {
+                let other = if self.is_by_cost { " and a cheapest" } else { "" };
+                Some(format!("all but the shortest solutions{other}"))
             }
-            _ if self.bold.is_clear() => Some("all but the start, as there is no solution".into()),
-            View::Shortest => Some("all but the shortest solutions".into()),
-            View::Solution => Some("all but one shortest solution".into()),
+            _ if self.solution.is_some() => Some(format!("all but one {} solution", self.merit())),
+            _ if self.graph.is_complete() || self.graph.goals().is_none() => {
+                Some("all but the start, as there is no solution".into())
+            }
+            _ if self.is_by_cost => {
+                Some("all but the start, as no solution is known to be cheapest".into())
+            }
+            _ => Some("all but the start, as no solution is known".into()),
         };
         let by_depth = self.cut.map(|depth| format!("everything past depth {}", grouped(depth)));
-        let reasons: Vec<String> = by_view.into_iter().chain(by_depth).collect();
+        let by_number = self.is_trimmed.then(|| "those farthest from the start".into());
+        let reasons: Vec<String> = by_view.into_iter().chain(by_depth).chain(by_number).collect();
         let (shown, all) = (grouped(self.state_count()), grouped(self.graph.state_count()));
         let hides_nothing = shown == all && self.view == View::Live;
         let noun = if self.graph.is_folded() { "classes" } else { "states" };
@@ -228,7 +299,7 @@ fn look_in(view: View, analysis: &Analysis, state: NodeIndex, is_bold: bool) -> 
     let is_shown = match view {
         View::All | View::Overview => true,
         View::Live => look <= Look::Open,
-        View::Shortest => analysis.on_shortest(state),
+        View::Shortest => is_bold || analysis.on_shortest(state),
         View::Solution => is_bold,
     };
     is_shown.then_some(look)

@@ -1,11 +1,13 @@
 //! From a selection of states to their centres.
 
+use petgraph::unionfind::UnionFind;
+
 use super::depth::along_columns;
 use super::rooms::in_rooms;
 use super::skeleton::Skeleton;
 use super::structure::by_structure;
 use crate::view::selection::Selection;
-use crate::{Pacer, Result};
+use crate::{Error, Pacer, Result};
 
 /// What a state's position tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +61,7 @@ impl Positions {
         let size = [0, 1].map(|it| along(it).max().unwrap_or(0) - along(it).min().unwrap_or(0));
         let size = [0, 1].map(|it| u32::try_from(size[it] + i64::from(room[it])).ok());
         let [Some(width), Some(height)] = size else {
-            return Err(crate::Error::input("the picture would be too large to draw"));
+            return Err(Error::input("the picture would be too large to draw"));
         };
         let point = |centre: &[i64; 2]| turned([0, 1].map(|it| (centre[it] - least[it]) as u32));
         let (points, size) = (centres.iter().map(point).collect(), turned([width, height]));
@@ -100,5 +102,12 @@ pub(super) fn skeleton_of(selection: &Selection, pacer: &Pacer) -> Result<Skelet
             lines.push((numbers[line.source.index()], numbers[line.target.index()]));
         });
     }
+    // A part that only hidden states join to the rest is tied to the state before its first.
+    let mut parts = UnionFind::new(end);
+    for &(a, b) in &lines {
+        pacer.tick(1)?;
+        parts.union(a, b);
+    }
+    lines.extend((1..end as u32).map(|it| (it - 1, it)).filter(|&(a, b)| parts.union(a, b)));
     Skeleton::new(layers, &lines, pacer)
 }

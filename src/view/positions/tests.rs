@@ -24,12 +24,9 @@ fn skeleton(edges: impl IntoIterator<Item = (u32, u32)>) -> Skeleton {
     skeleton_in(&test_graph(&Vec::from_iter(edges), 0, &[0]), View::All)
 }
 
-fn grid(across: u32, down: u32) -> Skeleton {
-    let cells = (0..across).flat_map(|x| (0..down).map(move |y| (x, y, x * down + y)));
-    let onward = |(x, y, at)| {
-        [(x + 1 < across).then_some((at, at + down)), (y + 1 < down).then_some((at, at + 1))]
-    };
-    skeleton(cells.flat_map(onward).flatten())
+fn grid(across: u32, down: u32) -> Vec<(u32, u32)> {
+    let right = (0..(across - 1) * down).map(|at| (at, at + down));
+    right.chain((1..across * down).filter(|at| at % down > 0).map(|at| (at - 1, at))).collect()
 }
 
 fn placed(skeleton: &Skeleton, placement: Placement, room: [u32; 2], across: bool) -> Positions {
@@ -50,14 +47,12 @@ fn assert_each_has_a_room(skeleton: &Skeleton, room: [u32; 2], across: bool) {
 
 /// The mean squared error of the distances in the picture, as a share of the true ones, at the
 /// scale that suits the picture best.
-fn stress(skeleton: &Skeleton) -> f64 {
-    let points = placed(skeleton, Placement::Structure, [100, 100], true).points;
+fn stress(skeleton: &Skeleton, points: &[[f64; 2]]) -> f64 {
     let mut ratios = Vec::new();
     for (state, a) in points.iter().enumerate() {
         let moves = skeleton.distances_from(state, &Pacer::default()).unwrap();
         for (b, moves) in points[..state].iter().zip(moves) {
-            let [x, y] = [0, 1].map(|it| f64::from(a[it].abs_diff(b[it])));
-            ratios.push(x.hypot(y) / f64::from(moves));
+            ratios.push((a[0] - b[0]).hypot(a[1] - b[1]) / f64::from(moves));
         }
     }
     let (sum, squares) = ratios.iter().fold((0.0, 0.0), |(a, b), it| (a + it, b + it * it));
@@ -88,6 +83,15 @@ fn no_two_rooms_overlap_in_extreme_graphs() {
 }
 
 #[test]
+fn a_part_of_a_graph_keeps_the_solution_and_has_rooms_too() {
+    let (graph, pacer) = (test_graph(&grid(20, 20), 0, &[399]), &Pacer::default());
+    let analysis = Analysis::new(&graph, pacer).unwrap();
+    let part = Selection::new(&analysis, &PictureOptions::default(), pacer).unwrap().at_most(390);
+    assert_eq!((part.state_count(), part.last_bold()), (390, Some(399.into())));
+    assert_each_has_a_room(&skeleton_of(&part, pacer).unwrap(), [9, 9], true);
+}
+
+#[test]
 fn the_threads_do_not_change_the_positions() {
     let skeleton = skeleton(band(3100, 9, 0.5, &mut Rng::with_seed(2)));
     let [one, three] = [1, 3].map(|threads| {
@@ -98,18 +102,29 @@ fn the_threads_do_not_change_the_positions() {
 }
 
 #[test]
-fn flat_graphs_come_out_flat() {
-    assert!(stress(&skeleton((1..30).map(|state| (state - 1, state)))) < 0.001);
-    // A regular polygon has 0.018, and a square lattice 0.012.
-    assert!(stress(&skeleton((0..40).map(|state| (state, (state + 1) % 40)))) < 0.02);
-    assert!(stress(&grid(9, 14)) < 0.015);
+fn a_chain_a_ring_and_a_grid_have_no_more_stress_than_their_usual_drawings() {
+    let compare = |edges: Vec<(u32, u32)>, usual: fn(f64) -> [f64; 2]| {
+        let graph = test_graph(&edges, 0, &[0]);
+        let node = |state| graph.label(state).trim_start_matches("node ").parse().unwrap();
+        let usual: Vec<_> = graph.petgraph().node_indices().map(node).map(usual).collect();
+        let skeleton = skeleton_in(&graph, View::All);
+        let ours = placed(&skeleton, Placement::Structure, [100, 100], true).points;
+        let ours: Vec<_> = ours.iter().map(|point| point.map(f64::from)).collect();
+        let (ours, usual) = (stress(&skeleton, &ours), stress(&skeleton, &usual));
+        assert!(ours < usual + 0.001, "{ours} against {usual}");
+    };
+    compare((1..30).map(|at| (at - 1, at)).collect(), |at| [at, 0.0]);
+    compare((0..40).map(|at| (at, (at + 1) % 40)).collect(), |at| {
+        (at * std::f64::consts::TAU / 40.0).sin_cos().into()
+    });
+    compare(grid(9, 14), |at| [(at / 14.0).floor(), at % 14.0]);
 }
 
 #[test]
 fn a_mirror_is_found_only_where_there_is_one_and_its_axis_is_upright() {
     let mirror = |skeleton: &Skeleton| Mirror::find(skeleton, &Pacer::default()).unwrap();
-    assert!(mirror(&grid(7, 8)).is_none());
-    let square = grid(8, 8);
+    assert!(mirror(&skeleton(grid(7, 8))).is_none());
+    let square = skeleton(grid(8, 8));
     let Positions { points, size, .. } = placed(&square, Placement::Structure, [20, 20], false);
     for (a, image) in points.iter().zip(mirror(&square).unwrap().0) {
         let b = points[image as usize];
@@ -120,7 +135,7 @@ fn a_mirror_is_found_only_where_there_is_one_and_its_axis_is_upright() {
 
 #[test]
 fn by_depth_each_rank_lies_beyond_the_last() {
-    let skeleton = grid(6, 9);
+    let skeleton = skeleton(grid(6, 9));
     let Positions { points, move_length, .. } = placed(&skeleton, Placement::Depth, [20, 30], true);
     for (depth, layer) in skeleton.layers.iter().enumerate() {
         assert!(points[layer.clone()].iter().all(|it| it[0] == 10 + depth as u32 * move_length));
