@@ -120,13 +120,12 @@ impl Deck {
         for row in 0..down {
             let tile = |column| {
                 let square = board.square(row, column);
-                let text = board.rows[row].get(column).map_or("", |text| text.trim());
                 let tile = Tile {
                     caption: square.caption.into(),
                     fill: square.fill,
                     pen: square.pen,
                     sides: square.sides,
-                    is_piece: board.style.is_joined && !matches!(text, "" | "."),
+                    is_piece: square.is_piece,
                     is_dark: square.is_dark(),
                 };
                 self.tiles.insert_full(tile).0 as u32

@@ -6,9 +6,12 @@ use serde::Serialize;
 
 use super::cards::{Cards, Deck};
 use super::excerpt::Excerpt;
+use super::inks::Inks;
+use super::plots::Plots;
 use super::ways::{self, FirstMoves};
 use crate::analysis::Status;
 use crate::graph::Cost;
+use crate::text::grouped;
 use crate::view::{Heading, PictureOptions, Selection};
 use crate::{Pacer, Result};
 
@@ -19,14 +22,17 @@ const MOST_WITH_RULES: usize = 2000;
 #[serde(rename_all = "camelCase")]
 pub(super) struct PageData {
     pub title: String,
-    subtitles: Vec<String>,
+    subtitles: [String; 2],
     figures: String,
     pub left_out: Vec<String>,
     /// What the short names in a drawing stand for.
     symbols: Vec<(String, String)>,
     has_goal: bool,
     is_folded: bool,
-    is_complete: bool,
+    /// The slot of the goal, if there is just one.
+    only_goal: Option<u32>,
+    least_cost: Option<String>,
+    hides_answers: bool,
     opens_forbidden: bool,
     font: Option<String>,
     statuses: [&'static str; Status::ALL.len()],
@@ -36,6 +42,8 @@ pub(super) struct PageData {
     shortest: FirstMoves,
     cheapest: Option<FirstMoves>,
     cards: Cards,
+    inks: Inks,
+    plots: Plots,
 }
 
 /// One item for each slot.
@@ -94,24 +102,30 @@ impl PageData {
         let forbidden =
             if has_rules { breaches(selection, &excerpt, &mut deck, pacer)? } else { vec![] };
         let heading = Heading::new(analysis, Vec::new(), selection.left_out().collect(), 1.0);
+        let (cards, goals) = (deck.finish(), graph.goals().unwrap_or_default());
+        let is_only = goals.len() == 1 && graph.is_complete();
         Ok(Self {
             title: heading.title.into(),
-            subtitles: heading.subtitles.into_iter().filter(|text| !text.is_empty()).collect(),
+            subtitles: heading.subtitles,
             figures: heading.figures,
             left_out: heading.left_out,
             symbols: graph.states.symbols(),
             has_goal: graph.goals().is_some(),
             is_folded: graph.is_folded(),
-            is_complete: graph.is_complete(),
+            only_goal: goals.first().filter(|_| is_only).and_then(|&goal| excerpt.slot(goal)),
+            least_cost: analysis.summary().cheapest_cost.as_ref().map(grouped),
+            hides_answers: options.hide_answers,
             opens_forbidden: options.forbidden,
             font: options.font.clone(),
             statuses: Status::ALL.map(Status::name),
             states: StateTable::new(selection, &excerpt, pacer)?,
             moves: MoveColumns::new(selection, &excerpt, pacer)?,
             forbidden,
-            shortest: ways::shortest(&excerpt, analysis, pacer)?,
-            cheapest: ways::cheapest(&excerpt, analysis, pacer)?,
-            cards: deck.finish(),
+            shortest: ways::shortest(&excerpt, selection, pacer)?,
+            cheapest: ways::cheapest(&excerpt, selection, pacer)?,
+            inks: Inks::new(selection, &excerpt, options.color, pacer)?,
+            plots: Plots::new(selection, &excerpt, cards.size, options, pacer)?,
+            cards,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use quick_xml::escape::escape;
 
 use super::data::PageData;
@@ -9,14 +10,41 @@ use crate::text::one_line;
 use crate::{Pacer, Result};
 
 /// Each comes after those that it imports.
-const MODULES: &[&str] = &[include_str!("script/main.js")];
+const MODULES: &[&str] = &[
+    include_str!("script/data.js"),
+    include_str!("script/graph.js"),
+    include_str!("script/game.js"),
+    include_str!("script/words.js"),
+    include_str!("script/dom.js"),
+    include_str!("script/theme.js"),
+    include_str!("script/board.js"),
+    include_str!("script/river.js"),
+    include_str!("script/card.js"),
+    include_str!("script/hand.js"),
+    include_str!("script/stage.js"),
+    include_str!("script/paint.js"),
+    include_str!("script/camera.js"),
+    include_str!("script/chart.js"),
+    include_str!("script/terrain.js"),
+    include_str!("script/backdrop.js"),
+    include_str!("script/markers.js"),
+    include_str!("script/gestures.js"),
+    include_str!("script/inset.js"),
+    include_str!("script/legend.js"),
+    include_str!("script/map.js"),
+    include_str!("script/panel.js"),
+    include_str!("script/search.js"),
+    include_str!("script/link.js"),
+    include_str!("script/controls.js"),
+    include_str!("script/main.js"),
+];
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
 
 /// The user's text is only in the title, escaped, and in the data, which is base 64.
 pub(super) fn write(data: &PageData, out: &mut dyn Write, pacer: &Pacer) -> Result<()> {
     let json = serde_json::to_vec(data).map_err(io::Error::from)?;
     pacer.poll()?;
-    let packed = base64(&miniz_oxide::deflate::compress_to_vec_zlib(&json, 3));
+    let packed = BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, 3));
     pacer.poll()?;
     let title = one_line(&data.title);
     Ok(write!(
@@ -32,6 +60,10 @@ pub(super) fn write(data: &PageData, out: &mut dyn Write, pacer: &Pacer) -> Resu
 <div class="stategraph">
 <noscript>This page needs JavaScript.</noscript>
 <script type="text/plain">{packed}</script>
+<template>
+<style>
+{style}</style>
+{markup}</template>
 </div>
 <script>
 "use strict";
@@ -40,6 +72,8 @@ pub(super) fn write(data: &PageData, out: &mut dyn Write, pacer: &Pacer) -> Resu
 </script>
 "#,
         title = escape(&*title),
+        style = include_str!("page.css"),
+        markup = include_str!("page.html"),
         script = script(),
     )?)
 }
@@ -55,14 +89,4 @@ fn script() -> String {
         is_importing &= !line.ends_with(';');
     }
     script
-}
-
-fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let digits = |three: &[u8]| {
-        let bits = three.iter().zip([16, 8, 0]).map(|(&byte, at)| usize::from(byte) << at);
-        let bits: usize = bits.sum();
-        [18, 12, 6, 0].map(|at| DIGITS[bits >> at & 63] as char).into_iter().take(three.len() + 1)
-    };
-    bytes.chunks(3).flat_map(digits).collect()
 }

@@ -7,6 +7,9 @@ mod cards;
 mod data;
 mod document;
 mod excerpt;
+mod inks;
+mod meander;
+mod plots;
 mod seating;
 mod ways;
 
@@ -19,7 +22,8 @@ use data::PageData;
 
 /// Writes the page, and returns the sentences in it that say what it leaves out.
 ///
-/// It is one HTML file that needs no server, network or Graphviz.
+/// It is one HTML file that needs no server, network or Graphviz. Past 200,000 states it holds those
+/// nearest to the start. It reads all the `options` but `labels` and `plain`.
 ///
 /// ```
 /// use stategraph::analysis::Analysis;
@@ -43,6 +47,8 @@ pub fn page(
 ) -> Result<Vec<String>> {
     let pacer = &Pacer::new(limits);
     let selection = Selection::new(analysis, options, pacer)?;
+    let most = excerpt::most_states(&selection, pacer)?;
+    let selection = selection.at_most(most);
     let data = PageData::new(&selection, options, pacer)?;
     document::write(&data, out, pacer).map(|()| data.left_out)
 }

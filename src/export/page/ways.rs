@@ -1,42 +1,39 @@
 //! From each state of a page, the first move of a best way to a goal.
 
+use std::collections::VecDeque;
+
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use super::excerpt::Excerpt;
 use crate::analysis::{Analysis, Filter, Measure, Region, Remaining, Status, common_cost};
 use crate::graph::Lists;
+use crate::view::Selection;
 use crate::{Pacer, Result};
 
 /// For each slot, which of its moves to make, counted from 1. It is 0 at a goal, and where no best
 /// way stays within the page.
 pub(super) type FirstMoves = Vec<u32>;
 
-/// From the start, these follow the solution that is picked out.
 pub(super) fn shortest(
     excerpt: &Excerpt,
-    analysis: &Analysis,
+    selection: &Selection,
     pacer: &Pacer,
 ) -> Result<FirstMoves> {
+    let analysis = selection.analysis;
     let is_nearer = |from, _, to| {
         analysis.to_goal(to).is_some_and(|left| analysis.to_goal(from) == Some(left + 1))
     };
-    let mut first = back_from_goals(excerpt, analysis, is_nearer, pacer)?;
-    let slots = |states: Vec<_>| states.into_iter().map(|state| excerpt.slot(state)).collect();
-    let bold: Option<Vec<u32>> = analysis.shortest().and_then(|solution| slots(solution.states));
-    for pair in bold.unwrap_or_default().windows(2) {
-        let position = excerpt.moves.of(pair[0] as usize).iter().position(|it| it.1 == pair[1]);
-        first[pair[0] as usize] = position.map_or(0, |position| position as u32 + 1);
-    }
-    Ok(first)
+    let first = back_from_goals(excerpt, analysis, is_nearer, pacer)?;
+    Ok(if selection.is_by_cost { first } else { along_bold(first, excerpt, selection) })
 }
 
 /// `None` if all moves cost the same, or no way can be called cheapest.
 pub(super) fn cheapest(
     excerpt: &Excerpt,
-    analysis: &Analysis,
+    selection: &Selection,
     pacer: &Pacer,
 ) -> Result<Option<FirstMoves>> {
-    let graph = analysis.graph();
+    let (analysis, graph) = (selection.analysis, selection.graph);
     if common_cost(graph).is_some() || !graph.is_complete() {
         return Ok(None);
     }
@@ -48,10 +45,22 @@ pub(super) fn cheapest(
     let wastes_nothing = |from, edge, to| {
         left.from(to, 0).checked_add(region.weight(edge, Measure::Cost)) == Some(left.from(from, 0))
     };
-    back_from_goals(excerpt, analysis, wastes_nothing, pacer).map(Some)
+    let first = back_from_goals(excerpt, analysis, wastes_nothing, pacer)?;
+    Ok(Some(if selection.is_by_cost { along_bold(first, excerpt, selection) } else { first }))
 }
 
-/// A breadth-first search along the moves that are `best`, so that free moves make no circle.
+/// Of ways that are as good, takes the one that the map picks out.
+fn along_bold(mut first: FirstMoves, excerpt: &Excerpt, selection: &Selection) -> FirstMoves {
+    let states = selection.solution.iter().flat_map(|solution| &solution.states);
+    let slots: Option<Vec<_>> = states.map(|&state| excerpt.slot(state)).collect();
+    for pair in slots.unwrap_or_default().windows(2) {
+        let position = excerpt.moves.of(pair[0] as usize).iter().position(|it| it.1 == pair[1]);
+        first[pair[0] as usize] = position.map_or(0, |position| position as u32 + 1);
+    }
+    first
+}
+
+/// A breadth-first search along the moves that are best, so that free moves make no circle.
 fn back_from_goals(
     excerpt: &Excerpt,
     analysis: &Analysis,
@@ -71,8 +80,7 @@ fn back_from_goals(
     }
     let arriving: Lists<(u32, u32)> = Lists::grouped(states.len(), best.iter().copied(), pacer)?;
     let mut first = pacer.filled(0, states.len())?;
-    let mut queue: std::collections::VecDeque<_> =
-        (0..states.len()).filter(|&slot| is_goal(slot)).collect();
+    let mut queue: VecDeque<_> = (0..states.len()).filter(|&slot| is_goal(slot)).collect();
     while let Some(to) = queue.pop_front() {
         pacer.tick(1)?;
         for &(from, position) in arriving.of(to) {

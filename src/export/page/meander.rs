@@ -1,0 +1,108 @@
+//! Winds a long, thin layout to and fro, so that its states are larger when all are in sight.
+
+use super::excerpt::Excerpt;
+use crate::view::Positions;
+use crate::{Pacer, Result};
+
+/// About how many pixels the map has.
+const SCREEN: [f32; 2] = [850.0, 600.0];
+
+/// The scale at which a layout of this size fills the map.
+pub(super) fn fit([width, height]: [u32; 2]) -> f32 {
+    (SCREEN[0] / width as f32).min(SCREEN[1] / height as f32)
+}
+
+/// Some states that lie together, and which one line joins to those on either side.
+struct Reach<'a> {
+    /// From left to right.
+    slots: &'a [usize],
+    top: i64,
+    bottom: i64,
+}
+
+/// The layout in rows that run right and left in turn, if that is a clear gain.
+///
+/// A row turns only where a single line crosses. Each is moved whole, so no two rooms overlap.
+pub(super) fn wound(
+    straight: Positions,
+    room: [u32; 2],
+    excerpt: &Excerpt,
+    pacer: &Pacer,
+) -> Result<Positions> {
+    let (points, size) = (&straight.points, straight.size);
+    let (mut best, mut to_beat) = (None, 1.25 * fit(size));
+    if to_beat >= 1.0 || size[0] / 2 < size[1] {
+        return Ok(straight);
+    }
+    let mut order: Vec<_> = (0..points.len()).collect();
+    order.sort_by_key(|&slot| points[slot][0]);
+    let reaches = reaches(&order, points, excerpt);
+    let mut width = i64::from(size[0]);
+    while reaches.len() > 1 && width > i64::from(room[0]) {
+        pacer.tick(points.len())?;
+        width = width * 7 / 8;
+        if let Some(rows) = in_rows(&reaches, &straight, room, width)
+            && fit(rows.size) > to_beat
+        {
+            (to_beat, best) = (fit(rows.size), Some(rows));
+        }
+    }
+    Ok(best.unwrap_or(straight))
+}
+
+fn reaches<'a>(order: &'a [usize], points: &[[u32; 2]], excerpt: &Excerpt) -> Vec<Reach<'a>> {
+    let mut ranks = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(rank, &slot)| ranks[slot] = rank);
+    // For each rank, the last that a line from it passes over or joins, if it skips any.
+    let mut leaps_to = vec![0; order.len()];
+    for (slot, &rank) in ranks.iter().enumerate() {
+        for other in excerpt.moves.of(slot).iter().map(|it| ranks[it.1 as usize]) {
+            if rank.abs_diff(other) > 1 {
+                leaps_to[rank.min(other)] = leaps_to[rank.min(other)].max(rank.max(other));
+            }
+        }
+    }
+    let (mut reaches, mut first, mut farthest) = (Vec::new(), 0, 0);
+    for (rank, &leap) in leaps_to.iter().enumerate() {
+        farthest = leap.max(farthest);
+        if farthest <= rank {
+            let slots = &order[std::mem::replace(&mut first, rank + 1)..=rank];
+            let heights = || slots.iter().map(|&slot| i64::from(points[slot][1]));
+            let (top, bottom) = (heights().min().unwrap_or(0), heights().max().unwrap_or(0));
+            reaches.push(Reach { slots, top, bottom });
+        }
+    }
+    reaches
+}
+
+/// Each row begins under the end of the last, and stays within `width` if it can.
+fn in_rows(
+    mut reaches: &[Reach],
+    straight: &Positions,
+    room: [u32; 2],
+    width: i64,
+) -> Option<Positions> {
+    let points = &straight.points;
+    let (room, along) = (room.map(i64::from), |slot: usize| i64::from(points[slot][0]));
+    let mut placed = vec![[0; 2]; points.len()];
+    let (mut x, mut y, mut way) = (0, room[1] / 2, 1);
+    while let [first, rest @ ..] = reaches {
+        let origin = along(first.slots[0]);
+        let x_of = move |slot: usize| x + way * (along(slot) - origin);
+        let fits = |it: &&Reach| (0..=width).contains(&x_of(it.slots[it.slots.len() - 1]));
+        let row;
+        (row, reaches) = reaches.split_at(1 + rest.iter().take_while(fits).count());
+        let top = row.iter().map(|reach| reach.top).min()?;
+        for &slot in row.iter().flat_map(|reach| reach.slots) {
+            placed[slot] = [x_of(slot), y + i64::from(points[slot][1]) - top];
+            x = placed[slot][0];
+        }
+        y += row.iter().map(|reach| reach.bottom).max()? - top + room[1] * 3 / 2;
+        way = -way;
+    }
+    let left = placed.iter().map(|point| point[0]).min()? - room[0] / 2;
+    let right = placed.iter().map(|point| point[0]).max()? + room[0] / 2;
+    let size = [(right - left).try_into().ok()?, (y - room[1]).try_into().ok()?];
+    let points = placed.into_iter().map(|[x, y]| [(x - left) as u32, y as u32]).collect();
+    Some(Positions { points, size, ..*straight })
+}
