@@ -4,7 +4,6 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["**/target/", "**/.venv/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

@@ -40,6 +40,7 @@ struct Tile {
     caption: String,
     fill: Option<[u8; 3]>,
     pen: [u8; 3],
+    /// Whether it ends on its left, top, right and bottom, or goes on as a piece.
     sides: [bool; 4],
     is_piece: bool,
     is_dark: bool,
@@ -124,7 +125,7 @@ impl Deck {
                     caption: square.caption.into(),
                     fill: square.fill,
                     pen: square.pen,
-                    sides: square.sides,
+                    sides: square.sides.map(|is_edge| is_edge || !square.is_piece),
                     is_piece: square.is_piece,
                     is_dark: square.is_dark(),
                 };

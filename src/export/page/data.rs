@@ -16,7 +16,7 @@ use crate::view::{Heading, PictureOptions, Selection};
 use crate::{Pacer, Result};
 
 /// A graph with no more states has its forbidden moves in the page without being asked.
-const MOST_WITH_RULES: usize = 2000;
+const MOST_WITH_RULES: usize = 5000;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

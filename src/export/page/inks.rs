@@ -16,7 +16,7 @@ const STEPS_IF_ASKED: u64 = 10 * SECOND;
 const STEPS_UNASKED: u64 = SECOND / 5;
 /// Unless they are asked for, a graph with more moves has no shares, which take a count a move.
 const MOST_MOVES_SHARED: usize = 5_000_000;
-/// In a larger graph with few lost states, status is a field of grey.
+/// In a larger graph, status is a field of grey.
 const MOST_BY_STATUS: usize = 200;
 
 #[derive(Serialize)]
@@ -112,7 +112,7 @@ fn most_telling(selection: &Selection) -> Color {
     match has_a_way.count() {
         _ if selection.graph.goals().is_none() => Color::Depth,
         _ if states <= MOST_BY_STATUS => Color::Status,
-        count if 2 * count > states => Color::ToGoal,
+        count if 20 * count > states => Color::ToGoal,
         _ => Color::Depth,
     }
 }

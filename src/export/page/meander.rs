@@ -20,19 +20,19 @@ struct Reach<'a> {
     bottom: i64,
 }
 
-/// The layout in rows that run right and left in turn, if that is a clear gain.
+/// The layout in rows that run right and left in turn, if that is any gain.
 ///
 /// A row turns only where a single line crosses. Each is moved whole, so no two rooms overlap.
 pub(super) fn wound(
-    straight: Positions,
+    straight: &Positions,
     room: [u32; 2],
     excerpt: &Excerpt,
     pacer: &Pacer,
-) -> Result<Positions> {
+) -> Result<Option<Positions>> {
     let (points, size) = (&straight.points, straight.size);
-    let (mut best, mut to_beat) = (None, 1.25 * fit(size));
+    let (mut best, mut to_beat) = (None, fit(size));
     if to_beat >= 1.0 || size[0] / 2 < size[1] {
-        return Ok(straight);
+        return Ok(None);
     }
     let mut order: Vec<_> = (0..points.len()).collect();
     order.sort_by_key(|&slot| points[slot][0]);
@@ -41,13 +41,13 @@ pub(super) fn wound(
     while reaches.len() > 1 && width > i64::from(room[0]) {
         pacer.tick(points.len())?;
         width = width * 7 / 8;
-        if let Some(rows) = in_rows(&reaches, &straight, room, width)
+        if let Some(rows) = in_rows(&reaches, straight, room, width)
             && fit(rows.size) > to_beat
         {
             (to_beat, best) = (fit(rows.size), Some(rows));
         }
     }
-    Ok(best.unwrap_or(straight))
+    Ok(best)
 }
 
 fn reaches<'a>(order: &'a [usize], points: &[[u32; 2]], excerpt: &Excerpt) -> Vec<Reach<'a>> {

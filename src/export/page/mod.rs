@@ -11,6 +11,7 @@ mod inks;
 mod meander;
 mod plots;
 mod seating;
+mod squeeze;
 mod ways;
 
 use std::io::Write;

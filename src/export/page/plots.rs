@@ -4,11 +4,14 @@ use serde::Serialize;
 
 use super::excerpt::Excerpt;
 use super::meander::{fit, wound};
+use super::squeeze::squeezed;
 use crate::view::{Direction, Layout, PictureOptions, Placement, Positions, Selection, View};
 use crate::{Pacer, Result};
 
-/// A graph with no more states is laid out both across and down, to see which is larger.
-const MOST_TURNED: usize = 200;
+/// A graph with no more states may be seen whole as cards, so it is worth fitting to the screen.
+const MOST_FITTED: usize = 200;
+/// How much larger the cards must come out, for a layout to be turned or wound.
+const CLEAR_GAIN: f32 = 1.25;
 
 #[derive(Serialize)]
 pub(super) struct Plots {
@@ -17,7 +20,7 @@ pub(super) struct Plots {
     first: &'static str,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Plot {
     x: Vec<u32>,
@@ -35,27 +38,25 @@ impl Plots {
         options: &PictureOptions,
         pacer: &Pacer,
     ) -> Result<Self> {
-        let gap = 20 + card[0].min(card[1]) / 8;
+        let gap = 28 + card[0].min(card[1]) / 8;
         let room = card.map(|side| (side + gap) as u32);
-        let ways: &[bool] = match options.direction {
-            Some(direction) => &[direction == Direction::Across],
-            None if selection.state_count() <= MOST_TURNED => &[true, false],
-            None => &[true],
-        };
+        let is_small = selection.state_count() <= MOST_FITTED;
         let plot = |placement: Placement| -> Result<Plot> {
-            let mut best = Plot::default();
-            for &across in ways {
-                let mut positions = Positions::new(selection, placement, room, across, pacer)?;
-                if options.direction.is_none() && matches!(placement, Placement::Structure) {
-                    positions = wound(positions, room, excerpt, pacer)?;
-                }
-                let Positions { points, size, move_length, .. } = positions;
-                if best.x.is_empty() || fit(size).min(1.0) > 1.2 * fit(best.size) {
-                    let (x, y) = points.into_iter().map(|[x, y]| (x, y)).unzip();
-                    best = Plot { x, y, size, move_length };
+            let placed = |across| Positions::new(selection, placement, room, across, pacer);
+            let mut layouts = vec![placed(options.direction != Some(Direction::Down))?];
+            if options.direction.is_none() {
+                layouts.extend(is_small.then(|| placed(false)).transpose()?);
+                if matches!(placement, Placement::Structure) {
+                    layouts.extend(wound(&layouts[0], room, excerpt, pacer)?);
                 }
             }
-            Ok(best)
+            let layouts =
+                layouts.into_iter().map(|it| if is_small { squeezed(it, room) } else { it });
+            let Positions { points, size, move_length } = layouts
+                .reduce(|a, b| if fit(b.size).min(1.0) > CLEAR_GAIN * fit(a.size) { b } else { a })
+                .expect("there is always a layout");
+            let (x, y) = points.into_iter().map(|[x, y]| (x, y)).unzip();
+            Ok(Plot { x, y, size, move_length })
         };
         let is_by_depth = options.layout == Some(Layout::Dot) || selection.view == View::Overview;
         Ok(Self {

@@ -121,7 +121,7 @@ export function drawBoard(context, cards, rows, theme, isFine, shifts) {
     context.fillStyle = isBare ? theme.square : css(fill);
     tracePiece(context, cards, piece, tile.isPiece ? 1.4 : hasRim ? 0.9 : 0.6, shift);
     context.fill();
-    if (isFine && tile.caption) {
+    if (isFine && tile.caption && !(isBare && tile.caption === ".")) {
       const [column, row] = middleOf(piece);
       const [width, height] = cards.square;
       const [x, y] = [(column + shift[0] + 0.5) * width, (row + shift[1] + 0.5) * height];

@@ -17,7 +17,7 @@ import { drawRiver, shoreOf } from "./river.js";
 /** @typedef {import("./river.js").Crossing & {shifts?: Map<string, import("./data.js").Pair>}} Motion */
 
 /** Below this scale, text is a smudge. */
-const LEGIBLE = 0.42;
+const LEGIBLE = 0.36;
 
 export class Deck {
   /**
@@ -29,8 +29,9 @@ export class Deck {
     this.theme = theme;
     this.firstItems = runningSums(cards.counts);
     this.hasPictures = cards.strips.some((strip) => !("text" in strip));
+    const [shorter, longer] = [Math.min(...cards.size), Math.max(...cards.size)];
     /** The least scale at which a card says more than a dot. */
-    this.leastScale = this.hasPictures ? Math.max(0.13, 22 / Math.max(...cards.size)) : LEGIBLE;
+    this.leastScale = this.hasPictures ? Math.max(0.12, 22 / longer, 9 / shorter) : 0.45;
   }
 
   /** @param {number} card A state, or the card of a forbidden one. */

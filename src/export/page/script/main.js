@@ -25,7 +25,13 @@ function writeHeading(root, data) {
   write("settings", data.subtitles[1]);
   write("figures", data.figures);
   write("left-out", data.leftOut.join(" "));
-  write("symbols", data.symbols.map(([short, full]) => `${short} = ${full}`).join(", "));
+  write(
+    "symbols",
+    data.symbols
+      .map(([short, full]) => `${short} = ${full}`)
+      .join(", ")
+      .replace(/.$/, "$&."),
+  );
 }
 
 /**
@@ -69,8 +75,8 @@ async function start(host, root) {
   const isLinked = hasAddress && followLink(game);
   const takesWheel = () => isTop || (document.hasFocus() && app.matches(":focus-within"));
   const map = new MapView(root, game, deck, takesWheel);
-  new Stage(root, game, deck);
-  new Panel(root, game, deck, (state) => map.pointAt(state));
+  const stage = new Stage(root, game, deck);
+  new Panel(root, game, deck, (state) => [map, stage].forEach((it) => it.pointAt(state)));
   new Search(root, game, deck, () => {
     map.locate();
     app.focus({ preventScroll: true });

@@ -38,7 +38,7 @@ export class Paint {
       return { colour: css(colour), tint, shape, outline, size };
     });
     if (theme.isDark) this.#keepBoldBrightest();
-    for (const shade of [inks.noValue, ...inks.shades]) {
+    for (const shade of [theme.isDark ? rgb(theme.rule) : inks.noValue, ...inks.shades]) {
       const tint = this.#tint(shade);
       this.dabs.push({ colour: css(shade), tint, shape: "circle", outline: "rounded", size: 1 });
     }

@@ -99,7 +99,7 @@ export class Panel {
     const button = make("button", {}, content);
     const end = this.game.graph.targets[moves[moves.length - 1]];
     button.onclick = () => this.game.play(moves);
-    button.onpointerenter = () => this.pointAt(end);
+    button.onpointermove = () => this.pointAt(end);
     button.onpointerleave = () => this.pointAt(NONE);
     return button;
   }

@@ -1,8 +1,10 @@
 // The current state, drawn large, to play on.
 
-import { slidesBetween, tracePiece } from "./board.js";
+import { piecesOf, placeOf, slidesBetween, tracePiece } from "./board.js";
 import { blank, eased, find } from "./dom.js";
+import { NONE } from "./graph.js";
 import { BoardHand, RiverHand } from "./hand.js";
+import { seated } from "./river.js";
 
 /** @typedef {import("./data.js").Pair} Pair */
 
@@ -24,6 +26,7 @@ export class Stage {
     /** The state that the last move left, and when. */
     this.departure = { state: game.state, time: -Infinity };
     this.hand = this.#newHand();
+    this.pointed = NONE;
     const [width, height] = deck.cards.size;
     this.canvas.style.aspectRatio = `${width} / ${height}`;
     this.canvas.classList.toggle("playable", this.hand !== null);
@@ -33,6 +36,12 @@ export class Stage {
     game.watch(() => this.#update());
   }
 
+  /** @param {number} state If one move reaches it, what that would change is marked. */
+  pointAt(state) {
+    this.pointed = state;
+    this.#draw();
+  }
+
   #update() {
     const { step, graph } = this.game;
     if (step !== this.step) {
@@ -40,6 +49,7 @@ export class Stage {
       const time = isOneMove && !graph.data.isFolded ? performance.now() : -Infinity;
       this.departure = { state: this.step.state, time };
       this.step = step;
+      this.pointed = NONE;
       this.hand = this.#newHand();
     }
     this.canvas.setAttribute("aria-label", graph.states.labels[step.state]);
@@ -105,7 +115,15 @@ export class Stage {
     const context = blank(canvas, canvas.clientWidth, canvas.clientHeight);
     const left = 1 - eased(this.departure.time, MOVE_MILLISECONDS);
     /** @type {import("./card.js").Motion} */
-    const motion = hand instanceof RiverHand ? { load: hand.load } : {};
+    const motion = {};
+    const next = this.#next();
+    if (hand instanceof RiverHand) {
+      const [here, there] = [hand.banks[hand.boat], next?.banks[hand.boat]];
+      const leaving = (/** @type {import("./data.js").Seat} */ seat) =>
+        there ? seated(here, seat) - seated(there, seat) : 0;
+      motion.load =
+        hand.load.size > 0 ? hand.load : new Map(deck.cards.seats.map((it) => [it, leaving(it)]));
+    }
     if (left > 0) {
       const [now, was] = [deck.scene(game.state), deck.scene(this.departure.state)];
       motion.shifts = slidesBetween(deck.cards, now.rows, was.rows);
@@ -116,28 +134,48 @@ export class Stage {
     /** @type {Pair} */
     const middle = [canvas.clientWidth / 2, canvas.clientHeight / 2];
     deck.draw(context, game.state, middle, this.#scale(), motion);
-    if (hand instanceof BoardHand) this.#drawReach(context, hand, middle);
+    if (hand instanceof BoardHand) this.#markBoard(context, hand, middle, next?.rows);
+  }
+
+  /** The scene after the move that is pointed at or hinted. */
+  #next() {
+    const { graph, state } = this.game;
+    const pointed = graph.movesFrom(state).find((it) => graph.targets[it] === this.pointed);
+    const move = pointed ?? this.game.hint();
+    return move === undefined ? undefined : this.deck.scene(graph.targets[move]);
   }
 
   /**
+   * Marks the piece that is held and where it can go, or else what the next move changes.
    * @param {CanvasRenderingContext2D} context
    * @param {BoardHand} hand
    * @param {Pair} middle
+   * @param {number[][] | undefined} next
    */
-  #drawReach(context, { held, reach }, middle) {
+  #markBoard(context, hand, middle, next) {
+    const { cards, theme } = this.deck;
     const { left, top } = this.deck.scene(this.game.state);
+    /** @type {(piece: import("./board.js").Piece, alpha: number, shift: Pair) => void} */
+    const wash = (piece, alpha, shift) => {
+      tracePiece(context, cards, piece, 0.8, shift);
+      Object.assign(context, { globalAlpha: alpha }).fill();
+    };
     context.save();
     context.translate(...middle);
     context.scale(this.#scale(), this.#scale());
     context.translate(left, top);
-    context.fillStyle = this.deck.theme.here;
-    context.globalAlpha = 0.5;
-    tracePiece(context, this.deck.cards, held, 0.4, [0, 0]);
-    context.fill();
-    context.globalAlpha = 0.22;
-    for (const { shift } of reach) {
-      tracePiece(context, this.deck.cards, held, 2, shift);
-      context.fill();
+    context.fillStyle = theme.accent;
+    wash(hand.held, 0.55, [0, 0]);
+    hand.reach.forEach(({ shift }) => wash(hand.held, 0.25, shift));
+    if (next && hand.held.length === 0) {
+      const slides = slidesBetween(cards, hand.rows, next);
+      for (const piece of piecesOf(cards, hand.rows)) {
+        const shift = slides.get(placeOf(piece));
+        const [{ row, column, tile }] = piece;
+        const changes = slides.size === 0 && next[row]?.[column] !== tile;
+        if (shift || changes) wash(piece, 0.45, [0, 0]);
+        if (shift) wash(piece, 0.25, shift);
+      }
     }
     context.restore();
   }

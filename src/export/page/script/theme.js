@@ -34,6 +34,7 @@ export class Theme {
   ink = "";
   faint = "";
   rule = "";
+  accent = "";
   here = "";
   way = "";
   water = "";
@@ -51,6 +52,7 @@ export class Theme {
       "ink",
       "faint",
       "rule",
+      "accent",
       "here",
       "way",
       "water",
