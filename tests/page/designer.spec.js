@@ -126,6 +126,11 @@ test("sends a link to a state, as she sees it", async ({ page, open, context }) 
   const other = await context.newPage();
   await other.goto(link);
   await expect(other.locator("#label")).toHaveText(await page.locator("#label").textContent());
+  const [ring, map] = [
+    await patchOf(other, COLOURS.here),
+    await other.locator("#map").boundingBox(),
+  ];
+  expect(ring.width).toBeGreaterThan(map.width / 6);
   await expect(other.locator("#legend")).toContainText("Moves to a goal");
   await expect(other.getByRole("button", { name: "By depth" })).toHaveAttribute(
     "aria-pressed",

@@ -143,3 +143,12 @@ test("watches the shortest way on from where she went astray", async ({ page, op
   await page.getByRole("button", { name: "Play it" }).click();
   await expect(page.getByRole("status")).toHaveText("Solved in 4 moves. It can be done in 3.");
 });
+
+test("goes back to a state that she saw, by her own moves", async ({ page, open, write }) => {
+  const edges = "source,target\na,b\na,c\nb,d\nd,c\nc,e\nc,z\n";
+  await open(write("maze.csv", edges), "--from", "a", "--to", "z", "--hide-answers");
+  for (const next of ["b", "d", "c", "e"]) await moveButton(page, `to ${next}`).click();
+  await page.getByRole("combobox", { name: "Find a state" }).fill("z");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("status")).toHaveText("Solved in 4 moves.");
+});

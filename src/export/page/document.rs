@@ -27,6 +27,7 @@ const MODULES: &[&str] = &[
     include_str!("script/chart.js"),
     include_str!("script/terrain.js"),
     include_str!("script/backdrop.js"),
+    include_str!("script/ruler.js"),
     include_str!("script/markers.js"),
     include_str!("script/gestures.js"),
     include_str!("script/inset.js"),
@@ -58,7 +59,7 @@ pub(super) fn write(data: &PageData, out: &mut dyn Write, pacer: &Pacer) -> Resu
 <title>{title}</title>
 <body style="margin: 0">
 <div class="stategraph">
-<noscript>This page needs JavaScript.</noscript>
+<p>Open this page in a current browser, with JavaScript on.</p>
 <script type="text/plain">{packed}</script>
 <template>
 <style>
@@ -78,15 +79,21 @@ pub(super) fn write(data: &PageData, out: &mut dyn Write, pacer: &Pacer) -> Resu
     )?)
 }
 
-/// The modules as one block, since a page that is opened from a file cannot import.
+/// The modules as one block with no comments, since a page that is opened from a file cannot import.
 fn script() -> String {
     let (mut script, mut is_importing) = (String::new(), false);
-    for line in MODULES.iter().flat_map(|module| module.lines()) {
+    for line in MODULES.iter().flat_map(|module| module.lines()).map(str::trim) {
         is_importing |= line.starts_with("import ");
-        if !is_importing {
+        if !is_importing && !is_comment(line) {
             script.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]);
         }
         is_importing &= !line.ends_with(';');
     }
     script
+}
+
+/// Prettier, which CI runs, never begins a line of code with `*`.
+fn is_comment(line: &str) -> bool {
+    let has_no_code = || line.split_once("*/").is_none_or(|(_, code)| code.is_empty());
+    line.starts_with("//") || line.starts_with('*') || line.starts_with("/*") && has_no_code()
 }

@@ -5,7 +5,7 @@ use crate::view::Positions;
 use crate::{Pacer, Result};
 
 /// About how many pixels the map has.
-const SCREEN: [f32; 2] = [850.0, 600.0];
+pub(super) const SCREEN: [f32; 2] = [850.0, 600.0];
 
 /// The scale at which a layout of this size fills the map.
 pub(super) fn fit([width, height]: [u32; 2]) -> f32 {

@@ -27,6 +27,7 @@ struct Plot {
     y: Vec<u32>,
     size: [u32; 2],
     move_length: u32,
+    runs_across: bool,
 }
 
 impl Plots {
@@ -42,27 +43,44 @@ impl Plots {
         let room = card.map(|side| (side + gap) as u32);
         let is_small = selection.state_count() <= MOST_FITTED;
         let plot = |placement: Placement| -> Result<Plot> {
-            let placed = |across| Positions::new(selection, placement, room, across, pacer);
+            let placed = |across| {
+                Positions::new(selection, placement, room, across, pacer).map(|it| (it, across))
+            };
             let mut layouts = vec![placed(options.direction != Some(Direction::Down))?];
             if options.direction.is_none() {
                 layouts.extend(is_small.then(|| placed(false)).transpose()?);
                 if matches!(placement, Placement::Structure) {
-                    layouts.extend(wound(&layouts[0], room, excerpt, pacer)?);
+                    layouts
+                        .extend(wound(&layouts[0].0, room, excerpt, pacer)?.map(|it| (it, true)));
                 }
             }
-            let layouts =
-                layouts.into_iter().map(|it| if is_small { squeezed(it, room) } else { it });
-            let Positions { points, size, move_length } = layouts
-                .reduce(|a, b| if fit(b.size).min(1.0) > CLEAR_GAIN * fit(a.size) { b } else { a })
-                .expect("there is always a layout");
-            let (x, y) = points.into_iter().map(|[x, y]| (x, y)).unzip();
-            Ok(Plot { x, y, size, move_length })
+            let plots = layouts.into_iter().map(|(positions, runs_across)| {
+                let Positions { points, size, move_length } =
+                    if is_small { squeezed(positions, room) } else { positions };
+                let (x, y) = points.into_iter().map(|[x, y]| (x, y)).unzip();
+                Plot { x, y, size, move_length, runs_across }
+            });
+            let is_better = |a: &Plot, b: &Plot| fit(a.size).min(1.0) > CLEAR_GAIN * fit(b.size);
+            let best = plots.reduce(|best, next| if is_better(&next, &best) { next } else { best });
+            Ok(best.expect("there is always a layout"))
         };
-        let is_by_depth = options.layout == Some(Layout::Dot) || selection.view == View::Overview;
+        let is_by_depth = match options.layout {
+            Some(layout) => layout == Layout::Dot,
+            None => selection.view == View::Overview || !is_small && is_cascade(selection, excerpt),
+        };
         Ok(Self {
             structure: plot(Placement::Structure)?,
             depth: plot(Placement::Depth)?,
             first: if is_by_depth { "depth" } else { "structure" },
         })
     }
+}
+
+/// Whether every move goes deeper and ways keep joining, as in a game that fills or clears a board.
+/// Such a graph has no rooms or corridors, and by structure it is a ball.
+fn is_cascade(selection: &Selection, excerpt: &Excerpt) -> bool {
+    let depth = |slot: usize| selection.graph.depth(excerpt.states[slot]);
+    let descends =
+        |slot| excerpt.moves.of(slot).iter().all(|it| depth(it.1 as usize) > depth(slot));
+    excerpt.moves.items.len() > 2 * excerpt.states.len() && (0..excerpt.states.len()).all(descends)
 }

@@ -1,12 +1,13 @@
 //! Draws a small layout together as far as its rooms allow, so that its states are larger.
 
-use super::meander::fit;
+use super::meander::{SCREEN, fit};
 use crate::view::Positions;
 
 /// By how much the height may be stretched against the width, the least distortion first.
 const STRETCHES: [f32; 9] = [1.0, 0.85, 1.2, 0.7, 1.45, 0.58, 1.75, 0.48, 2.1];
 /// More distortion must gain this much.
 const WORTHWHILE: f32 = 1.07;
+const MOST_SPREAD: f32 = 1.5;
 
 /// This takes time quadratic in the number of states.
 pub(super) fn squeezed(positions: Positions, room: [u32; 2]) -> Positions {
@@ -18,7 +19,18 @@ pub(super) fn squeezed(positions: Positions, room: [u32; 2]) -> Positions {
             (to_beat, best) = (fit(candidate.size), Some(candidate));
         }
     }
-    best.unwrap_or(positions)
+    spread(best.unwrap_or(positions))
+}
+
+/// Lets the side that has screen to spare take some of it, which parts the lines.
+fn spread(mut positions: Positions) -> Positions {
+    let scale = fit(positions.size).min(1.0);
+    for (axis, side) in positions.size.iter_mut().enumerate() {
+        let factor = (SCREEN[axis] / (*side as f32 * scale)).clamp(1.0, MOST_SPREAD);
+        let lengths = positions.points.iter_mut().map(|point| &mut point[axis]).chain([side]);
+        lengths.for_each(|length| *length = (*length as f32 * factor) as u32);
+    }
+    positions
 }
 
 fn tightest(positions: &Positions, room: [u32; 2], stretch: f32) -> Positions {

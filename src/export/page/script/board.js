@@ -9,6 +9,8 @@ import { css, mixed } from "./theme.js";
 /** @typedef {{column: number, row: number, tile: number}} Cell */
 /** @typedef {Cell[]} Piece Its first cell is the first in reading order. */
 
+/** @type {Pair} */
+export const NO_SHIFT = [0, 0];
 const BESIDE = [
   [-1, 0],
   [0, -1],
@@ -80,7 +82,7 @@ export function slidesBetween(cards, from, to) {
  * @param {number} inset
  * @param {Pair} shift In squares.
  */
-export function tracePiece(context, cards, piece, inset, shift) {
+function tracePiece(context, cards, piece, inset, shift) {
   const [width, height] = cards.square;
   context.beginPath();
   for (const { column, row, tile } of piece) {
@@ -108,7 +110,7 @@ export function drawBoard(context, cards, rows, theme, isFine, shifts) {
   if (isFine) theme.setFont(context, 13, 600);
   for (const piece of pieces) {
     const tile = cards.tiles[piece[0].tile];
-    const shift = shifts?.get(placeOf(piece)) ?? [0, 0];
+    const shift = shifts?.get(placeOf(piece)) ?? NO_SHIFT;
     const fill = tile.fill ?? [0, 0, 0];
     const isBare = !tile.isPiece && fill.every((part) => part === 255);
     const hasRim = isFine && !isBare;
@@ -129,6 +131,32 @@ export function drawBoard(context, cards, rows, theme, isFine, shifts) {
       context.fillText(tile.caption, x, y + 0.7, width - 4);
     }
   }
+}
+
+/**
+ * Shades the place that a piece would slide to, and points there.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Cards} cards
+ * @param {Piece} piece
+ * @param {Pair} shift
+ * @param {Theme} theme
+ */
+export function markSlide(context, cards, piece, shift, theme) {
+  context.save();
+  tracePiece(context, cards, piece, 0.8, shift);
+  Object.assign(context, { fillStyle: theme.accent, globalAlpha: 0.3 }).fill();
+  const [x, y] = middleOf(piece).map((at, axis) => (at + 0.5) * cards.square[axis]);
+  const [right, down] = shift.map((by, axis) => by * cards.square[axis]);
+  const length = Math.hypot(right, down);
+  if (length > 0) {
+    context.translate(x, y);
+    context.rotate(Math.atan2(down, right));
+    const arrow = new Path2D(`M7 0H${length}m-4.5-4.5l4.5 4.5-4.5 4.5`);
+    Object.assign(context, { globalAlpha: 1, lineCap: "round", lineJoin: "round" });
+    Object.assign(context, { strokeStyle: theme.paper, lineWidth: 3.6 }).stroke(arrow);
+    Object.assign(context, { strokeStyle: theme.accent, lineWidth: 2 }).stroke(arrow);
+  }
+  context.restore();
 }
 
 /**

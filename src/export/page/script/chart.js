@@ -17,6 +17,10 @@ export class Chart {
     this.deck = deck;
     this.layout = layout;
     this.plot = graph.data.plots[layout];
+    const { depths } = graph.states;
+    /** By depth, the first state of each rank. */
+    this.ranks =
+      layout === "depth" ? [...depths.keys()].filter((it) => depths[it] !== depths[it - 1]) : [];
   }
 
   /**
@@ -36,7 +40,7 @@ export class Chart {
   dotRadius(scale) {
     const { size } = this.deck.cards;
     const least = this.graph.count < 2000 ? 1.7 : 0;
-    return Math.max(least, Math.min(6.5, (scale * (size[0] + size[1])) / 7));
+    return Math.max(least, Math.min(6.5, scale * Math.sqrt(size[0] * size[1]) * 0.42));
   }
 
   /**

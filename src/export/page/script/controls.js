@@ -74,6 +74,8 @@ export function wireButtons(root, game, map) {
     find(root, "figures", HTMLElement).hidden = game.hidesAnswers;
     find(root, "colouring", HTMLElement).hidden = game.hidesAnswers;
     menu.value = game.colour;
+    if (root.activeElement?.closest("[hidden]"))
+      find(root, "app", HTMLElement).focus({ preventScroll: true });
   });
 }
 

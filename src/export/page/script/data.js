@@ -79,7 +79,7 @@
  * @property {string} first
  */
 
-/** @typedef {{x: number[], y: number[], size: Pair, moveLength: number}} Plot */
+/** @typedef {{x: number[], y: number[], size: Pair, moveLength: number, runsAcross: boolean}} Plot */
 /** @typedef {{from: number, name: string, rule: string, card: number}} Breach */
 
 /**

@@ -25,7 +25,8 @@ export class Game {
     this.past = [];
     /** @type {Step[]} */
     this.future = [];
-    this.visited = new Set([START]);
+    /** For each state that has been visited, how it was last reached. */
+    this.visited = new Map([[START, this.step]]);
     this.hidesAnswers = graph.data.hidesAnswers;
     this.colour = graph.data.inks.first;
     this.layout = graph.data.plots.first;
@@ -53,7 +54,7 @@ export class Game {
   /** @param {Partial<Game>} changes */
   change(changes) {
     Object.assign(this, changes);
-    this.visited.add(this.state);
+    this.visited.set(this.state, this.step);
     this.watchers.forEach((watcher) => watcher());
   }
 
@@ -77,8 +78,9 @@ export class Game {
   /** The states that a reader may see, or `null` for all. */
   seen() {
     if (!this.hidesAnswers) return null;
-    const moves = [...this.visited].flatMap((state) => this.graph.movesFrom(state));
-    return new Set([...this.visited, ...moves.map((move) => this.graph.targets[move])]);
+    const visited = [...this.visited.keys()];
+    const moves = visited.flatMap((state) => this.graph.movesFrom(state));
+    return new Set([...visited, ...moves.map((move) => this.graph.targets[move])]);
   }
 
   /** @param {number[]} moves */
@@ -88,16 +90,33 @@ export class Game {
   }
 
   /**
-   * Goes to any state, as if by a shortest way from the start.
+   * Goes to any state. With the answers hidden that is by the reader's own moves if it can be.
    * @param {number} state
    */
   pick(state) {
     if (state === this.state) return;
+    this.#stop();
+    this.#advance((this.hidesAnswers && this.#ownStep(state)) || this.#shortestStep(state));
+  }
+
+  /** @param {number} state */
+  #ownStep(state) {
+    if (this.visited.has(state)) return this.visited.get(state);
+    for (const step of this.visited.values()) {
+      const move = this.graph.moveBetween(step.state, state);
+      if (move !== undefined) return this.#extended(step, [move]);
+    }
+    return undefined;
+  }
+
+  /** @param {number} state */
+  #shortestStep(state) {
     const moves = this.graph.wayTo(state);
     const first = moves.length > 0 ? this.graph.sources[moves[0]] : state;
-    const origin = { state: first, move: NONE, before: null, isPlayed: state === START };
-    this.#stop();
-    this.#advance(this.#extended(origin, moves));
+    return this.#extended(
+      { state: first, move: NONE, before: null, isPlayed: state === START },
+      moves,
+    );
   }
 
   restart() {

@@ -39,6 +39,14 @@ export class Graph {
     return Array.from({ length: this.states.moveCounts[state] }, (_, at) => first + at);
   }
 
+  /**
+   * @param {number} from
+   * @param {number} to
+   */
+  moveBetween(from, to) {
+    return this.movesFrom(from).find((move) => this.targets[move] === to);
+  }
+
   /** @param {number} state */
   breachesFrom(state) {
     return this.data.forbidden.filter((breach) => breach.from === state);

@@ -56,7 +56,7 @@ function entry(sample, text) {
  * As a dot and as a card. The style shows whichever the map does.
  * @param {import("./paint.js").Dab} dab
  */
-function stateSample({ colour, tint, shape, outline, size }) {
+function stateSample({ colour, tint, shape, outline, size, pen }) {
   const canvas = make("canvas", { "aria-hidden": "true" });
   const context = blank(canvas, 16, 16);
   context.fillStyle = colour;
@@ -68,7 +68,7 @@ function stateSample({ colour, tint, shape, outline, size }) {
     background: tint,
     borderColor: colour,
     borderStyle: isDouble ? "double" : (/dashed|dotted/.exec(outline)?.[0] ?? "solid"),
-    borderWidth: `${isDouble ? 4 : 1.5 * size}px`,
+    borderWidth: `${isDouble ? 4 : 1.5 * pen}px`,
     borderRadius: outline.includes("rounded") ? "4px" : "0",
   });
   return [canvas, card];

@@ -10,6 +10,7 @@ import { Inset } from "./inset.js";
 import { legendOf } from "./legend.js";
 import { Markers } from "./markers.js";
 import { Paint } from "./paint.js";
+import { drawRuler } from "./ruler.js";
 import { drawTerrain } from "./terrain.js";
 import { facts, prospect } from "./words.js";
 
@@ -114,10 +115,11 @@ export class MapView {
 
   #resize() {
     const { camera, canvas } = this;
-    const { sight, whole } = camera;
-    if (sight.scale === whole.scale && sight.x === whole.x) return this.#reframe();
+    const { aim, whole } = camera;
+    const isUntouched = aim.scale === whole.scale && aim.x === whole.x && aim.y === whole.y;
+    if (isUntouched || this.game.hidesAnswers) return this.#reframe();
     camera.whole = this.#framing(this.game.graph.ids.keys());
-    camera.jump({ ...camera.aim, width: canvas.clientWidth, height: canvas.clientHeight });
+    camera.jump({ ...aim, width: canvas.clientWidth, height: canvas.clientHeight });
   }
 
   #reframe() {
@@ -146,7 +148,7 @@ export class MapView {
     const size = [canvas.clientWidth, canvas.clientHeight];
     if (getComputedStyle(legend).position !== "absolute")
       return framing(box, size, [20, 34, 62, 14]);
-    const [right, top] = [legend.offsetWidth + 20, legend.offsetHeight + 24];
+    const [right, top] = [legend.offsetWidth + 20, legend.offsetHeight + 28];
     const full = framing(box, size, [28, 84, 58, 20]);
     const [x, y] = onMap(full, [right, size[1] - top]);
     const [width, height] = this.deck.cards.size;
@@ -155,7 +157,7 @@ export class MapView {
     if (!states.some(isHidden)) return full;
     const below = framing(box, size, [28, 84, 58, top]);
     const beside = framing(box, size, [right, 84, 58, 20]);
-    return below.scale >= beside.scale ? below : beside;
+    return 1.15 * below.scale >= beside.scale ? below : beside;
   }
 
   /**
@@ -183,7 +185,7 @@ export class MapView {
    */
   #choose(state) {
     const { game } = this;
-    const move = game.graph.movesFrom(game.state).find((it) => game.graph.targets[it] === state);
+    const move = game.graph.moveBetween(game.state, state);
     if (move !== undefined) game.play([move]);
     else if (state !== NONE) game.pick(state);
   }
@@ -227,6 +229,7 @@ export class MapView {
     const isBusy = backdrop.work(sight, milliseconds);
     const context = blank(canvas, sight.width, sight.height);
     backdrop.copyTo(context, sight);
+    if (!this.game.hidesAnswers) drawRuler(context, sight, this.chart);
     this.markers.draw(context, sight, this.pointed);
     const isInsetBusy = this.inset.draw(this.chart, this.game, isBusy ? -1 : milliseconds);
     canvas.dataset.shows = this.chart.showsCards(sight.scale) ? "cards" : "dots";

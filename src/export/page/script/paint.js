@@ -11,6 +11,7 @@ import { css, mixed, rgb } from "./theme.js";
  * @property {string} shape Of its dot, by Graphviz's name.
  * @property {string} outline
  * @property {number} size Of its dot, against the usual one.
+ * @property {number} pen The width of its card's frame, against the usual one.
  */
 
 /** @typedef {{colour: string, width: number, moves: number[]}} Pen */
@@ -35,12 +36,19 @@ export class Paint {
       const colour = theme.isDark ? mixed(rgb(pen), [255, 255, 255], 0.25) : rgb(pen);
       const tint = theme.isDark ? this.#tint(colour) : fill;
       const size = [1.7, 1.35, 1.3][look] ?? 1;
-      return { colour: css(colour), tint, shape, outline, size };
+      return { colour: css(colour), tint, shape, outline, size, pen: size };
     });
     if (theme.isDark) this.#keepBoldBrightest();
     for (const shade of [theme.isDark ? rgb(theme.rule) : inks.noValue, ...inks.shades]) {
       const tint = this.#tint(shade);
-      this.dabs.push({ colour: css(shade), tint, shape: "circle", outline: "rounded", size: 1 });
+      this.dabs.push({
+        colour: css(shade),
+        tint,
+        shape: "circle",
+        outline: "rounded",
+        size: 1,
+        pen: 1.9,
+      });
     }
     /** For each dab, the states that have it. */
     this.states = this.dabs.map(() => /** @type {number[]} */ ([]));
@@ -84,7 +92,7 @@ export class Paint {
    * @returns {Pen[]}
    */
   #pensOfVisits({ graph, visited }) {
-    const moves = [...visited].flatMap((state) => graph.movesFrom(state));
+    const moves = [...visited.keys()].flatMap((state) => graph.movesFrom(state));
     return [{ colour: this.dabs[LOOK.live].colour, width: 1, moves }];
   }
 
@@ -101,8 +109,10 @@ export class Paint {
     };
     const strokes = Int8Array.from(graph.data.moves.lines).map((line) => (line >> 1) - 1);
     // Over a scale, the shortest solutions are inked only if they would hide little of it.
-    const areFew = 50 * strokes.filter((it) => it === STROKE.shortest).length < strokes.length;
-    const lastInked = areFew ? STROKE.shortest : STROKE.bold;
+    const shareOf = (/** @type {number} */ stroke) =>
+      strokes.filter((it) => it === stroke).length / strokes.length;
+    let lastInked = shareOf(STROKE.shortest) < 0.02 ? STROKE.shortest : STROKE.bold;
+    if (shareOf(STROKE.bold) > 0.25) lastInked = -1;
     strokes.forEach((stroke, move) => {
       if (stroke < 0) return;
       const isShortest = stroke <= STROKE.shortest;

@@ -53,7 +53,8 @@ export class Panel {
     const { graph, state } = this.game;
     const [moves, missing] = [graph.movesFrom(state), graph.states.movesMissing[state]];
     const hint = this.game.hint();
-    this.#part("moves-title").textContent = counted(moves.length, "legal move");
+    this.#part("moves-title").textContent =
+      counted(moves.length, "legal move") + (missing === 0 ? "" : " in this page");
     fillList(this.#part("moves"), moves, (move, at) => this.#moveButton(move, at, move === hint));
     const more = `${counted(missing, "more move")} from here ${missing === 1 ? "is" : "are"}`;
     this.#part("missing").hidden = missing === 0;
@@ -152,6 +153,12 @@ function fillList(list, items, render, most = ITEMS_AT_ONCE) {
   list.replaceChildren(...items.slice(0, most).map((it, at) => make("li", {}, render(it, at))));
   if (items.length <= most) return;
   const more = make("button", {}, `Show more of the other ${grouped(items.length - most)}`);
-  more.onclick = () => fillList(list, items, render, 2 * most);
+  more.onclick = () => {
+    fillList(list, items, render, 2 * most);
+    (
+      list.children[most].querySelector("button") ??
+      list.closest("details")?.querySelector("summary")
+    )?.focus();
+  };
   list.append(make("li", { class: "more" }, more));
 }

@@ -1,6 +1,6 @@
 // The current state, drawn large, to play on.
 
-import { piecesOf, placeOf, slidesBetween, tracePiece } from "./board.js";
+import { NO_SHIFT, markSlide, piecesOf, placeOf, slidesBetween } from "./board.js";
 import { blank, eased, find } from "./dom.js";
 import { NONE } from "./graph.js";
 import { BoardHand, RiverHand } from "./hand.js";
@@ -95,7 +95,7 @@ export class Stage {
 
   #scale() {
     const [width, height] = this.deck.cards.size;
-    const most = this.deck.hasPictures ? 3.2 : 1.8;
+    const most = this.deck.hasPictures ? 3.2 : 2.2;
     return Math.min(most, this.canvas.clientWidth / width, this.canvas.clientHeight / height);
   }
 
@@ -140,8 +140,7 @@ export class Stage {
   /** The scene after the move that is pointed at or hinted. */
   #next() {
     const { graph, state } = this.game;
-    const pointed = graph.movesFrom(state).find((it) => graph.targets[it] === this.pointed);
-    const move = pointed ?? this.game.hint();
+    const move = graph.moveBetween(state, this.pointed) ?? this.game.hint();
     return move === undefined ? undefined : this.deck.scene(graph.targets[move]);
   }
 
@@ -155,26 +154,18 @@ export class Stage {
   #markBoard(context, hand, middle, next) {
     const { cards, theme } = this.deck;
     const { left, top } = this.deck.scene(this.game.state);
-    /** @type {(piece: import("./board.js").Piece, alpha: number, shift: Pair) => void} */
-    const wash = (piece, alpha, shift) => {
-      tracePiece(context, cards, piece, 0.8, shift);
-      Object.assign(context, { globalAlpha: alpha }).fill();
-    };
     context.save();
     context.translate(...middle);
     context.scale(this.#scale(), this.#scale());
     context.translate(left, top);
-    context.fillStyle = theme.accent;
-    wash(hand.held, 0.55, [0, 0]);
-    hand.reach.forEach(({ shift }) => wash(hand.held, 0.25, shift));
+    hand.reach.forEach(({ shift }) => markSlide(context, cards, hand.held, shift, theme));
     if (next && hand.held.length === 0) {
       const slides = slidesBetween(cards, hand.rows, next);
       for (const piece of piecesOf(cards, hand.rows)) {
-        const shift = slides.get(placeOf(piece));
         const [{ row, column, tile }] = piece;
         const changes = slides.size === 0 && next[row]?.[column] !== tile;
-        if (shift || changes) wash(piece, 0.45, [0, 0]);
-        if (shift) wash(piece, 0.25, shift);
+        const shift = changes ? NO_SHIFT : slides.get(placeOf(piece));
+        if (shift) markSlide(context, cards, piece, shift, theme);
       }
     }
     context.restore();

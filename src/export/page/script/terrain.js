@@ -1,5 +1,6 @@
 // Draws every line and state that is in sight. It yields often, so that no frame need wait for it.
 
+import { NONE } from "./graph.js";
 import { traceDot } from "./paint.js";
 
 /** @typedef {import("./camera.js").Sight} Sight */
@@ -8,8 +9,10 @@ import { traceDot } from "./paint.js";
 
 /** A longer path takes more than its share of time to fill or stroke. */
 const SHAPES_A_PATH = 128;
-/** Past this many lines in sight, arrows and names would be a thicket. */
-const MOST_MARKED = 3000;
+/** Past so many lines in sight, arrows and names would be a thicket. */
+const MOST_WITH_ARROWS = 3000;
+const MOST_NAMED = 200;
+const LEAST_SCALE_NAMED = 0.75;
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -19,10 +22,13 @@ const MOST_MARKED = 3000;
  */
 export function* drawTerrain(context, sight, chart, paint) {
   const inSight = yield* drawLines(context, sight, chart, paint);
-  const lines = inSight.reduce((sum, pen) => sum + pen.moves.length, 0);
-  if (lines <= MOST_MARKED) yield* markLines(context, sight, chart, inSight);
+  const moves = inSight.flatMap((pen) => pen.moves);
+  if (moves.length <= MOST_WITH_ARROWS) yield* drawArrows(context, sight, chart, inSight);
+  if (moves.length <= MOST_NAMED && sight.scale >= LEAST_SCALE_NAMED) {
+    nameLines(context, sight, chart, moves, within(sight, chart, paint.states.flat()));
+  }
   // From afar, lines that have their states' colours show more than specks would.
-  if (paint.scale && chart.dotRadius(sight.scale) < 0.6) return;
+  if (paint.scale && chart.dotRadius(sight.scale) < 0.9) return;
   // The first looks matter most, so they go on top.
   const dabs = [...paint.dabs.keys()];
   for (const dab of paint.scale ? dabs : dabs.reverse()) {
@@ -54,15 +60,16 @@ function within({ x, y, scale, width, height }, { plot, deck }, states) {
 function* drawLines(context, sight, chart, paint) {
   const lines = paint.pens.reduce((sum, pen) => sum + pen.moves.length, 0);
   const area = chart.plot.size[0] * chart.plot.size[1] * sight.scale ** 2;
-  // Lines fade as they crowd, so that a thicket shows its depth.
+  // Lines fade as they crowd, so that a thicket shows its depth. A rare colour fades less.
   const crowding = (lines * chart.plot.moveLength * sight.scale) / area;
   const thinness = Math.max(0.12, Math.min(1, 0.3 / crowding ** 0.6));
   const weight = chart.showsCards(sight.scale) && lines < 500 ? 1.5 : 1;
   const drawn = [];
   for (const pen of paint.pens) {
     const moves = [];
+    const rarity = 8 / Math.sqrt(pen.moves.length);
     Object.assign(context, { strokeStyle: pen.colour, lineWidth: pen.width * weight });
-    context.globalAlpha = pen.width > 1 ? 1 : 0.85 * thinness;
+    context.globalAlpha = pen.width > 1 ? 1 : Math.min(0.85, Math.max(0.85 * thinness, rarity));
     context.beginPath();
     for (const move of pen.moves) {
       if (chart.traceMove(context, sight, move) && moves.push(move) % SHAPES_A_PATH === 0) {
@@ -79,50 +86,63 @@ function* drawLines(context, sight, chart, paint) {
 }
 
 /**
- * Adds arrows to the moves that have no reverse, and names to those with room for them.
+ * Only the moves that have no reverse get one.
  * @param {CanvasRenderingContext2D} context
  * @param {Sight} sight
  * @param {Chart} chart
  * @param {import("./paint.js").Pen[]} pens
  */
-function* markLines(context, sight, chart, pens) {
+function* drawArrows(context, sight, chart, pens) {
   const { lines } = chart.graph.data.moves;
   const arrow = Math.min(10, (chart.plot.moveLength * sight.scale) / 5);
-  if (arrow < 4) return;
+  if (arrow < 4 || chart.dotRadius(sight.scale) < 2.5) return;
   for (const { colour, width, moves } of pens) {
     for (const move of moves) {
       context.fillStyle = colour;
       context.beginPath();
       if (lines[move] % 2 === 1) chart.traceArrow(context, sight, move, arrow + width);
       context.fill();
-      if (sight.scale >= 0.8 && lines[move] > 0) nameLine(context, sight, chart, move);
       if (move % 32 === 0) yield;
     }
   }
 }
 
 /**
+ * Writes each move's name and cost along its line, unless a card or another name is in the way.
  * @param {CanvasRenderingContext2D} context
  * @param {Sight} sight
  * @param {Chart} chart
- * @param {number} move
+ * @param {number[]} moves The last have the first choice.
+ * @param {number[]} states
  */
-function nameLine(context, sight, chart, move) {
+function nameLines(context, sight, chart, moves, states) {
   const { graph, deck } = chart;
-  const text = graph.moveName(move) + (graph.hasCosts ? ` (${graph.moveCost(move)})` : "");
-  const covered = chart.covered(sight, move);
-  const [from, to] = [covered, 1 - covered].map((share) => chart.along(sight, move, share));
-  const [right, down] = [to[0] - from[0], to[1] - from[1]];
+  /** @type {import("./data.js").Pair[]} */
+  const taken = [];
   deck.theme.setFont(context, 11.5);
-  if (context.measureText(text).width + 16 > Math.hypot(right, down)) return;
-  context.save();
-  context.translate(...chart.along(sight, move, 0.5));
-  context.rotate(Math.atan(down / right));
   Object.assign(context, { strokeStyle: deck.theme.ground, lineWidth: 4, lineJoin: "round" });
-  context.strokeText(text, 0, -10);
   context.fillStyle = deck.theme.faint;
-  context.fillText(text, 0, -10);
-  context.restore();
+  for (const move of moves.filter((it) => graph.data.moves.lines[it] > 0).reverse()) {
+    const [from, to] = [0, 1].map((share) => chart.along(sight, move, share));
+    const [right, down] = [to[0] - from[0], to[1] - from[1]];
+    const name = graph.moveName(move) + (graph.hasCosts ? ` (${graph.moveCost(move)})` : "");
+    // The name is of one direction only, which a line with no arrow does not show.
+    const hasArrow = graph.data.moves.lines[move] % 2 === 1;
+    const text = hasArrow ? name : right < 0 ? `← ${name}` : `${name} →`;
+    const reach = (context.measureText(text).width / 2 + 4) / Math.hypot(right, down);
+    const spots = [-1, -0.5, 0, 0.5, 1].map((at) => chart.along(sight, move, 0.5 + at * reach));
+    const isFree = (/** @type {import("./data.js").Pair} */ spot) =>
+      chart.stateAt(sight, spot, 4, states) === NONE &&
+      taken.every(([x, y]) => Math.hypot(x - spot[0], y - spot[1]) > 22);
+    if (!name || reach > 0.5 || !spots.every(isFree)) continue;
+    taken.push(...spots);
+    context.save();
+    context.translate(...spots[2]);
+    context.rotate(Math.atan(down / right));
+    context.strokeText(text, 0, -10);
+    context.fillText(text, 0, -10);
+    context.restore();
+  }
 }
 
 /**
@@ -159,7 +179,7 @@ function* drawDots(context, sight, chart, dab, states) {
  */
 function* drawCards(context, sight, chart, dab, states) {
   const [width, height] = chart.halfSize(sight.scale);
-  const pen = Math.max(1, Math.min(2.2 * sight.scale, 2.5)) * dab.size;
+  const pen = Math.max(1, Math.min(2.2 * sight.scale, 2.5)) * dab.pen;
   const corner = dab.outline.includes("rounded") ? 8 * sight.scale : 0;
   const dash = dab.outline.includes("dashed") ? 3 : dab.outline.includes("dotted") ? 1 : 0;
   for (const [done, state] of states.entries()) {
