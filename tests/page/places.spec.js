@@ -126,7 +126,7 @@ test("pages pasted into one document leave it and each other alone", async ({
 }) => {
   const pages = [draw("hanoi"), draw("water-jugs")].map((it) => `<section>${it.html}</section>`);
   const host = `<!doctype html><style>button { display: none }</style><h1>Notes</h1>${pages.join("")}`;
-  const url = pathToFileURL(write("host.html", host.replace(/<meta http-equiv[^>]*>/g, ""))).href;
+  const url = pathToFileURL(write("host.html", host)).href;
   await page.goto(url);
   const [first, second] = [0, 1].map((at) => page.locator(".stategraph").nth(at));
   await second.getByText("fill jug 1").click();

@@ -39,7 +39,6 @@ const MODULES: &[&str] = &[
     include_str!("script/controls.js"),
     include_str!("script/main.js"),
 ];
-const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
 
 /// The user's text is only in the title, escaped, and in the data, which is base 64.
 pub(super) fn write(data: &PageData, out: &mut dyn Write, pacer: &Pacer) -> Result<()> {
@@ -55,7 +54,6 @@ pub(super) fn write(data: &PageData, out: &mut dyn Write, pacer: &Pacer) -> Resu
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
-<meta http-equiv="Content-Security-Policy" content="{POLICY}">
 <title>{title}</title>
 <body style="margin: 0">
 <div class="stategraph">
