@@ -104,9 +104,9 @@ test("finds states by label, number and status", async ({ page, open }) => {
 
   await search(page).fill("dead end");
   await expect(page.locator("#tally")).toHaveText("2 states found");
-  await search(page).fill("7");
+  await search(page).fill("9");
   await page.getByRole("listbox").getByRole("option").click();
-  await expect(page.locator("#facts")).toContainText("State 7 ");
+  await expect(page.locator("#facts")).toContainText("State 9 ");
   await page.keyboard.press("u");
   await expect(page.locator("#label")).toHaveText(second);
 });

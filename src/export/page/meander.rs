@@ -13,7 +13,7 @@ pub(super) fn fit([width, height]: [u32; 2]) -> f32 {
 }
 
 /// Some states that lie together, and which one line joins to those on either side.
-struct Reach<'a> {
+struct Lobe<'a> {
     /// From left to right.
     slots: &'a [usize],
     top: i64,
@@ -36,12 +36,12 @@ pub(super) fn wound(
     }
     let mut order: Vec<_> = (0..points.len()).collect();
     order.sort_by_key(|&slot| points[slot][0]);
-    let reaches = reaches(&order, points, excerpt);
+    let lobes = lobes(&order, points, excerpt);
     let mut width = i64::from(size[0]);
-    while reaches.len() > 1 && width > i64::from(room[0]) {
+    while lobes.len() > 1 && width > i64::from(room[0]) {
         pacer.tick(points.len())?;
         width = width * 7 / 8;
-        if let Some(rows) = in_rows(&reaches, straight, room, width)
+        if let Some(rows) = in_rows(&lobes, straight, room, width)
             && fit(rows.size) > to_beat
         {
             (to_beat, best) = (fit(rows.size), Some(rows));
@@ -50,7 +50,7 @@ pub(super) fn wound(
     Ok(best)
 }
 
-fn reaches<'a>(order: &'a [usize], points: &[[u32; 2]], excerpt: &Excerpt) -> Vec<Reach<'a>> {
+fn lobes<'a>(order: &'a [usize], points: &[[u32; 2]], excerpt: &Excerpt) -> Vec<Lobe<'a>> {
     let mut ranks = vec![0; order.len()];
     order.iter().enumerate().for_each(|(rank, &slot)| ranks[slot] = rank);
     // For each rank, the last that a line from it passes over or joins, if it skips any.
@@ -62,22 +62,22 @@ fn reaches<'a>(order: &'a [usize], points: &[[u32; 2]], excerpt: &Excerpt) -> Ve
             }
         }
     }
-    let (mut reaches, mut first, mut farthest) = (Vec::new(), 0, 0);
+    let (mut lobes, mut first, mut farthest) = (Vec::new(), 0, 0);
     for (rank, &leap) in leaps_to.iter().enumerate() {
         farthest = leap.max(farthest);
         if farthest <= rank {
             let slots = &order[std::mem::replace(&mut first, rank + 1)..=rank];
             let heights = || slots.iter().map(|&slot| i64::from(points[slot][1]));
             let (top, bottom) = (heights().min().unwrap_or(0), heights().max().unwrap_or(0));
-            reaches.push(Reach { slots, top, bottom });
+            lobes.push(Lobe { slots, top, bottom });
         }
     }
-    reaches
+    lobes
 }
 
 /// Each row begins under the end of the last, and stays within `width` if it can.
 fn in_rows(
-    mut reaches: &[Reach],
+    mut lobes: &[Lobe],
     straight: &Positions,
     room: [u32; 2],
     width: i64,
@@ -86,18 +86,18 @@ fn in_rows(
     let (room, along) = (room.map(i64::from), |slot: usize| i64::from(points[slot][0]));
     let mut placed = vec![[0; 2]; points.len()];
     let (mut x, mut y, mut way) = (0, room[1] / 2, 1);
-    while let [first, rest @ ..] = reaches {
+    while let [first, rest @ ..] = lobes {
         let origin = along(first.slots[0]);
         let x_of = move |slot: usize| x + way * (along(slot) - origin);
-        let fits = |it: &&Reach| (0..=width).contains(&x_of(it.slots[it.slots.len() - 1]));
+        let fits = |it: &&Lobe| (0..=width).contains(&x_of(it.slots[it.slots.len() - 1]));
         let row;
-        (row, reaches) = reaches.split_at(1 + rest.iter().take_while(fits).count());
-        let top = row.iter().map(|reach| reach.top).min()?;
-        for &slot in row.iter().flat_map(|reach| reach.slots) {
+        (row, lobes) = lobes.split_at(1 + rest.iter().take_while(fits).count());
+        let top = row.iter().map(|lobe| lobe.top).min()?;
+        for &slot in row.iter().flat_map(|lobe| lobe.slots) {
             placed[slot] = [x_of(slot), y + i64::from(points[slot][1]) - top];
             x = placed[slot][0];
         }
-        y += row.iter().map(|reach| reach.bottom).max()? - top + room[1] * 3 / 2;
+        y += row.iter().map(|lobe| lobe.bottom).max()? - top + room[1] * 3 / 2;
         way = -way;
     }
     let left = placed.iter().map(|point| point[0]).min()? - room[0] / 2;

@@ -70,14 +70,14 @@ export class Backdrop {
    * @param {Sight} sight
    */
   copyTo(context, sight) {
-    if (!this.shown) return;
-    const [ratio, stretch] = [pixelRatio(), sight.scale / this.shown.scale];
-    const corner = onScreen(sight, ...onMap(this.shown, [0, 0]));
+    // The first picture is shown as it grows.
+    const [canvas, shown] = this.shown ? [this.front, this.shown] : [this.back, this.job?.sight];
+    if (!shown) return;
+    const [ratio, stretch] = [pixelRatio(), sight.scale / shown.scale];
+    const corner = onScreen(sight, ...onMap(shown, [0, 0]));
     // On whole pixels, a copy is quick and sharp.
     const [x, y] = corner.map((at) => Math.round(at * ratio) / ratio);
-    const [width, height] = [this.front.width, this.front.height].map(
-      (it) => (it * stretch) / ratio,
-    );
-    context.drawImage(this.front, x, y, width, height);
+    const [width, height] = [canvas.width, canvas.height].map((it) => (it * stretch) / ratio);
+    context.drawImage(canvas, x, y, width, height);
   }
 }

@@ -20,11 +20,12 @@ export function fragmentOf({ graph, state, colour, layout, hidesAnswers }) {
 }
 
 /**
- * Does what the address says, and says whether it names a state that the page has.
+ * Does what an address says, and says whether it names a state that the page has.
  * @param {Game} game
+ * @param {string} address
  */
-export function followLink(game) {
-  const fields = new URLSearchParams(location.hash.slice(1));
+export function followLink(game, address) {
+  const fields = new URLSearchParams(new URL(address).hash.slice(1));
   const { inks, plots, hidesAnswers } = game.graph.data;
   const [id, layout, answers] = ["state", "layout", "answers"].map((name) => fields.get(name));
   const colours = ["status", ...inks.scales.map((scale) => scale.key)];

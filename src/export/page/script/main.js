@@ -72,7 +72,7 @@ async function start(host, root) {
 
   const game = new Game(new Graph(data));
   const deck = new Deck(data.cards, wireTheme(root, game));
-  const isLinked = hasAddress && followLink(game);
+  const isLinked = hasAddress && followLink(game, location.href);
   const takesWheel = () => isTop || (document.hasFocus() && app.matches(":focus-within"));
   const map = new MapView(root, game, deck, takesWheel);
   const stage = new Stage(root, game, deck);
@@ -87,7 +87,7 @@ async function start(host, root) {
   find(root, "link", HTMLElement).hidden = !hasAddress;
   if (hasAddress) {
     keepAddress(game);
-    window.addEventListener("hashchange", () => followLink(game) && map.locate());
+    window.addEventListener("hashchange", ({ newURL }) => followLink(game, newURL) && map.locate());
   }
   if (isLinked) map.locate();
   if (isTop) app.focus({ preventScroll: true });
