@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use stategraph::analysis::{Analysis, Status};
-use stategraph::export::{DotOptions, Labels, View, dot};
-use stategraph::import::FromPetgraph;
+use stategraph::export::{Color, DotOptions, Labels, Layout, View, dot};
+use stategraph::import::{FromPetgraph, GraphFile};
 use stategraph::petgraph::graph::{DiGraph, NodeIndex};
-use stategraph::{Limits, StateGraph};
+use stategraph::solutions::{Filter, Solutions};
+use stategraph::{Limits, Puzzle, StateGraph};
 
 type Moves = BTreeSet<(usize, usize)>;
 
@@ -79,6 +80,25 @@ fn part(graph: &StateGraph, keeps: impl Fn(NodeIndex) -> bool) -> (BTreeSet<usiz
     let edges = graph.petgraph().raw_edges().iter().map(|edge| (edge.source(), edge.target()));
     let moves = edges.filter(|&(source, target)| keeps(source) && keeps(target));
     (states.map(NodeIndex::index).collect(), moves.map(|(a, b)| (a.index(), b.index())).collect())
+}
+
+fn builtin(name: &str, limits: &Limits) -> StateGraph {
+    Puzzle::builtin(name).unwrap().explore(limits).unwrap()
+}
+
+/// The value of an attribute in each statement that begins with `prefix` and a number, and is no edge.
+fn attributes<'a>(text: &'a str, prefix: char, name: &str) -> Vec<&'a str> {
+    let is_node = |line: &&str| {
+        let id = line.strip_prefix(prefix).and_then(|rest| rest.split_once(" ["));
+        id.is_some_and(|(id, _)| id.parse::<usize>().is_ok())
+    };
+    let value = |line: &'a str| line.split_once(&format!("{name}=\""))?.1.split('"').next();
+    text.lines().filter(is_node).filter_map(value).collect()
+}
+
+fn centres(text: &str) -> Vec<[f32; 2]> {
+    let pair = |pos: &str| pos.split_once(',').map(|it| [it.0, it.1].map(|it| it.parse().unwrap()));
+    attributes(text, 's', "pos").into_iter().filter_map(pair).collect()
 }
 
 #[test]
@@ -228,5 +248,138 @@ fn fitting_keeps_every_option_that_was_given() {
     for graph in random_graphs() {
         let fitted = asked.fitted(&Analysis::new(&graph, &limits).unwrap(), &limits).unwrap();
         assert_eq!(DotOptions { layout: None, direction: None, ..fitted }, asked);
+    }
+}
+
+#[test]
+fn a_map_holds_every_state_and_move_once_and_each_state_in_a_place_of_its_own() {
+    for (case, graph) in random_graphs().take(24).enumerate() {
+        let layout = Some([Layout::Structure, Layout::Ranks][case % 2]);
+        let labels = Some([Labels::All, Labels::Solution, Labels::None][case % 3]);
+        let text = text(&graph, &DotOptions { layout, labels, ..DotOptions::default() });
+        assert_eq!(read_back(&text), part(&graph, |_| true));
+        assert_eq!(BTreeSet::from_iter(attributes(&text, 's', "pos")).len(), graph.state_count());
+    }
+}
+
+#[test]
+fn a_grid_puts_each_state_at_its_two_numbers_and_refuses_other_states() {
+    let (limits, options) =
+        (Limits::default(), DotOptions { layout: Some(Layout::Grid), ..DotOptions::default() });
+    let jugs = builtin("water-jugs", &limits);
+    let centres = centres(&text(&jugs, &options));
+    let pitch = centres.iter().map(|it| it[0]).fold(0.0, f32::max) / 5.0;
+    let height = centres[0][1].abs() / 3.0;
+    for (state, [x, y]) in jugs.petgraph().node_indices().zip(centres) {
+        assert_eq!(
+            jugs.label(state),
+            format!("jug=[{:.0} {:.0}]", (3.0 + y / height).abs(), x / pitch)
+        );
+    }
+    let hanoi = builtin("hanoi", &limits);
+    let refusal = dot(&Analysis::new(&hanoi, &limits).unwrap(), &options, &mut Vec::new(), &limits);
+    assert!(refusal.unwrap_err().to_string().contains("two numbers"));
+}
+
+#[test]
+fn a_long_storyboard_is_read_by_rows_and_is_shaped_like_a_page() {
+    let chain = graph_of((0..600).map(|state| (state, state + 1)), &[600]);
+    let centres = centres(&text(&chain, &view(View::Solution)));
+    assert_eq!(centres.len(), 601);
+    assert!(centres.is_sorted_by(|a, b| (-a[1], a[0]) < (-b[1], b[0])));
+    let width = centres.iter().map(|it| it[0]).fold(0.0, f32::max);
+    assert!((1.0..2.0).contains(&(-centres[600][1] / width)));
+}
+
+#[test]
+fn the_storyboard_of_a_folded_graph_can_be_played() {
+    let limits = Limits::default();
+    for name in ["jealous-couples", "triangle-solitaire", "grid-walk"] {
+        let (whole, folded) = (builtin(name, &limits), builtin(name, &limits.clone().fold()));
+        let text = text(&folded, &view(View::Solution));
+        let (labels, moves) =
+            (attributes(&text, 's', "tooltip"), attributes(&text, 'm', "tooltip"));
+        let mut state = whole.start();
+        for (label, name) in labels.into_iter().zip(moves).skip(1) {
+            state = whole.moves_from(state).find(|it| whole.move_name(it.0) == name).unwrap().1;
+            assert_eq!(whole.label(state), label);
+        }
+        assert!(whole.goals().unwrap().contains(&state));
+    }
+}
+
+#[test]
+fn the_cheapest_solution_is_picked_out_even_where_it_runs_back_towards_the_start() {
+    let (limits, roads) =
+        (Limits::default(), "source,target,cost\na,b,9\na,c,1\nc,d,1\nd,b,1\nb,e,0.5\n");
+    let ends = GraphFile { from: Some("a".into()), to: vec!["e".into()], undirected: true };
+    let graph = ends.read(roads.as_bytes(), "roads.csv", &limits).unwrap().graph;
+    let cheapest = |view| DotOptions { cheapest: true, view: Some(view), ..DotOptions::default() };
+    let storyboard = text(&graph, &cheapest(View::Solution));
+    assert_eq!(attributes(&storyboard, 's', "tooltip"), ["a", "c", "d", "b", "e"]);
+    assert!(storyboard.contains("cost 0.5, total 3.5"));
+    for view in [View::All, View::Shortest, View::Solution] {
+        let text = text(&graph, &DotOptions { layout: Some(Layout::Dot), ..cheapest(view) });
+        let bold = text.lines().filter(|line| line.contains(" -> ") && line.contains("penwidth=3"));
+        assert_eq!(bold.count(), 4);
+        assert!(text.contains("a cheapest solution"));
+    }
+}
+
+#[test]
+fn colour_and_width_follow_the_exact_counts_of_solutions() {
+    let (limits, color) = (Limits::default(), Some(Color::Solutions));
+    let graph = builtin("water-jugs", &limits);
+    let solutions = Solutions::new(&graph, &Filter::default(), &limits).unwrap();
+    let (total, text) = (
+        solutions.count(&limits).unwrap(),
+        text(&graph, &DotOptions { color, ..Default::default() }),
+    );
+    let tooltips = attributes(&text, 's', "tooltip");
+    assert_eq!(tooltips.len(), graph.state_count());
+    for (tooltip, count) in tooltips.into_iter().zip(solutions.per_state(&limits).unwrap()) {
+        assert!(tooltip.ends_with(&format!("on {count} of {total} solutions")));
+    }
+
+    let per_move = solutions.per_move(&limits).unwrap();
+    let mut lines = Vec::new();
+    for line in text.lines().filter(|line| line.starts_with('s') && line.contains(" -> ")) {
+        let width: f32 = line.rsplit("penwidth=").next().unwrap()[..4].parse().unwrap();
+        let edges = read_back(line)
+            .1
+            .into_iter()
+            .map(|(a, b)| graph.petgraph().find_edge(NodeIndex::new(a), NodeIndex::new(b)));
+        lines.push((
+            edges.map(|edge| &per_move[edge.unwrap().index()]).sum::<stategraph::BigUint>(),
+            width,
+        ));
+    }
+    assert!(lines.iter().all(|a| lines.iter().all(|b| a.1.total_cmp(&b.1) == a.0.cmp(&b.0))));
+    assert!(lines.iter().any(|line| line.1 != lines[0].1));
+}
+
+#[test]
+fn two_states_have_one_colour_just_when_they_have_one_value() {
+    for graph in random_graphs().take(40) {
+        let analysis = Analysis::new(&graph, &Limits::default()).unwrap();
+        for color in [Color::Depth, Color::ToGoal] {
+            let options = DotOptions {
+                color: Some(color),
+                labels: Some(Labels::States),
+                ..Default::default()
+            };
+            let text = text(&graph, &options);
+            let value = |state| match color {
+                Color::Depth => Some(graph.depth(state) as u32),
+                _ => analysis.to_goal(state),
+            };
+            let values: Vec<_> = graph.petgraph().node_indices().map(value).collect();
+            let fills = attributes(&text, 's', "fillcolor");
+            let pairs = BTreeSet::from_iter(values.iter().zip(&fills)).len();
+            assert_eq!(
+                [BTreeSet::from_iter(&values).len(), BTreeSet::from_iter(&fills).len()],
+                [pairs; 2]
+            );
+        }
     }
 }

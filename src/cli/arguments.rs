@@ -188,7 +188,7 @@ pub struct DiagramArgs {
     #[arg(long, conflicts_with = "plain")]
     direction: Option<Direction>,
 
-    /// The Graphviz engine that places the states
+    /// How the states are placed
     #[arg(long, conflicts_with = "plain")]
     layout: Option<Layout>,
 

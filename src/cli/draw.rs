@@ -51,7 +51,7 @@ pub fn run(args: Args, limits: &Limits) -> Result<ExitCode> {
 
 /// What was chosen for the user, and how to overrule it.
 fn choices(asked: &DotOptions, chosen: &DotOptions) -> Vec<&'static str> {
-    let is_springs = matches!(chosen.layout, Some(Layout::Neato | Layout::Sfdp));
+    let is_map = matches!(chosen.layout, Some(Layout::Structure | Layout::Grid));
     let choices = [
         (
             asked.view.is_none() && chosen.view == Some(View::Overview),
@@ -63,8 +63,16 @@ fn choices(asked: &DotOptions, chosen: &DotOptions) -> Vec<&'static str> {
             "To name everything, add --labels all.",
         ),
         (
-            asked.layout.is_none() && is_springs,
-            "The states are laid out by springs. For one rank a depth, add --layout dot.",
+            asked.layout.is_none() && is_map,
+            "The states are laid out as a map. For one rank a depth, add --layout dot.",
+        ),
+        (
+            asked.color.is_none() && chosen.color.is_some(),
+            "Colour shows depth. For others, see --color.",
+        ),
+        (
+            asked.first_moves.is_none() && chosen.first_moves.is_some(),
+            "For more moves, add --first N.",
         ),
     ];
     choices.into_iter().filter_map(|(was_made, note)| was_made.then_some(note)).collect()

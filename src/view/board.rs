@@ -1,5 +1,8 @@
 //! How each square of a board looks.
 
+use std::collections::BTreeSet;
+
+use super::look::blend;
 use crate::graph::Board;
 
 const GRID: [u8; 3] = [0xB8, 0xC0, 0xC8];
@@ -8,6 +11,7 @@ const WHITE: [u8; 3] = [0xFF; 3];
 /// A joined piece that has no colour of its own.
 const PIECE: [u8; 3] = [0xD5, 0xDD, 0xE6];
 
+#[derive(PartialEq)]
 pub(crate) struct Square<'a> {
     /// Empty where the board has no captions, and in all but the first square of a piece.
     pub caption: &'a str,
@@ -20,6 +24,11 @@ pub(crate) struct Square<'a> {
 }
 
 impl Square<'_> {
+    pub fn paler(self) -> Self {
+        let fill = self.fill.map(|fill| blend(fill, WHITE, 0.55));
+        Self { fill, pen: blend(self.pen, WHITE, 0.4), ..self }
+    }
+
     /// Whether its caption must be white to be read.
     pub fn is_dark(&self) -> bool {
         let brightness = |[red, green, blue]: [u8; 3]| {
@@ -33,6 +42,20 @@ impl Board {
     /// The number of squares across, and down.
     pub(crate) fn size(&self) -> (usize, usize) {
         (self.rows.iter().map(Vec::len).max().unwrap_or(0).max(1), self.rows.len())
+    }
+
+    /// Row by row, whether each square looks as it did `before`. A piece that is partly new is all new.
+    pub(crate) fn unchanged_since(&self, before: &Self) -> Vec<bool> {
+        let (across, down) = self.size();
+        let squares = || (0..down).flat_map(|row| (0..across).map(move |column| (row, column)));
+        let is_new = |&(row, column): &(usize, usize)| {
+            row >= before.rows.len() || self.square(row, column) != before.square(row, column)
+        };
+        let piece = |(row, column): (usize, usize)| {
+            self.square(row, column).is_piece.then(|| &self.rows[row][column])
+        };
+        let moved: BTreeSet<_> = squares().filter(is_new).filter_map(piece).collect();
+        squares().map(|at| !is_new(&at) && piece(at).is_none_or(|it| !moved.contains(it))).collect()
     }
 
     /// A blank is off the board, and a dot is an empty square. Neither is a piece.

@@ -4,7 +4,8 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
-use super::lettering::roughly;
+use super::lettering::{roughly, round_up};
+use super::look::blend;
 use super::options::{Color, View};
 use super::selection::Selection;
 use crate::analysis::{Analysis, Filter, Status};
@@ -31,12 +32,6 @@ pub(crate) fn shade(level: f32) -> [u8; 3] {
     let along = level.clamp(0.0, 1.0) * (SCALE.len() - 1) as f32;
     let stop = (along as usize).min(SCALE.len() - 2);
     blend(SCALE[stop], SCALE[stop + 1], along - stop as f32)
-}
-
-/// The colour that is `share` of the way from one to another.
-pub(crate) fn blend(from: [u8; 3], to: [u8; 3], share: f32) -> [u8; 3] {
-    [0, 1, 2]
-        .map(|it| (f32::from(from[it]) * (1.0 - share) + f32::from(to[it]) * share).round() as u8)
 }
 
 pub(crate) struct Colouring<'a> {
@@ -163,10 +158,13 @@ impl Values {
                 .map(|it| (it as f32 / PARTS as f32, format!("{}%", it * 100 / PARTS)))
                 .collect(),
             Self::Depth(most) | Self::ToGoal(most) => {
-                let mut values: Vec<_> =
-                    (0..=PARTS).map(|it| (it * most + PARTS / 2) / PARTS).collect();
-                values.dedup();
-                values.into_iter().map(|it| (it as f32 / most.max(1) as f32, grouped(it))).collect()
+                let step = round_up(most.div_ceil(PARTS + 1).max(1));
+                // The last round value gives way to the greatest if the two would touch.
+                let round = (0..most).step_by(step).filter(|it| 5 * (most - it) >= most);
+                round
+                    .chain([most])
+                    .map(|it| (it as f32 / most.max(1) as f32, grouped(it)))
+                    .collect()
             }
         }
     }

@@ -1,7 +1,9 @@
 //! What stands above a picture.
 
+use super::colouring::Colouring;
 use super::lettering::roughly;
 use super::look::Look;
+use super::map::Map;
 use super::picture::Picture;
 use crate::analysis::Analysis;
 use crate::graph::About;
@@ -12,8 +14,9 @@ pub(crate) struct Heading<'a> {
     /// The description and the parameters, of which either may be empty.
     pub subtitles: [String; 2],
     pub figures: String,
-    /// Each kind of state that is drawn, and whether as a box.
-    pub legend: Vec<(Look, bool)>,
+    /// Each kind of state that is drawn, what it means, and whether it is a box.
+    pub legend: Vec<(Look, &'static str, bool)>,
+    pub colouring: Option<&'a Colouring<'a>>,
     /// Sentences that say how to read the picture, and what it does not show.
     pub key: Vec<String>,
     pub left_out: Vec<String>,
@@ -30,13 +33,36 @@ impl<'a> Heading<'a> {
     ) -> Self {
         let (about, figures) = (analysis.graph().about(), figures(analysis));
         let subtitles = [about.description.clone(), settings(about)];
-        Self { title: &about.name, subtitles, figures, legend: Vec::new(), key, left_out, scale }
+        Self {
+            title: &about.name,
+            subtitles,
+            figures,
+            legend: Vec::new(),
+            colouring: None,
+            key,
+            left_out,
+            scale,
+        }
     }
 
-    pub fn of(picture: &Picture<'a>) -> Self {
-        let (analysis, scale) = (picture.selection.analysis, picture.heading_scale());
-        let legend = picture.legend().collect();
-        Self { legend, ..Self::new(analysis, picture.key(), picture.left_out(), scale) }
+    pub fn of(picture: &Picture<'a>, map: Option<&Map>) -> Self {
+        let selection = &picture.selection;
+        let scale = map.map_or_else(
+            || picture.heading_scale(),
+            |map| (map.size[0].max(map.size[1]) / 1000.0).clamp(1.0, 2.5),
+        );
+        let meaning = |look: Look| match look {
+            Look::Bold if selection.is_by_cost => "a cheapest solution",
+            Look::Shortest if selection.is_by_cost => "on a shortest",
+            _ => look.style().meaning,
+        };
+        let legend = picture.legend().map(|(look, is_box)| (look, meaning(look), is_box)).collect();
+        Self { legend, ..Self::new(selection.analysis, picture.key(), picture.left_out(), scale) }
+    }
+
+    pub fn coloured(mut self, colouring: Option<&'a Colouring<'a>>) -> Self {
+        self.left_out.extend(colouring.and_then(|it| it.caveat).map(String::from));
+        Self { colouring, ..self }
     }
 }
 

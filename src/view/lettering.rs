@@ -66,6 +66,16 @@ pub(super) fn roughly(number: impl Display) -> String {
     }
 }
 
+/// The least of 1, 2, 5, 10, 20, 50 and so on that is at least `number`.
+pub(super) fn round_up(number: usize) -> usize {
+    let power = 10_usize.pow(number.ilog10());
+    [1, 2, 5]
+        .into_iter()
+        .map(|digit| digit * power)
+        .find(|&round| round >= number)
+        .unwrap_or(10 * power)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,15 +5,23 @@ pub(crate) const FAINT_TEXT: &str = "#66707A";
 pub(crate) const BLUE: &str = "#0B62A4";
 pub(crate) const PALE_BLUE: &str = "#7DB2DD";
 pub(crate) const RED: &str = "#C0392B";
+/// The solution that is picked out, among the colours of a scale.
+pub(crate) const INK: &str = "#1B1F24";
 pub(crate) const WATER: &str = "#82BAE6";
 pub(crate) const BOAT: &str = "●";
+
+/// The colour that is `share` of the way from one to another.
+pub(crate) fn blend(from: [u8; 3], to: [u8; 3], share: f32) -> [u8; 3] {
+    [0, 1, 2]
+        .map(|it| (f32::from(from[it]) * (1.0 - share) + f32::from(to[it]) * share).round() as u8)
+}
 
 /// A kind of state, in the order of the legend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Look {
     Start,
     Goal,
-    /// On the one shortest solution that is picked out.
+    /// On the one solution that is picked out.
     Bold,
     Shortest,
     Live,

@@ -1,35 +1,40 @@
 //! What a picture shows, in no format: which states, how each looks, their sizes, and the words.
 
-#[allow(dead_code)]
+mod badges;
 mod board;
-#[allow(dead_code)]
 mod colouring;
 mod fit;
 mod forbidden;
 mod heading;
 mod lettering;
 mod look;
+mod map;
 mod options;
 mod overview;
 mod picture;
-#[allow(dead_code)]
+mod plane;
 mod positions;
-#[allow(dead_code)]
+mod routes;
 mod selection;
 mod size;
 mod stage;
+mod storyboard;
 
-#[allow(unused_imports)]
+pub(crate) use badges::Badges;
 pub(crate) use colouring::{Colouring, NO_VALUE, SCALE, shade};
 pub(crate) use heading::Heading;
 pub(crate) use lettering::{LINE_HEIGHT, text_width, wrapped};
-pub(crate) use look::{BLUE, BOAT, FAINT_TEXT, GREY, Look, PALE_BLUE, RED, Stroke, Style, WATER};
+pub(crate) use look::{
+    BLUE, BOAT, FAINT_TEXT, GREY, INK, Look, PALE_BLUE, RED, Stroke, Style, WATER, blend,
+};
+pub(crate) use map::{Map, Route};
 pub use options::{Color, Direction, Labels, Layout, PictureOptions, View};
 pub(crate) use overview::{Band, LANES, Overview, is_fatal};
 pub(crate) use picture::{Picture, Survey};
-#[allow(unused_imports)]
 pub(crate) use positions::{Placement, Positions};
-pub(crate) use selection::Selection;
+pub(crate) use routes::{Curve, Pair};
+pub(crate) use selection::{Line, Selection};
 pub(crate) use stage::{
     BOARD_MARGIN, Staging, TEXT_COLUMNS, WATER_WIDTH, is_board, shortened, under_board, under_river,
 };
+pub(crate) use storyboard::Storyline;

@@ -18,7 +18,7 @@ pub struct PictureOptions {
     pub forbidden: bool,
     /// Which way the solution runs. `None` is down, but across for an overview.
     pub direction: Option<Direction>,
-    /// The Graphviz engine that the file asks for. `None` is `dot`.
+    /// How the states are placed. `None` is `dot`, but a storyboard for one solution.
     pub layout: Option<Layout>,
     /// How much is named in the picture. With `None`, detail falls with size.
     pub labels: Option<Labels>,
@@ -44,7 +44,7 @@ pub enum View {
     Live,
     /// Only the shortest solutions.
     Shortest,
-    /// Only one shortest solution.
+    /// One shortest solution, as a storyboard.
     Solution,
     /// One box for each depth and status, with the number of states in it.
     Overview,
@@ -61,7 +61,7 @@ pub enum Direction {
     Across,
 }
 
-/// The Graphviz engine that places the states.
+/// How the states are placed. The first three are Graphviz's engines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
@@ -73,6 +73,12 @@ pub enum Layout {
     Neato,
     /// Quicker, rougher springs, for thousands of states.
     Sfdp,
+    /// A map of the graph's shape, with a mirror symmetry kept. It is quick at any size.
+    Structure,
+    /// One rank for each depth, each centred on the next. It is quick at any size.
+    Ranks,
+    /// A table, for states that are two numbers.
+    Grid,
 }
 
 /// How much a diagram names. Whatever it does not name has a tooltip.
@@ -84,7 +90,7 @@ pub enum Labels {
     All,
     /// Every state, and the moves of one shortest solution.
     States,
-    /// The states of one shortest solution; the others are dots.
+    /// The states of one shortest solution; the others are dots. Under a map, as many as fit.
     Solution,
     /// Nothing: states are dots.
     None,
@@ -113,7 +119,25 @@ impl Labels {
     }
 }
 
+impl Layout {
+    pub(crate) fn is_by_depth(self) -> bool {
+        matches!(self, Self::Dot | Self::Ranks)
+    }
+
+    /// Whether Graphviz is told where each state goes.
+    pub(crate) fn is_map(self) -> bool {
+        matches!(self, Self::Structure | Self::Ranks | Self::Grid)
+    }
+}
+
 impl PictureOptions {
+    /// One solution is a storyboard, unless an option asks for what only a diagram has.
+    pub(crate) fn is_storyboard(&self) -> bool {
+        let is_diagram =
+            self.forbidden || self.layout.is_some() || self.labels == Some(Labels::None);
+        self.view == Some(View::Solution) && !self.plain && !is_diagram
+    }
+
     pub(crate) fn is_across(&self) -> bool {
         match self.direction {
             Some(direction) => direction == Direction::Across,

@@ -6,6 +6,7 @@ use std::ops::Range;
 use petgraph::graph::NodeIndex;
 
 use super::heading::Heading;
+use super::lettering::round_up;
 use super::look::Look;
 use super::selection::Selection;
 use crate::analysis::Status;
@@ -120,14 +121,4 @@ impl Overview {
 
 pub(crate) fn is_fatal(from: usize, to: usize) -> bool {
     from < FIRST_LOST && LANES[from].0 != Status::Open && to >= FIRST_LOST
-}
-
-/// The least of 1, 2, 5, 10, 20, 50 and so on that is at least `number`.
-fn round_up(number: usize) -> usize {
-    let power = 10_usize.pow(number.ilog10());
-    [1, 2, 5]
-        .into_iter()
-        .map(|digit| digit * power)
-        .find(|&round| round >= number)
-        .unwrap_or(10 * power)
 }

@@ -4,14 +4,13 @@ use foldhash::HashMap;
 use petgraph::graph::NodeIndex;
 
 use super::forbidden::{Trap, traps};
-use super::lettering::wrapped;
-use super::look::{BOAT, Look, Stroke};
-use super::selection::Selection;
+use super::lettering::{text_size, wrapped};
+use super::look::{Look, Stroke};
+use super::plane::Plane;
+use super::selection::{Line, Selection};
 use super::stage::Staging;
-use super::{Labels, Layout, PictureOptions, View};
+use super::{Color, Direction, Labels, Layout, PictureOptions, View};
 use crate::analysis::Analysis;
-use crate::graph::{Cost, MoveId};
-use crate::text::grouped_members;
 use crate::{Pacer, Result};
 
 /// Past this many states nobody looks at single lines, so they are not surveyed.
@@ -28,6 +27,11 @@ pub(crate) struct Picture<'a> {
     pub labels: Labels,
     pub layout: Layout,
     pub across: bool,
+    /// As it was asked for. A map chooses for itself if it was not.
+    pub direction: Option<Direction>,
+    /// The cells of a grid.
+    pub plane: Option<Plane>,
+    pub color: Color,
     pub stage: Staging,
     shows_costs: bool,
 }
@@ -66,9 +70,9 @@ impl<'a> Picture<'a> {
         });
         let (layout, across) = (options.layout.unwrap_or_default(), options.is_across());
 
-        let mut stage = Staging::new(across && layout == Layout::Dot);
+        let mut stage = Staging::new(across && layout.is_by_depth());
         if labels != Labels::None {
-            for state in selection.states().filter(|&state| is_boxed(labels, &selection, state)) {
+            for state in selection.states().filter(|&it| is_boxed(labels, layout, &selection, it)) {
                 pacer.tick(64)?;
                 stage.admit(&selection.graph.states.scene(state));
             }
@@ -76,9 +80,42 @@ impl<'a> Picture<'a> {
         if !labels.has_dots() {
             traps.iter().for_each(|trap| stage.admit(&trap.state.scene));
         }
-        let moves = selection.graph.moves();
-        let shows_costs = moves.ids().any(|id| moves.cost(id) != Cost::ONE);
-        Ok(Self { selection, traps, survey, labels, layout, across, stage, shows_costs })
+        let (direction, color, shows_costs) =
+            (options.direction, options.color.unwrap_or_default(), selection.has_costs());
+        let wants_plane = layout == Layout::Grid && traps.is_empty();
+        let plane = if wants_plane { Plane::of(&selection, direction, pacer)? } else { None };
+        Ok(Self {
+            selection,
+            traps,
+            survey,
+            labels,
+            layout,
+            across,
+            direction,
+            plane,
+            color,
+            stage,
+            shows_costs,
+        })
+    }
+
+    /// Whether the states of the solution that is picked out stand in a strip under the dots.
+    pub fn has_strip(&self) -> bool {
+        self.labels == Labels::Solution && self.layout.is_map() && self.selection.solution.is_some()
+    }
+
+    /// A large map has none, since they would treble its size.
+    pub fn has_tooltips(&self) -> bool {
+        self.survey.is_some() || !self.layout.is_map()
+    }
+
+    /// About how large the largest box is, in points.
+    pub fn box_size(&self) -> (usize, usize) {
+        let rules = self.traps.iter().map(|trap| text_size(&self.rule_label(&trap.state.rule)));
+        let (width, height) = self.stage.size;
+        rules.fold((width, height), |most, rule| {
+            (most.0.max(rule.0 + 14), most.1.max(height + rule.1))
+        })
     }
 
     /// The number of states drawn, forbidden ones included.
@@ -89,7 +126,7 @@ impl<'a> Picture<'a> {
     /// Whether `state` is drawn in full, rather than as a dot.
     #[inline]
     pub fn is_boxed(&self, state: NodeIndex) -> bool {
-        is_boxed(self.labels, &self.selection, state)
+        is_boxed(self.labels, self.layout, &self.selection, state)
     }
 
     /// Whether a line's move is named beside it.
@@ -98,8 +135,10 @@ impl<'a> Picture<'a> {
         self.labels == Labels::All || self.labels == Labels::States && stroke == Stroke::Bold
     }
 
-    /// The lines of text beside a move.
-    pub fn move_label(&self, id: MoveId) -> Vec<String> {
+    /// The text beside a line, which names the move away from the start, or the one that is bold.
+    pub fn line_label(&self, line: Line) -> Vec<String> {
+        let id =
+            self.selection.graph.petgraph()[self.selection.bold_move(line).unwrap_or(line.forth)];
         let moves = self.selection.graph.moves();
         let name = moves.short_name(id);
         if self.shows_costs {
@@ -111,8 +150,8 @@ impl<'a> Picture<'a> {
 
     /// A move's name in lines, with a crossing's arrow turned to match a stacked river.
     pub fn name_label(&self, name: &str) -> Vec<String> {
-        let in_ranks = self.layout == Layout::Dot;
-        let name = &if self.stage.places.is_empty() { name.into() } else { grouped_members(name) };
+        let in_ranks = self.layout.is_by_depth();
+        let name = &self.stage.move_name(name);
         let longest_word = name.split(' ').map(str::len).max().unwrap_or(0);
         let columns = if in_ranks && (!self.across || self.shows_costs) { 22 } else { 11 }
             .max(longest_word.min(36));
@@ -132,8 +171,12 @@ impl<'a> Picture<'a> {
     pub fn legend(&self) -> impl Iterator<Item = (Look, bool)> {
         let looks =
             self.selection.looks().chain((!self.traps.is_empty()).then_some(Look::Forbidden));
-        let boxes_solution = self.labels == Labels::Solution;
-        looks.map(move |look| {
+        let boxes_solution = self.labels == Labels::Solution && !self.layout.is_map();
+        // Beside a scale, only the ends and the forbidden states keep looks of their own.
+        let is_kept = |look: &Look| {
+            self.color == Color::Status || *look <= Look::Goal || *look == Look::Forbidden
+        };
+        looks.filter(is_kept).map(move |look| {
             (look, !self.labels.has_dots() || boxes_solution && look <= Look::Bold)
         })
     }
@@ -141,31 +184,29 @@ impl<'a> Picture<'a> {
     /// Sentences that say how to read the picture.
     pub fn key(&self) -> Vec<String> {
         let mut key = Vec::new();
-        if self.labels != Labels::None {
-            let symbols = self.selection.graph.states.symbols().into_iter();
-            let mut symbols: Vec<_> =
-                symbols.map(|(short, full)| format!("{short} = {full}")).collect();
-            if !self.stage.places.is_empty() {
-                symbols.push(format!("{BOAT} = boat"));
-            }
-            if !symbols.is_empty() {
-                key.push(symbols.join(", ") + ".");
-            }
-            if !self.stage.places.is_empty() && self.stage.places != ["left", "right"] {
-                key.push(format!("Places in order: {}.", self.stage.places.join(", ")));
-            }
-            if self.shows_costs && !self.labels.has_dots() {
-                key.push("Costs are in brackets.".into());
-            }
+        if self.stage.size != (0, 0) {
+            key = self.stage.key(self.selection.graph);
         }
+        if self.shows_costs && !self.labels.has_dots() {
+            key.push("Costs are in brackets.".into());
+        }
+        match self.color {
+            Color::Solutions => key.push("A line is as wide as its share.".into()),
+            Color::Depth | Color::ToGoal if self.selection.solution.is_some() => {
+                key.push(format!("The black line is a {} solution.", self.selection.merit()));
+            }
+            _ => {}
+        }
+        key.extend(self.plane.as_ref().map(|plane| plane.key.clone()));
         match &self.survey {
             Some(survey) if survey.one_way == survey.lines => {}
+            None if self.layout.is_map() && self.labels.has_dots() => {}
             Some(Survey { one_way: 0, .. }) => {
                 key.push("Each line is a move and its reverse.".into())
             }
             _ => key.push("A line with no arrow is a move and its reverse.".into()),
         }
-        if self.layout == Layout::Dot {
+        if self.layout.is_by_depth() {
             key.push("Grey numbers: moves from the start.".into());
         }
         key
@@ -175,7 +216,8 @@ impl<'a> Picture<'a> {
     pub fn left_out(&self) -> Vec<String> {
         let moves = self.selection.graph.moves();
         let moves_have_names = self.shows_costs || moves.ids().any(|id| !moves.name(id).is_empty());
-        let names = match self.labels {
+        let is_all_dots = self.labels == Labels::Solution && self.layout.is_map();
+        let names = match if is_all_dots { Labels::None } else { self.labels } {
             Labels::None if moves_have_names => Some("states and moves"),
             Labels::None => Some("states"),
             Labels::Solution if moves_have_names => Some("moves, and of states off the bold path,"),
@@ -185,17 +227,18 @@ impl<'a> Picture<'a> {
             Labels::States if self.selection.last_bold().is_none() => Some("moves"),
             Labels::States => Some("moves off the bold path"),
         };
-        let names =
-            names.map(|what| format!("Names of {what} are left out; an SVG has them as tooltips."));
+        let rest =
+            if self.has_tooltips() { "an SVG has them as tooltips" } else { "the page has them" };
+        let names = names.map(|what| format!("Names of {what} are left out; {rest}."));
         self.selection.left_out().chain(names).collect()
     }
 }
 
 #[inline]
-fn is_boxed(labels: Labels, selection: &Selection, state: NodeIndex) -> bool {
+fn is_boxed(labels: Labels, layout: Layout, selection: &Selection, state: NodeIndex) -> bool {
     match labels {
         Labels::All | Labels::States => true,
-        Labels::Solution => state.index() == 0 || selection.is_bold(state),
+        Labels::Solution => !layout.is_map() && (state.index() == 0 || selection.is_bold(state)),
         Labels::None => false,
     }
 }

@@ -10,6 +10,7 @@ use petgraph::visit::EdgeRef;
 use super::look::{Look, Stroke};
 use super::{PictureOptions, View};
 use crate::analysis::{Analysis, Solution, Status, why_no_cheapest};
+use crate::graph::Cost;
 use crate::machine::prefetch;
 use crate::text::grouped;
 use crate::{Error, Pacer, Result, StateGraph};
@@ -245,6 +246,11 @@ impl<'a> Selection<'a> {
         }
     }
 
+    /// Whether any move costs other than 1.
+    pub fn has_costs(&self) -> bool {
+        self.graph.moves().ids().any(|id| self.graph.moves().cost(id) != Cost::ONE)
+    }
+
     /// What the solution that is picked out is picked for.
     pub fn merit(&self) -> &'static str {
         if self.is_by_cost { "cheapest" } else { "shortest" }
@@ -252,6 +258,17 @@ impl<'a> Selection<'a> {
 
     /// Sentences that say which states are left out, if any are.
     pub fn left_out(&self) -> impl Iterator<Item = String> + use<> {
+        let by_depth = self.cut.map(|depth| format!("everything past depth {}", grouped(depth)));
+        self.left_out_of(self.state_count(), by_depth, false)
+    }
+
+    /// The same for a picture of so many `states`, which ends at a `cut` and may have been unfolded.
+    pub(super) fn left_out_of(
+        &self,
+        states: usize,
+        cut: Option<String>,
+        is_unfolded: bool,
+    ) -> impl Iterator<Item = String> + use<> {
         let by_view = match self.view {
             View::All | View::Overview => None,
             View::Live => Some("dead states and dead ends".into()),
@@ -268,10 +285,9 @@ impl<'a> Selection<'a> {
             }
             _ => Some("all but the start, as no solution is known".into()),
         };
-        let by_depth = self.cut.map(|depth| format!("everything past depth {}", grouped(depth)));
         let by_number = self.is_trimmed.then(|| "those farthest from the start".into());
-        let reasons: Vec<String> = by_view.into_iter().chain(by_depth).chain(by_number).collect();
-        let (shown, all) = (grouped(self.state_count()), grouped(self.graph.state_count()));
+        let reasons: Vec<String> = by_view.into_iter().chain(cut).chain(by_number).collect();
+        let (shown, all) = (grouped(states), grouped(self.graph.state_count()));
         let hides_nothing = shown == all && self.view == View::Live;
         let noun = if self.graph.is_folded() { "classes" } else { "states" };
         let hidden = (!reasons.is_empty() && !hides_nothing)
@@ -279,7 +295,7 @@ impl<'a> Selection<'a> {
         let partial = self.graph.sure_depth().map(|depth| {
             format!("The graph is partial: it was explored only to depth {}.", grouped(depth))
         });
-        let folded = self.graph.is_folded().then(|| "The graph is folded: one state stands for each class, so a move may lead to an image of the state shown.".into());
+        let folded = (self.graph.is_folded() && !is_unfolded).then(|| "The graph is folded: one state stands for each class, so a move may lead to an image of the state shown.".into());
         hidden.into_iter().chain(partial).chain(folded)
     }
 }

@@ -70,10 +70,9 @@ impl Picture<'_> {
     pub fn largest_move_label(&self) -> (usize, usize) {
         let mut largest = (0, 0);
         if !self.labels.has_dots() {
-            let graph = self.selection.graph.petgraph();
             self.selection.for_each_line(0..self.selection.end(), |line| {
                 if self.is_named(self.selection.stroke(line)) {
-                    let (width, height) = text_size(&self.move_label(graph[line.forth]));
+                    let (width, height) = text_size(&self.line_label(line));
                     largest = (largest.0.max(width), largest.1.max(height));
                 }
             });

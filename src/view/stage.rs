@@ -2,8 +2,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::badges::Badges;
 use super::lettering::{LINE_HEIGHT, text_size, text_width, wrapped};
-use crate::graph::{Board, Panel, Scene};
+use super::look::BOAT;
+use crate::graph::{Board, Panel, Scene, StateGraph};
 use crate::text::grouped_members;
 
 /// Keeps a board's corners inside its state's rounded ones.
@@ -22,6 +24,10 @@ pub(crate) struct Staging {
     spaced: bool,
     /// The names of a river's places.
     pub places: Vec<String>,
+    pub badges: Option<Badges>,
+    pub has_boards: bool,
+    /// Whether there are so few states that boards can be large.
+    pub is_roomy: bool,
     /// About how large the largest state is, in points.
     pub size: (usize, usize),
 }
@@ -47,9 +53,11 @@ impl Staging {
     fn admit_river(&mut self, places: &[(String, Vec<String>)]) -> (usize, usize) {
         if self.places.is_empty() {
             self.places = places.iter().map(|(name, _)| name.clone()).collect();
+            self.badges = Badges::of(places);
         }
         for (_, travellers) in places {
-            self.room = larger(self.room, text_size(&self.bank(travellers)));
+            let as_text = || text_size(&self.bank(travellers));
+            self.room = larger(self.room, self.badges.as_ref().map_or_else(as_text, Badges::room));
         }
         let (width, height) = self.room;
         let water = (places.len() - 1) * 2 * WATER_WIDTH;
@@ -64,13 +72,15 @@ impl Staging {
         /// About how large a board with no captions is made, and the bounds on its squares.
         const PLAIN_SIDE: usize = 90;
         const PLAIN_SQUARE: (usize, usize) = (6, 13);
+        self.has_boards = true;
         let (across, down) = board.size();
         let square = if board.style.has_captions {
             let widest =
                 board.rows.iter().flatten().map(|it| text_width(&shortened(it.trim()))).max();
             ((widest.unwrap_or(0) + 6).max(LINE_HEIGHT + 3), LINE_HEIGHT + 3)
         } else {
-            [(PLAIN_SIDE / across.max(down)).clamp(PLAIN_SQUARE.0, PLAIN_SQUARE.1); 2].into()
+            let side = (PLAIN_SIDE / across.max(down)).clamp(PLAIN_SQUARE.0, PLAIN_SQUARE.1);
+            [if self.is_roomy { side * 3 / 2 } else { side }; 2].into()
         };
         self.room = larger(self.room, square);
         (across * self.room.0 + 2 * BOARD_MARGIN, down * self.room.1 + 2 * BOARD_MARGIN)
@@ -97,6 +107,29 @@ impl Staging {
             size = (size.0.max(name + width), size.1 + height);
         }
         size
+    }
+
+    /// A move's name, with a river's travellers called as its states call them.
+    pub fn move_name(&self, name: &str) -> String {
+        match &self.badges {
+            Some(badges) => badges.shortened(name),
+            None if self.places.is_empty() => name.into(),
+            None => grouped_members(name),
+        }
+    }
+
+    /// Sentences that say how to read a state.
+    pub fn key(&self, graph: &StateGraph) -> Vec<String> {
+        let symbols =
+            graph.states.symbols().into_iter().chain(self.badges.iter().flat_map(Badges::symbols));
+        let boat = (!self.places.is_empty()).then(|| (BOAT.into(), "boat".into()));
+        let symbols: Vec<_> =
+            symbols.chain(boat).map(|(short, full)| format!("{short} = {full}")).collect();
+        let mut key = Vec::from_iter((!symbols.is_empty()).then(|| symbols.join(", ") + "."));
+        if !self.places.is_empty() && self.places != ["left", "right"] {
+            key.push(format!("Places in order: {}.", self.places.join(", ")));
+        }
+        key
     }
 
     /// The travellers at one place, as many on a line as fit.

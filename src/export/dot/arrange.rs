@@ -1,23 +1,29 @@
 //! What Graphviz is told about spacing.
 
-use crate::view::{Labels, Layout, Look, Picture, Survey};
+use super::attributes::PINNED;
+use crate::view::{Labels, Layout, Look, Map, Picture, Survey};
 
 /// Lengths are in points, but Graphviz wants most of them in inches.
 const INCH: f32 = 72.0;
 
 impl Picture<'_> {
     /// The attributes that place the states, as DOT statements.
-    pub(super) fn arrangement(&self) -> String {
+    pub(super) fn arrangement(&self, map: Option<&Map>) -> String {
         let mut text = String::new();
         if self.labels.has_dots() {
+            let (scale, line) =
+                map.map_or((self.dot_scale(), 0.7), |it| (it.dot_scale, it.line_width));
+            let (outline, arrow) =
+                if map.is_some() { (line.min(1.0), 0.15 + 0.35 * scale) } else { (1.0, 0.4) };
             text += &format!(
-                "node [label=\"\", fixedsize=true, style=filled, {}];\n\
-                 edge [penwidth=0.7, arrowsize=0.4];\n",
-                Look::Live.as_dot(self.dot_scale())
+                "node [label=\"\", fixedsize=true, style=filled, penwidth={outline:.2}, {}];\n\
+                 edge [penwidth={line:.2}, arrowsize={arrow:.2}];\n",
+                Look::Live.as_dot(scale)
             );
         }
         text + &match self.layout {
             Layout::Dot => self.ranks(),
+            Layout::Structure | Layout::Ranks | Layout::Grid => PINNED.into(),
             Layout::Neato => self.springs(),
             Layout::Sfdp if self.labels == Labels::None => {
                 // sfdp ignores lengths, so its result is stretched to size.

@@ -5,29 +5,29 @@ use std::ops::Range;
 
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
-use super::escape::{html_lines, push_label, push_tooltip};
+use super::attributes::{course, least_size, position};
+use super::escape::{html_lines, push_label, push_last_tooltip, push_tooltip};
+use super::palette::box_in;
 use super::scene::TABLE;
+use super::strip;
 use crate::analysis::Status;
 use crate::export::chunks::write_rows;
 use crate::export::pieces::{Snippet, put};
-use crate::view::{FAINT_TEXT, Layout, Look, Picture, RED, Stroke};
+use crate::view::{
+    BLUE, Color, Colouring, FAINT_TEXT, GREY, INK, Layout, Line, Look, Map, Picture, RED, Route,
+    Storyline, Stroke,
+};
 use crate::{Pacer, Result};
 
-/// Writes all that follows the heading.
-pub(super) fn write(picture: &Picture, out: &mut dyn Write, pacer: &Pacer) -> Result<()> {
-    let (selection, writer) = (&picture.selection, Writer::new(picture, pacer)?);
-    out.write_all(picture.arrangement().as_bytes())?;
-    write_rows(out, selection.end(), "states", pacer, |ids, buffer| writer.states(ids, buffer))?;
-    let lines = |ids, buffer: &mut _| writer.lines(ids, buffer);
-    write_rows(out, selection.end(), "states' moves", pacer, lines)?;
-    write_rows(out, picture.traps.len(), "forbidden states", pacer, |traps, buffer| {
-        traps.for_each(|trap| writer.trap(trap, buffer));
-    })?;
-    Ok(out.write_all(b"}\n")?)
-}
+/// In a map with more goals than this, only the one that the solution ends in is drawn large.
+const MOST_LARGE_GOALS: usize = 12;
 
-struct Writer<'a> {
+pub(super) struct Writer<'a> {
     picture: &'a Picture<'a>,
+    map: Option<&'a Map>,
+    colouring: Option<&'a Colouring<'a>>,
+    /// The colour of the solution that is picked out.
+    bold: &'static str,
     in_ranks: bool,
     dots: Vec<Snippet>,
     strokes: Vec<Snippet>,
@@ -37,22 +37,67 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(picture: &'a Picture<'a>, pacer: &Pacer) -> Result<Self> {
+    pub fn new(
+        picture: &'a Picture<'a>,
+        map: Option<&'a Map>,
+        colouring: Option<&'a Colouring<'a>>,
+        pacer: &Pacer,
+    ) -> Result<Self> {
         let in_ranks = picture.layout == Layout::Dot;
         let moves = picture.selection.graph.moves();
+        let scale = map.map_or_else(|| picture.dot_scale(), |map| map.dot_scale);
         let dots = Snippet::each(Look::ALL, pacer, |look, buffer| {
             // Live is the default, which keeps a large file short.
             if look != Look::Live {
-                put!(buffer, &*look.as_dot(picture.dot_scale()), ", ");
+                put!(buffer, &*look.as_dot(scale), ", ");
             }
         })?;
-        let attributes = Stroke::ALL.map(|it| it.attributes(in_ranks, picture.labels.has_dots()));
+        let bold = if colouring.is_some() { INK } else { BLUE };
+        let attributes =
+            Stroke::ALL.map(|it| it.attributes(in_ranks, picture.labels.has_dots(), bold));
         let strokes = Snippet::each(attributes, pacer, |text, buffer| put!(buffer, &*text))?;
         let move_tooltips =
             Snippet::each(&moves.names, pacer, |name, buffer| push_tooltip(buffer, &name.full))?;
         let mark =
             format!(r#", shape=plain, style="", fixedsize=false, fontcolor="{FAINT_TEXT}"];"#);
-        Ok(Self { picture, in_ranks, dots, strokes, move_tooltips, mark })
+        Ok(Self { picture, map, colouring, bold, in_ranks, dots, strokes, move_tooltips, mark })
+    }
+
+    /// Writes all that follows the heading.
+    pub fn write(
+        &self,
+        strip: Option<&Storyline>,
+        out: &mut dyn Write,
+        pacer: &Pacer,
+    ) -> Result<()> {
+        let Picture { selection, traps, .. } = self.picture;
+        out.write_all(self.picture.arrangement(self.map).as_bytes())?;
+        write_rows(out, selection.end(), "states", pacer, |ids, buffer| self.states(ids, buffer))?;
+        write_rows(out, selection.end(), "states' moves", pacer, |ids, buffer| {
+            self.lines(ids, buffer)
+        })?;
+        write_rows(out, traps.len(), "forbidden states", pacer, |traps, buffer| {
+            traps.for_each(|trap| self.trap(trap, buffer));
+        })?;
+        let mut buffer = Vec::new();
+        for (depth, centre) in self.map.iter().flat_map(|map| map.ruler(self.picture)) {
+            put!(
+                &mut buffer,
+                "d",
+                depth,
+                " [",
+                &*position(centre),
+                "label=",
+                depth,
+                &*self.mark,
+                "\n"
+            );
+        }
+        if let Some((map, strip)) = self.map.zip(strip) {
+            strip::push(map, strip, self.bold, &mut buffer);
+        }
+        put!(&mut buffer, "}\n");
+        Ok(out.write_all(&buffer)?)
     }
 
     /// The states among `ids`. Each depth is a subgraph, which may open or close in another call.
@@ -92,10 +137,15 @@ impl<'a> Writer<'a> {
         let Picture { selection, stage, .. } = self.picture;
         let states = &selection.graph.states;
         put!(buffer, "s", state.index(), " [");
+        self.push_position(state.index(), buffer);
         if self.picture.is_boxed(state) {
-            self.push_box(look, &stage.html(&states.scene(state)), buffer);
+            self.push_box(
+                &box_in(self.colouring, state, look),
+                &stage.html(&states.scene(state), None),
+                buffer,
+            );
         } else {
-            put!(buffer, self.dots[look as usize]);
+            self.push_dot(state, look, buffer);
         }
         if look == Look::Start && selection.analysis.status(state) == Status::Goal {
             put!(buffer, "peripheries=2, ");
@@ -103,14 +153,47 @@ impl<'a> Writer<'a> {
         if self.in_ranks && selection.is_bold(state) {
             put!(buffer, "group=path, ");
         }
-        push_last_tooltip(buffer, label);
+        match self.colouring {
+            _ if !self.picture.has_tooltips() => put!(buffer, "];\n"),
+            Some(colouring) => {
+                push_last_tooltip(buffer, &format!("{label}\n{}", colouring.words(state)))
+            }
+            None => push_last_tooltip(buffer, label),
+        }
     }
 
-    fn push_box(&self, look: Look, html: &str, buffer: &mut Vec<u8>) {
+    fn push_position(&self, place: usize, buffer: &mut Vec<u8>) {
+        if let Some(map) = self.map {
+            put!(buffer, &*position(map.centre(place)));
+        }
+    }
+
+    fn push_box(&self, look: &str, html: &str, buffer: &mut Vec<u8>) {
         if self.picture.labels.has_dots() {
             put!(buffer, "shape=box, fixedsize=false, ");
+        } else if self.map.is_some() {
+            put!(buffer, &*least_size(self.picture.stage.size));
         }
-        put!(buffer, &*look.as_box(), ", label=<", html, ">, ");
+        put!(buffer, look, ", label=<", html, ">, ");
+    }
+
+    fn push_dot(&self, state: NodeIndex, look: Look, buffer: &mut Vec<u8>) {
+        let selection = &self.picture.selection;
+        let is_one_of_many = self.map.is_some()
+            && selection.graph.goals().is_some_and(|it| it.len() > MOST_LARGE_GOALS);
+        match (look, self.colouring) {
+            (Look::Goal, _) if is_one_of_many && !selection.is_bold(state) => {
+                let scale = self.map.map_or(1.0, |map| map.dot_scale).max(0.3);
+                put!(buffer, &*look.as_dot(0.8 * scale), ", shape=circle, ");
+            }
+            (Look::Start | Look::Goal, _) => put!(buffer, &*look.as_dot(1.0), ", penwidth=1, "),
+            (_, None) => put!(buffer, self.dots[look as usize]),
+            (_, Some(colouring)) => {
+                let is_on_line = selection.is_bold(state) && self.picture.color != Color::Solutions;
+                let colour = &*if is_on_line { INK.into() } else { colouring.of_state(state) };
+                put!(buffer, "color=\"", colour, "\", fillcolor=\"", colour, "\", ");
+            }
+        }
     }
 
     fn lines(&self, ids: Range<usize>, buffer: &mut Vec<u8>) {
@@ -120,27 +203,83 @@ impl<'a> Writer<'a> {
             &self.move_tooltips[selection.graph.moves().name_id(graph[edge]).0 as usize]
         };
         selection.for_each_line(ids, |line| {
-            let stroke = selection.stroke(line);
-            put!(buffer, "s", line.source.index(), " -> s", line.target.index(), " [");
+            let (stroke, ends) =
+                (selection.stroke(line), (line.source.index(), line.target.index()));
+            let name = self.picture.is_named(stroke).then(|| self.picture.line_label(line));
+            self.open_line(ends, ("s", ends.1), name.as_deref(), stroke, buffer);
             if line.back.is_some() {
                 put!(buffer, "dir=none, ");
             }
             put!(buffer, self.strokes[stroke as usize]);
-            if self.picture.is_named(stroke) {
-                self.push_name(&self.picture.move_label(graph[line.forth]), buffer);
+            if let Some(colouring) = self.colouring {
+                self.push_colour(colouring, line, stroke, buffer);
             }
-            put!(buffer, "tooltip=\"");
-            put!(buffer, *tooltip(line.forth));
-            if let Some(back) = line.back.filter(|&back| graph[back] != graph[line.forth]) {
-                put!(buffer, " / ");
-                put!(buffer, *tooltip(back));
+            name.inspect(|name| self.push_name(name, buffer));
+            if self.picture.has_tooltips() {
+                put!(buffer, "tooltip=\"");
+                put!(buffer, *tooltip(line.forth));
+                if let Some(back) = line.back.filter(|&back| graph[back] != graph[line.forth]) {
+                    put!(buffer, " / ");
+                    put!(buffer, *tooltip(back));
+                }
+                put!(buffer, "\"");
             }
-            put!(buffer, "\"];\n");
+            put!(buffer, "];\n");
         });
     }
 
+    /// Begins the line between two places. In a map it has its course, and its name is a node.
+    #[inline]
+    fn open_line(
+        &self,
+        ends: (usize, usize),
+        target: (&str, usize),
+        name: Option<&[String]>,
+        stroke: Stroke,
+        buffer: &mut Vec<u8>,
+    ) {
+        let route = self.map.map_or(Route::default(), |map| map.route(ends.0, ends.1));
+        if let Some((centre, name)) = route.name.zip(name) {
+            let colour = match stroke {
+                Stroke::Bold => self.bold,
+                Stroke::Forbidden => RED,
+                _ => FAINT_TEXT,
+            };
+            put!(
+                buffer,
+                "m",
+                ends.0,
+                "_",
+                ends.1,
+                " [",
+                &*position(centre),
+                "shape=plain, fontsize=12, "
+            );
+            put!(buffer, "style=filled, fillcolor=white, fontcolor=\"", colour, "\", label=\"");
+            push_label(buffer, &name.join("\n"));
+            put!(buffer, "\", tooltip=\" \"];\n");
+        }
+        put!(buffer, "s", ends.0, " -> ", target.0, target.1, " [");
+        if let Some((curve, tip)) = route.arch {
+            put!(buffer, &*course(curve, tip));
+        }
+    }
+
+    /// What a scale changes in a line. Between boxes, only a share shows.
+    fn push_colour(&self, colouring: &Colouring, line: Line, stroke: Stroke, buffer: &mut Vec<u8>) {
+        let has_dots = self.picture.labels.has_dots();
+        let thinnest = self.map.filter(|_| has_dots).map_or(1.0, |map| map.line_width);
+        if let Some(by_share) = colouring.by_share(line, thinnest) {
+            put!(buffer, &*by_share);
+        } else if stroke != Stroke::Bold && has_dots {
+            put!(buffer, "style=solid, color=\"", &*colouring.of_line(line), "\", ");
+        } else if stroke == Stroke::Shortest {
+            put!(buffer, "penwidth=1, color=\"", GREY, "\", ");
+        }
+    }
+
     fn push_name(&self, lines: &[String], buffer: &mut Vec<u8>) {
-        if lines.iter().all(String::is_empty) {
+        if self.map.is_some() || lines.iter().all(String::is_empty) {
             return;
         }
         if self.picture.layout == Layout::Neato {
@@ -167,32 +306,28 @@ impl<'a> Writer<'a> {
             }
         }
         put!(buffer, "f", number, " [");
+        self.push_position(selection.end() + number, buffer);
         if labels.has_dots() {
             put!(buffer, self.dots[Look::Forbidden as usize]);
         } else {
-            let scene = stage.html(&trap.state.scene);
+            let scene = stage.html(&trap.state.scene, None);
             let rule = html_lines(&self.picture.rule_label(&trap.state.rule));
             let rule = format!(r#"<FONT POINT-SIZE="12" COLOR="{RED}">{rule}</FONT>"#);
             let both = format!("{TABLE}<TR><TD>{scene}</TD></TR><TR><TD>{rule}</TD></TR></TABLE>");
-            self.push_box(Look::Forbidden, &both, buffer);
+            self.push_box(&Look::Forbidden.as_box(), &both, buffer);
         }
         push_last_tooltip(buffer, &format!("{}: {}", trap.state.label, trap.state.rule));
         if self.in_ranks {
             put!(buffer, "}\n");
         }
         for (source, name) in &trap.sources {
-            put!(buffer, "s", source.index(), " -> f", number, " [");
+            let label =
+                self.picture.is_named(Stroke::Forbidden).then(|| self.picture.name_label(name));
+            let ends = (source.index(), selection.end() + number);
+            self.open_line(ends, ("f", number), label.as_deref(), Stroke::Forbidden, buffer);
             put!(buffer, self.strokes[Stroke::Forbidden as usize]);
-            if self.picture.is_named(Stroke::Forbidden) {
-                self.push_name(&self.picture.name_label(name), buffer);
-            }
+            label.inspect(|label| self.push_name(label, buffer));
             push_last_tooltip(buffer, name);
         }
     }
-}
-
-fn push_last_tooltip(buffer: &mut Vec<u8>, text: &str) {
-    put!(buffer, "tooltip=\"");
-    push_tooltip(buffer, text);
-    put!(buffer, "\"];\n");
 }

@@ -15,6 +15,13 @@ pub(super) fn push_tooltip(buffer: &mut Vec<u8>, text: &str) {
     push_quoted(buffer, text, br"\\\\");
 }
 
+/// Ends a statement with its tooltip.
+pub(super) fn push_last_tooltip(buffer: &mut Vec<u8>, text: &str) {
+    put!(buffer, "tooltip=\"");
+    push_tooltip(buffer, text);
+    put!(buffer, "\"];\n");
+}
+
 #[inline]
 fn push_quoted(buffer: &mut Vec<u8>, text: &str, backslash: &[u8]) {
     // 0xEF leads the byte-order mark and the two non-characters. With no early exit it vectorises.

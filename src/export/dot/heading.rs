@@ -44,15 +44,21 @@ edge [fontname="{font}", fontsize=13, color="{GREY}", fontcolor="#444444", arrow
             self.subtitles.iter().filter(|it| !it.is_empty()).map(|it| faint(paragraph(it))),
         );
         rows.push(paragraph(&self.figures));
-        let entry = |&(look, is_box): &(Look, bool)| {
-            if is_box { look.box_in_legend() } else { look.dot_in_legend() }
+        let entry = |&(look, meaning, is_box): &(Look, &str, bool)| match is_box {
+            true => {
+                look.box_in_legend(meaning, self.colouring.is_none() || look == Look::Forbidden)
+            }
+            false => look.dot_in_legend(meaning),
         };
         if !self.legend.is_empty() {
+            // A table is stretched to the width of the heading, so a short one needs empty cells.
+            let margin = "<TD></TD>".repeat(8_usize.saturating_sub(2 * self.legend.len()));
             rows.push(format!(
-                r#"<TABLE BORDER="0" CELLSPACING="4" CELLPADDING="0"><TR><TD>{}</TD></TR></TABLE>"#,
+                r#"<TABLE BORDER="0" CELLSPACING="4" CELLPADDING="0"><TR>{margin}<TD>{}</TD>{margin}</TR></TABLE>"#,
                 self.legend.iter().map(entry).collect::<Vec<_>>().join("</TD><TD>")
             ));
         }
+        rows.extend(self.colouring.map(|colouring| colouring.legend(self.scale)));
         rows.extend(filled(&self.key).iter().map(|text| faint(paragraph(text))));
         rows.extend(self.left_out.iter().map(|text| format!("<I>{}</I>", paragraph(text))));
 

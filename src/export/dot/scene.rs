@@ -2,18 +2,19 @@
 
 use std::fmt::Write;
 
+use super::attributes::hex;
 use super::escape::{html, html_lines};
 use crate::graph::{Board, Panel, Scene};
 use crate::view::{
-    BOARD_MARGIN, BOAT, FAINT_TEXT, GREY, LINE_HEIGHT, Staging, TEXT_COLUMNS, WATER, WATER_WIDTH,
-    is_board, shortened, under_board, under_river, wrapped,
+    BOARD_MARGIN, BOAT, Badges, FAINT_TEXT, GREY, LINE_HEIGHT, Staging, TEXT_COLUMNS, WATER,
+    WATER_WIDTH, is_board, shortened, under_board, under_river, wrapped,
 };
 
 pub(super) const TABLE: &str = r#"<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="1">"#;
 
 impl Staging {
-    /// The state, as the inside of an HTML label.
-    pub(super) fn html(&self, scene: &Scene) -> String {
+    /// The state, as the inside of an HTML label. What is on a board as it was `before` is paler.
+    pub(super) fn html(&self, scene: &Scene, before: Option<&Scene>) -> String {
         match scene {
             Scene::Text(text) => html_lines(&wrapped(text, TEXT_COLUMNS)),
             Scene::River { places, boat, variables } if variables.is_empty() => {
@@ -22,15 +23,24 @@ impl Staging {
             Scene::River { places, boat, variables } => {
                 above(self.river(places, *boat), 0, &under_river(variables))
             }
-            Scene::Board(board) => above(self.board(board), BOARD_MARGIN, &under_board(board)),
+            Scene::Board(board) => {
+                let pale = match before {
+                    Some(Scene::Board(before)) => board.unchanged_since(before),
+                    _ => Vec::new(),
+                };
+                above(self.board(board, &pale), BOARD_MARGIN, &under_board(board))
+            }
             Scene::Panels(panels) => self.panels(panels),
         }
     }
 
     fn river(&self, places: &[(String, Vec<String>)], boat: usize) -> String {
         let water = |has_boat: bool| {
-            let boat =
-                format!(r#"<FONT POINT-SIZE="18">{}</FONT>"#, if has_boat { BOAT } else { " " });
+            let size = if self.stacked { 13 } else { 18 };
+            let boat = format!(
+                r#"<FONT POINT-SIZE="{size}">{}</FONT>"#,
+                if has_boat { BOAT } else { " " }
+            );
             format!(r#"<TD WIDTH="{WATER_WIDTH}" BGCOLOR="{WATER}">{boat}</TD>"#)
         };
         let mut cells = Vec::new();
@@ -42,7 +52,10 @@ impl Staging {
             let width = self.room.0 + if self.stacked { 0 } else { 8 };
             let height =
                 self.room.1.min(if self.stacked { usize::MAX } else { 2 * LINE_HEIGHT }) + 2;
-            let text = html_lines(&self.bank(travellers));
+            let text = match &self.badges {
+                Some(badges) => seats(badges, travellers),
+                None => html_lines(&self.bank(travellers)),
+            };
             let shore = match (self.stacked, place) {
                 (true, 0) => r#" VALIGN="BOTTOM""#,
                 (true, _) if place + 1 == places.len() => r#" VALIGN="TOP""#,
@@ -54,12 +67,18 @@ impl Staging {
         format!("{TABLE}<TR>{}</TR></TABLE>", cells.join(between))
     }
 
-    fn board(&self, board: &Board) -> String {
+    fn board(&self, board: &Board, pale: &[bool]) -> String {
         let ((across, down), (width, height)) = (board.size(), self.room);
         let mut table = String::from(r#"<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">"#);
         for row in 0..down {
             table.push_str("<TR>");
-            for square in (0..across).map(|column| board.square(row, column)) {
+            for column in 0..across {
+                let square = board.square(row, column);
+                let square = if pale.get(row * across + column) == Some(&true) {
+                    square.paler()
+                } else {
+                    square
+                };
                 let _ = write!(table, r#"<TD WIDTH="{width}" HEIGHT="{height}""#);
                 if let Some(fill) = square.fill {
                     let _ = write!(table, r#" BGCOLOR="{}""#, hex(fill));
@@ -128,8 +147,17 @@ impl Staging {
     }
 }
 
-fn hex([red, green, blue]: [u8; 3]) -> String {
-    format!("#{red:02X}{green:02X}{blue:02X}")
+fn seats(badges: &Badges, travellers: &[String]) -> String {
+    let (width, height) = Badges::SIZE;
+    let seat = |seat: Option<(String, [u8; 3])>| {
+        let rest = seat.map_or(">".into(), |(text, fill)| {
+            format!(r#" BGCOLOR="{}"><FONT POINT-SIZE="12">{text}</FONT>"#, hex(fill))
+        });
+        format!(r#"<TD WIDTH="{width}" HEIGHT="{height}"{rest}</TD>"#)
+    };
+    let rows = badges.seated(travellers).into_iter().map(|row| row.into_iter().map(seat).collect());
+    let rows = rows.collect::<Vec<String>>().join("</TR><TR>");
+    format!(r#"<TABLE BORDER="0" CELLSPACING="1" CELLPADDING="0"><TR>{rows}</TR></TABLE>"#)
 }
 
 /// A table with a margin round it, and any lines of text under it.

@@ -30,7 +30,7 @@ impl Mirror {
             }
             let mirror = Self::paired(skeleton, &colours, pacer)?;
             if mirror.keeps_lines(skeleton) {
-                return Ok(Some(mirror).filter(|it| it.0.iter().zip(0..).any(|(&a, b)| a != b)));
+                return Ok(Some(mirror).filter(|it| it.moved() > 0));
             }
             let Some(class) = classes().filter(|it| it.len() > 2).min_by_key(|it| it[0].1) else {
                 break;
@@ -63,6 +63,11 @@ impl Mirror {
             }
         }
         Ok(Self(images))
+    }
+
+    /// How many states are not their own image.
+    pub fn moved(&self) -> usize {
+        self.0.iter().zip(0..).filter(|&(&image, state)| image != state).count()
     }
 
     fn keeps_lines(&self, skeleton: &Skeleton) -> bool {

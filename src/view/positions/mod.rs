@@ -1,9 +1,10 @@
 //! Where each state of a picture goes.
 //!
-//! Only sums, products, quotients and square roots are taken, in an order that the threads do not
-//! change, so the positions are the same on every run.
+//! Chance is seeded, and sums are taken in an order that the threads do not change, so the positions
+//! are the same on every run.
 
 mod axes;
+mod coil;
 mod depth;
 mod mirror;
 mod pivots;

@@ -6,6 +6,7 @@ use super::depth::along_columns;
 use super::rooms::in_rooms;
 use super::skeleton::Skeleton;
 use super::structure::by_structure;
+use crate::view::forbidden::Trap;
 use crate::view::selection::Selection;
 use crate::{Error, Pacer, Result};
 
@@ -39,7 +40,17 @@ impl Positions {
         across: bool,
         pacer: &Pacer,
     ) -> Result<Self> {
-        Self::of(&skeleton_of(selection, pacer)?, placement, room, across, pacer)
+        Self::of(&skeleton_of(selection, &[], pacer)?, placement, room, across, pacer)
+    }
+
+    /// By structure and running across, with a centre for each of `traps` after those of the states.
+    pub(in crate::view) fn with_traps(
+        selection: &Selection,
+        traps: &[Trap],
+        room: [u32; 2],
+        pacer: &Pacer,
+    ) -> Result<Self> {
+        Self::of(&skeleton_of(selection, traps, pacer)?, Placement::Structure, room, true, pacer)
     }
 
     pub(super) fn of(
@@ -85,7 +96,11 @@ fn in_ranks(skeleton: &Skeleton, room: [u32; 2], pacer: &Pacer) -> Result<(Vec<[
     Ok((ranks.zip(places).map(|(x, y)| [x, (y * pitch).round() as i64]).collect(), gap))
 }
 
-pub(super) fn skeleton_of(selection: &Selection, pacer: &Pacer) -> Result<Skeleton> {
+pub(super) fn skeleton_of(
+    selection: &Selection,
+    traps: &[Trap],
+    pacer: &Pacer,
+) -> Result<Skeleton> {
     let mut numbers = pacer.filled(0, selection.end())?;
     selection.states().zip(0..).for_each(|(state, number)| numbers[state.index()] = number);
     let (mut layers, mut lines, mut end) = (Vec::new(), Vec::new(), 0);
@@ -102,6 +117,11 @@ pub(super) fn skeleton_of(selection: &Selection, pacer: &Pacer) -> Result<Skelet
             lines.push((numbers[line.source.index()], numbers[line.target.index()]));
         });
     }
+    for (trap, number) in traps.iter().zip(end as u32..) {
+        lines.extend(trap.sources.iter().map(|(source, _)| (numbers[source.index()], number)));
+    }
+    layers.extend((!traps.is_empty()).then_some(end..end + traps.len()));
+    end += traps.len();
     // A part that only hidden states join to the rest is tied to the state before its first.
     let mut parts = UnionFind::new(end);
     for &(a, b) in &lines {

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::axes::axes;
+use super::coil::coil;
 use super::mirror::Mirror;
 use super::pivots::{Pivot, pivots};
 use super::skeleton::{Point, Skeleton};
@@ -10,11 +11,11 @@ use super::stress::Springs;
 use crate::{Pacer, Result};
 
 /// About how many springs to pivots there are, and the bounds on the number of pivots.
-const SPRINGS: usize = 4_000_000;
-const PIVOTS: (usize, usize) = (40, 600);
+const SPRINGS: usize = 3_000_000;
+const PIVOTS: (usize, usize) = (40, 300);
 const AXES: usize = 5;
 /// Up to this many states, more starts are tried, and for longer.
-const SMALL: usize = 3000;
+const SMALL: usize = 1500;
 /// A mirrored picture is worth this much more stress.
 const WORTH_OF_MIRROR: f64 = 1.3;
 
@@ -31,11 +32,13 @@ pub(super) fn by_structure(skeleton: &Skeleton, pacer: &Pacer) -> Result<Vec<Poi
     let (choices, heat, last_rounds) =
         if skeleton.len() <= SMALL { (3, 50, 200) } else { (1, 25, 80) };
 
+    let axes = axes(&pivots, AXES, pacer)?;
     let mut best: Option<(f64, Vec<Point>, Option<&Mirror>)> = None;
-    for start in starts(&axes(&pivots, AXES, pacer)?, mirror.as_ref(), choices) {
+    for start in starts(&axes, &pivots[0].distances, mirror.as_ref(), choices) {
         let mut points = start.points(&pivots[0]);
         let stress = springs.relax(&mut points, start.mirror, heat, pacer)?;
         let stress = if start.mirror.is_some() { stress / WORTH_OF_MIRROR } else { stress };
+        let stress = stress * (1.0 + error_in_depths(&points, &pivots[0].distances));
         if best.as_ref().is_none_or(|best| stress < best.0) {
             best = Some((stress, points, start.mirror));
         }
@@ -43,26 +46,55 @@ pub(super) fn by_structure(skeleton: &Skeleton, pacer: &Pacer) -> Result<Vec<Poi
     let (_, mut points, mirror) = best.expect("there is always a start");
     springs.relax(&mut points, mirror, last_rounds, pacer)?;
     turn(&mut points, mirror.is_some());
+    coil(&mut points);
     Ok(points)
 }
 
+/// How far the distances from the start are from the `depths`, as a share of those. A picture in
+/// which they agree is easier to follow.
+fn error_in_depths(points: &[Point], depths: &[f32]) -> f64 {
+    let drawn = points.iter().map(|it| length([it[0] - points[0][0], it[1] - points[0][1]]));
+    let errors: f64 =
+        drawn.zip(depths).map(|(drawn, depth)| f64::from((drawn - depth).abs())).sum();
+    errors / depths.iter().copied().map(f64::from).sum::<f64>().max(1.0)
+}
+
 /// Pairs of long axes. With a mirror, also pairs of one that it keeps and one that it turns round.
-fn starts<'a>(axes: &[Vec<f32>], mirror: Option<&'a Mirror>, choices: usize) -> Vec<Start<'a>> {
-    let pairs = (1..=choices).flat_map(|y| (0..y).map(move |x| [x, y]));
-    let mut starts: Vec<_> =
-        pairs.map(|pair| Start { axes: pair.map(|it| axes[it].clone()), mirror: None }).collect();
+/// Where there is time for several `choices`, depth is tried as an axis too.
+fn starts<'a>(
+    axes: &[Vec<f32>],
+    depths: &[f32],
+    mirror: Option<&'a Mirror>,
+    choices: usize,
+) -> Vec<Start<'a>> {
+    let scale = spread(&axes[0]) / spread(depths).max(1.0);
+    let depth = (choices > 1).then(|| depths.iter().map(|it| it * scale).collect::<Vec<_>>());
+    let mut starts = Vec::new();
+    for (number, y) in axes[..=choices].iter().enumerate() {
+        let xs = axes[..number].iter().chain(&depth);
+        starts.extend(xs.map(|x| Start { axes: [x.clone(), y.clone()], mirror: None }));
+    }
     if let Some(mirror) = mirror {
         let [kept, turned] = [1.0, -1.0].map(|sign| {
             let mut parts: Vec<_> = axes.iter().map(|axis| mirror.part_of(axis, sign)).collect();
-            let length = |part: &[f32]| part.iter().map(|it| it * it).sum::<f32>();
-            parts.sort_by(|a, b| length(b).total_cmp(&length(a)));
+            parts.sort_by(|a, b| spread(b).total_cmp(&spread(a)));
             parts
         });
-        for (x, y) in (0..choices).flat_map(|x| (0..choices).map(move |y| (x, y))) {
-            starts.push(Start { axes: [kept[x].clone(), turned[y].clone()], mirror: Some(mirror) });
+        for x in kept[..choices].iter().chain(&depth) {
+            let ys = turned[..choices].iter();
+            starts.extend(ys.map(|y| Start { axes: [x.clone(), y.clone()], mirror: Some(mirror) }));
         }
     }
     starts
+}
+
+/// The standard deviation.
+fn spread(values: &[f32]) -> f32 {
+    let mean = |of: &dyn Fn(f64) -> f64| {
+        values.iter().map(|&it| of(it.into())).sum::<f64>() / values.len() as f64
+    };
+    let middle = mean(&|it| it);
+    mean(&|it| (it - middle) * (it - middle)).sqrt() as f32
 }
 
 impl Start<'_> {

@@ -16,7 +16,7 @@ fn skeleton_in(graph: &StateGraph, view: View) -> Skeleton {
     let (pacer, options) =
         (&Pacer::default(), PictureOptions { view: Some(view), ..Default::default() });
     let analysis = Analysis::new(graph, pacer).unwrap();
-    skeleton_of(&Selection::new(&analysis, &options, pacer).unwrap(), pacer).unwrap()
+    skeleton_of(&Selection::new(&analysis, &options, pacer).unwrap(), &[], pacer).unwrap()
 }
 
 /// Every move goes one way only.
@@ -72,8 +72,8 @@ fn no_two_rooms_overlap_in_any_view_of_a_random_graph() {
 #[test]
 fn no_two_rooms_overlap_in_extreme_graphs() {
     let lone = skeleton([]);
-    let star = skeleton((1..3100).map(|leaf| (0, leaf)));
-    let chain = skeleton((1..3100).map(|state| (state - 1, state)));
+    let star = skeleton((1..1600).map(|leaf| (0, leaf)));
+    let chain = skeleton((1..1600).map(|state| (state - 1, state)));
     let tree = skeleton((1..127).map(|state| ((state - 1) / 2, state)));
     let clique = skeleton((0..40).flat_map(|a| (0..a).map(move |b| (b, a))));
     let two_hubs = skeleton((2..90).flat_map(|middle| [(0, middle), (middle, 1)]));
@@ -88,12 +88,12 @@ fn a_part_of_a_graph_keeps_the_solution_and_has_rooms_too() {
     let analysis = Analysis::new(&graph, pacer).unwrap();
     let part = Selection::new(&analysis, &PictureOptions::default(), pacer).unwrap().at_most(390);
     assert_eq!((part.state_count(), part.last_bold()), (390, Some(399.into())));
-    assert_each_has_a_room(&skeleton_of(&part, pacer).unwrap(), [9, 9], true);
+    assert_each_has_a_room(&skeleton_of(&part, &[], pacer).unwrap(), [9, 9], true);
 }
 
 #[test]
 fn the_threads_do_not_change_the_positions() {
-    let skeleton = skeleton(band(3100, 9, 0.5, &mut Rng::with_seed(2)));
+    let skeleton = skeleton(band(1600, 9, 0.5, &mut Rng::with_seed(2)));
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| placed(&skeleton, Placement::Structure, [20, 20], true))
@@ -131,6 +131,19 @@ fn a_mirror_is_found_only_where_there_is_one_and_its_axis_is_upright() {
         assert_eq!([a[0] + b[0], a[1]], [size[0], b[1]]);
     }
     assert_eq!(points[0], [size[0] / 2, 10]);
+}
+
+#[test]
+fn a_long_chain_is_coiled_into_the_shape_of_a_page() {
+    let chain = skeleton((1..1600).map(|state| (state - 1, state)));
+    let Positions { points, size, move_length } =
+        placed(&chain, Placement::Structure, [20, 20], true);
+    assert!((size[1]..2 * size[1]).contains(&size[0]));
+    assert!(
+        points
+            .windows(2)
+            .all(|pair| (0..2).all(|it| pair[0][it].abs_diff(pair[1][it]) < 2 * move_length))
+    );
 }
 
 #[test]
