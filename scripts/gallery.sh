@@ -7,4 +7,4 @@ STATEGRAPH=$(realpath "${STATEGRAPH:-$(cargo build --release && echo target/rele
 stategraph() { "$STATEGRAPH" "$@"; }
 
 cd docs/pictures
-eval "$(grep '^stategraph draw .* -o [a-z-]*\.svg$' ../gallery.md)"
+eval "$(grep '^stategraph draw .* -o [a-z-]*\.[a-z]*$' ../gallery.md)"

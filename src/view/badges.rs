@@ -13,6 +13,9 @@ const FILLS: [[u8; 3]; 6] = [
 ];
 const MOST_KINDS: usize = 3;
 
+/// A text and its background.
+pub(crate) type Badge = (String, [u8; 3]);
+
 /// A row of seats for each kind of traveller, and a column for each number.
 pub(crate) struct Badges {
     /// Each kind's name, and the letter that stands for it.
@@ -45,8 +48,8 @@ impl Badges {
         (self.columns * (Self::SIZE.0 + 1) + 1, self.kinds.len() * (Self::SIZE.1 + 1) + 1)
     }
 
-    /// Row by row, the text and colour of whoever among `travellers` is in each seat.
-    pub fn seated(&self, travellers: &[String]) -> Vec<Vec<Option<(String, [u8; 3])>>> {
+    /// Row by row, the badge of whoever among `travellers` is in each seat.
+    pub fn seated(&self, travellers: &[String]) -> Vec<Vec<Option<Badge>>> {
         let present: Vec<_> =
             travellers.iter().flat_map(|it| it.split(' ')).filter_map(member).collect();
         let row = |(kind, letter): &(String, String)| {

@@ -16,7 +16,7 @@ use crate::{Error, Pacer, Result};
 
 /// Evenly spaced stops from violet to amber. Each is lighter than the last, which no colour
 /// blindness hides, and all show on both white and near-black.
-pub(crate) const SCALE: [[u8; 3]; 6] = [
+const SCALE: [[u8; 3]; 6] = [
     [0x62, 0x3C, 0xB0],
     [0x33, 0x6E, 0xC9],
     [0x14, 0x97, 0xAB],

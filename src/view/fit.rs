@@ -133,9 +133,14 @@ impl PictureOptions {
                 }
                 let options = Self { labels: Some(labels), layout: Some(layout), ..self.clone() };
                 let (options, side) = options.turned(analysis, pacer)?;
-                // Dots alone would be far smaller, which is worth more than a few boxes.
-                let is_optional = labels == Labels::Solution && self.labels.is_none();
-                if side <= if is_optional { LONGEST_SIDE * 2 / 3 } else { LONGEST_SIDE } {
+                // Dots alone would be far smaller, which is worth more than a few boxes, and
+                // Graphviz packs large boxes into ranks more tightly.
+                let longest = match (labels, layout) {
+                    (Labels::Solution, _) if self.labels.is_none() => LONGEST_SIDE * 2 / 3,
+                    (_, Layout::Ranks) if self.layout.is_none() => LONGEST_SIDE * 4 / 5,
+                    _ => LONGEST_SIDE,
+                };
+                if side <= longest {
                     return Ok(Some(options.coloured(&usual.selection)));
                 }
             }

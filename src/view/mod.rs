@@ -20,8 +20,8 @@ mod size;
 mod stage;
 mod storyboard;
 
-pub(crate) use badges::Badges;
-pub(crate) use colouring::{Colouring, NO_VALUE, SCALE, shade};
+pub(crate) use badges::{Badge, Badges};
+pub(crate) use colouring::{Colouring, NO_VALUE, shade};
 pub(crate) use heading::Heading;
 pub(crate) use lettering::{LINE_HEIGHT, text_width, wrapped};
 pub(crate) use look::{

@@ -24,7 +24,19 @@ TOOLTIP = "{http://www.w3.org/1999/xlink}title"
 
 PICTURES = [
     *(puzzle for puzzle in PUZZLES if puzzle != "peg-solitaire"),
+    *(f"{puzzle} --view solution" for puzzle in PUZZLES if puzzle != "peg-solitaire"),
     "peg-solitaire --set=board=o.oooooo",
+    "peg-solitaire --set=board=o.oooooo --view solution",
+    "bridge-and-torch --view solution --cheapest --direction across",
+    "bridge-and-torch --cheapest --color to-goal",
+    "triangle-solitaire --fold --view solution --color depth",
+    "grid-walk --color solutions",
+    "hanoi --set discs=5 --color solutions",
+    "sokoban --color to-goal",
+    "farmer-fox-chicken-grain --forbidden --layout structure",
+    "water-jugs --layout ranks",
+    "hanoi --layout neato",
+    "hanoi --set discs=6 --layout sfdp",
     "sliding-tiles --set rows=3",
     "sliding-tiles --set rows=3 --first 4",
     "sliding-tiles --set rows=3 --view solution",
@@ -42,7 +54,6 @@ PICTURES = [
     "farmer-fox-chicken-grain --forbidden --direction across",
     "jealous-couples --set couples=4 --set seats=3",
     "jealous-couples-island --forbidden",
-    "jealous-couples-island --view solution",
     "toads-and-frogs --view live",
     "toads-and-frogs --view overview --direction down",
     "triangle-solitaire --view shortest",
@@ -196,6 +207,31 @@ def test_a_picture_has_no_warning_no_overlapping_text_and_a_usable_size(draw, ar
     assert overlaps(layout) == []
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    ["hanoi", "water-jugs", "jealous-couples", "toads-and-frogs", "klotski --view solution"],
+)
+def test_no_box_that_we_place_touches_another(draw, arguments):
+    layout = json.loads(draw(*arguments.split())[1].read_text())
+    assert layout["layout"] == "nop2"
+    boxes = [
+        (*map(float, node["pos"].split(",")), 72 * float(node["width"]), 72 * float(node["height"]))
+        for node in layout["objects"]
+        if node["name"].startswith("s")
+    ]
+    assert len(boxes) > 15
+    for a, b in itertools.combinations(boxes, 2):
+        assert any(abs(a[axis] - b[axis]) > (a[axis + 2] + b[axis + 2]) / 2 for axis in (0, 1))
+
+
+def test_a_storyboard_tells_the_solution_that_solve_prints(stategraph, draw):
+    for arguments in [["water-jugs"], ["bridge-and-torch", "--cheapest"], ["grid-walk", "--fold"]]:
+        solution = json.loads(stategraph("solve", *arguments, "--json").splitlines()[0])
+        layout = json.loads(draw(*arguments, "--view", "solution")[1].read_text())
+        captions = [node for node in layout["objects"] if node["name"].startswith("m")]
+        assert [node["tooltip"] for node in captions[1:]] == solution["moves"]
+
+
 def test_the_overlap_check_sees_an_overlap():
     text = 'digraph { layout=neato; a [pos="0,0!"]; b [pos="0.02,0!"] }'
     assert overlaps(json.loads(graphviz(text, "-Tjson"))) == [("a", "b")]
@@ -243,6 +279,8 @@ def test_an_awkward_name_comes_out_as_typed(draw, tmp_path, name):
     tooltips = [link.get(TOOLTIP) for link in svg.iter(f"{SVG}a")]
     assert json.loads(move) in tooltips
     assert any(tooltip.endswith(f": no {name}") for tooltip in tooltips)
+    assert json.loads(move) in texts(draw(path, "--layout", "ranks")[0])
+    assert f"1. {json.loads(move)}" in " ".join(texts(draw(path, "--view", "solution")[0]))
 
 
 @pytest.mark.parametrize("name", AWKWARD)
@@ -256,8 +294,9 @@ def test_an_awkward_text_in_a_cell_comes_out_as_typed(draw, tmp_path, name):
         '[[move]]\nname = "go"\ndo = "x = 1"\n',
         encoding="utf-8",
     )
-    svg, _, _ = draw(path)
-    assert texts(svg).count(name) == texts(svg).count("other") == 2
+    for options in [[], ["--view", "solution"], ["--layout", "structure", "--color", "depth"]]:
+        svg, _, _ = draw(path, *options)
+        assert texts(svg).count(name) == texts(svg).count("other") == 2
 
 
 @pytest.mark.parametrize("form", [[], ["--plain"], ["--labels", "none"]])
@@ -315,8 +354,8 @@ def test_the_layout_suits_the_graph_unless_it_is_overruled(draw):
         return json.loads(draw(*arguments)[1].read_text()).get("layout", "dot")
 
     assert engine("monks-and-monsters") == "dot"
-    assert engine("hanoi") == "neato"
-    assert engine("hanoi", "--set", "discs=7") == "sfdp"
+    assert engine("hanoi") == engine("hanoi", "--set", "discs=7") == "nop2"
+    assert engine("hanoi", "--layout", "neato") == "neato"
     assert engine("hanoi", "--layout", "dot") == "dot"
 
 
@@ -363,7 +402,7 @@ def test_without_the_neato_plugin_dot_draws_what_it_can(binary, tmp_path, withou
     assert "Tower of Hanoi" in texts(ET.parse(tmp_path / "a.svg").getroot())
 
 
-@pytest.mark.parametrize("option", ["--view=overview", "--layout=neato", "--layout=sfdp"])
+@pytest.mark.parametrize("option", ["--view=overview", "--layout=neato", "--layout=structure"])
 def test_a_picture_that_needs_the_plugin_names_it(binary, old_picture, without_neato, option):
     done = run([binary, "draw", "hanoi", option, "-o", old_picture], without_neato)
     assert done.returncode == 2 and "libgvplugin-neato-layout8" in done.stderr
@@ -415,5 +454,7 @@ def test_the_gallery_shows_what_its_commands_draw_today(draw):
         path.name for path in kept.iterdir()
     )
     for *arguments, _, name in commands:
-        # Positions vary with the fonts and the version of Graphviz; the words do not.
-        assert sorted(texts(draw(*arguments)[0])) == sorted(texts(ET.parse(kept / name).getroot()))
+        # Positions vary with the fonts and the version of Graphviz; the words do not. A PNG has none.
+        if name.endswith(".svg"):
+            kept_texts = texts(ET.parse(kept / name).getroot())
+            assert sorted(texts(draw(*arguments)[0])) == sorted(kept_texts)

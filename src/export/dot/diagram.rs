@@ -206,10 +206,12 @@ impl<'a> Writer<'a> {
             let (stroke, ends) =
                 (selection.stroke(line), (line.source.index(), line.target.index()));
             let name = self.picture.is_named(stroke).then(|| self.picture.line_label(line));
-            self.open_line(ends, ("s", ends.1), name.as_deref(), stroke, buffer);
+            let route = self.route(ends, name.as_deref(), stroke, buffer);
+            put!(buffer, "s", ends.0, " -> s", ends.1, " [");
             if line.back.is_some() {
                 put!(buffer, "dir=none, ");
             }
+            put!(buffer, &*route);
             put!(buffer, self.strokes[stroke as usize]);
             if let Some(colouring) = self.colouring {
                 self.push_colour(colouring, line, stroke, buffer);
@@ -228,16 +230,15 @@ impl<'a> Writer<'a> {
         });
     }
 
-    /// Begins the line between two places. In a map it has its course, and its name is a node.
+    /// In a map, writes the name of the line between two places as a node, and returns its course.
     #[inline]
-    fn open_line(
+    fn route(
         &self,
         ends: (usize, usize),
-        target: (&str, usize),
         name: Option<&[String]>,
         stroke: Stroke,
         buffer: &mut Vec<u8>,
-    ) {
+    ) -> String {
         let route = self.map.map_or(Route::default(), |map| map.route(ends.0, ends.1));
         if let Some((centre, name)) = route.name.zip(name) {
             let colour = match stroke {
@@ -259,10 +260,7 @@ impl<'a> Writer<'a> {
             push_label(buffer, &name.join("\n"));
             put!(buffer, "\", tooltip=\" \"];\n");
         }
-        put!(buffer, "s", ends.0, " -> ", target.0, target.1, " [");
-        if let Some((curve, tip)) = route.arch {
-            put!(buffer, &*course(curve, tip));
-        }
+        route.arch.map_or(String::new(), |(curve, tip)| course(curve, tip))
     }
 
     /// What a scale changes in a line. Between boxes, only a share shows.
@@ -324,7 +322,8 @@ impl<'a> Writer<'a> {
             let label =
                 self.picture.is_named(Stroke::Forbidden).then(|| self.picture.name_label(name));
             let ends = (source.index(), selection.end() + number);
-            self.open_line(ends, ("f", number), label.as_deref(), Stroke::Forbidden, buffer);
+            let route = self.route(ends, label.as_deref(), Stroke::Forbidden, buffer);
+            put!(buffer, "s", ends.0, " -> f", number, " [", &*route);
             put!(buffer, self.strokes[Stroke::Forbidden as usize]);
             label.inspect(|label| self.push_name(label, buffer));
             push_last_tooltip(buffer, name);

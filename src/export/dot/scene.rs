@@ -6,7 +6,7 @@ use super::attributes::hex;
 use super::escape::{html, html_lines};
 use crate::graph::{Board, Panel, Scene};
 use crate::view::{
-    BOARD_MARGIN, BOAT, Badges, FAINT_TEXT, GREY, LINE_HEIGHT, Staging, TEXT_COLUMNS, WATER,
+    BOARD_MARGIN, BOAT, Badge, Badges, FAINT_TEXT, GREY, LINE_HEIGHT, Staging, TEXT_COLUMNS, WATER,
     WATER_WIDTH, is_board, shortened, under_board, under_river, wrapped,
 };
 
@@ -149,7 +149,7 @@ impl Staging {
 
 fn seats(badges: &Badges, travellers: &[String]) -> String {
     let (width, height) = Badges::SIZE;
-    let seat = |seat: Option<(String, [u8; 3])>| {
+    let seat = |seat: Option<Badge>| {
         let rest = seat.map_or(">".into(), |(text, fill)| {
             format!(r#" BGCOLOR="{}"><FONT POINT-SIZE="12">{text}</FONT>"#, hex(fill))
         });

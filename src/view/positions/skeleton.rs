@@ -27,10 +27,6 @@ impl Skeleton {
         self.neighbours.len()
     }
 
-    pub fn line_count(&self) -> usize {
-        self.neighbours.items.len() / 2
-    }
-
     #[inline]
     pub fn beside(&self, state: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
         self.neighbours.of(state).iter().map(|&other| other as usize)
