@@ -26,7 +26,8 @@ pub(crate) struct Square<'a> {
 impl Square<'_> {
     pub fn paler(self) -> Self {
         let fill = self.fill.map(|fill| blend(fill, WHITE, 0.55));
-        Self { fill, pen: blend(self.pen, WHITE, 0.4), ..self }
+        let pen = if self.pen == GRID { GRID } else { blend(self.pen, WHITE, 0.4) };
+        Self { fill, pen, ..self }
     }
 
     /// Whether its caption must be white to be read.

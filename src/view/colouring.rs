@@ -36,7 +36,7 @@ pub(crate) fn shade(level: f32) -> [u8; 3] {
 
 pub(crate) struct Colouring<'a> {
     analysis: &'a Analysis<'a>,
-    values: Values,
+    quantity: Quantity,
     /// What the scale measures.
     pub title: &'static str,
     /// Some levels, with the value that each stands for.
@@ -47,15 +47,15 @@ pub(crate) struct Colouring<'a> {
     pub caveat: Option<&'static str>,
 }
 
-enum Values {
+enum Quantity {
     /// With the greatest that is shown.
     Depth(usize),
     ToGoal(usize),
-    Solutions(Traffic),
+    Solutions(Throughput),
 }
 
 /// How many solutions there are, and how many pass each state and make each move.
-struct Traffic {
+struct Throughput {
     total: BigUint,
     by_state: Vec<BigUint>,
     by_move: Vec<BigUint>,
@@ -72,10 +72,10 @@ impl<'a> Colouring<'a> {
         pacer: &Pacer,
     ) -> Result<Option<Self>> {
         let analysis = selection.analysis;
-        let (values, title, no_value) = match color {
+        let (quantity, title, no_value) = match color {
             Color::Status => return Ok(None),
             Color::Depth => {
-                (Values::Depth(selection.layer_count() - 1), "Moves from the start", "")
+                (Quantity::Depth(selection.layer_count() - 1), "Moves from the start", "")
             }
             Color::ToGoal => {
                 let most = selection.states().filter_map(|state| analysis.to_goal(state)).max();
@@ -84,21 +84,21 @@ impl<'a> Colouring<'a> {
                 } else {
                     "none, or not known"
                 };
-                (Values::ToGoal(most.unwrap_or(0) as usize), "Moves to a goal", none)
+                (Quantity::ToGoal(most.unwrap_or(0) as usize), "Moves to a goal", none)
             }
             Color::Solutions => {
-                let traffic = Traffic::of(selection, steps, pacer)?;
-                let title = match traffic.is_of_shortest {
+                let counts = Throughput::of(selection, steps, pacer)?;
+                let title = match counts.is_of_shortest {
                     true => "Share of the shortest solutions",
                     false => "Share of all solutions",
                 };
-                (Values::Solutions(traffic), title, "on none")
+                (Quantity::Solutions(counts), title, "on none")
             }
         };
-        let caveat = matches!(&values, Values::Solutions(it) if it.is_of_shortest && !shows_only_shortest(selection))
+        let caveat = matches!(&quantity, Quantity::Solutions(it) if it.is_of_shortest && !shows_only_shortest(selection))
             .then_some("All the solutions would take too long to count, so the shares are of the shortest.");
-        let ticks = values.ticks();
-        let mut colouring = Self { analysis, values, title, ticks, no_value: None, caveat };
+        let ticks = quantity.ticks();
+        let mut colouring = Self { analysis, quantity, title, ticks, no_value: None, caveat };
         pacer.tick(selection.end())?;
         if selection.states().any(|state| colouring.level(state).is_none()) {
             colouring.no_value = Some(no_value);
@@ -109,38 +109,38 @@ impl<'a> Colouring<'a> {
     /// Where the state's value lies on the scale, from 0 to 1.
     pub fn level(&self, state: NodeIndex) -> Option<f32> {
         let along = |value: usize, most: usize| value as f32 / most.max(1) as f32;
-        match &self.values {
-            Values::Depth(most) => Some(along(self.analysis.graph().depth(state), *most)),
-            Values::ToGoal(most) => {
+        match &self.quantity {
+            Quantity::Depth(most) => Some(along(self.analysis.graph().depth(state), *most)),
+            Quantity::ToGoal(most) => {
                 self.analysis.to_goal(state).map(|it| along(it as usize, *most))
             }
-            Values::Solutions(traffic) => {
-                let count = &traffic.by_state[state.index()];
-                (!count.is_zero()).then(|| traffic.share(count))
+            Quantity::Solutions(counts) => {
+                let count = &counts.by_state[state.index()];
+                (!count.is_zero()).then(|| counts.share(count))
             }
         }
     }
 
     /// The share of the solutions that make this move, if those are what colour shows.
     pub fn share(&self, edge: EdgeIndex) -> Option<f32> {
-        let Values::Solutions(traffic) = &self.values else { return None };
-        Some(traffic.share(&traffic.by_move[edge.index()]))
+        let Quantity::Solutions(counts) = &self.quantity else { return None };
+        Some(counts.share(&counts.by_move[edge.index()]))
     }
 
     /// The state's value, as in `12 moves to a goal`.
     pub fn words(&self, state: NodeIndex) -> String {
-        match &self.values {
-            Values::Depth(_) => {
+        match &self.quantity {
+            Quantity::Depth(_) => {
                 format!("{} from the start", counted(self.analysis.graph().depth(state), "move"))
             }
-            Values::ToGoal(_) => {
+            Quantity::ToGoal(_) => {
                 match (self.analysis.to_goal(state), self.analysis.status(state)) {
                     (Some(moves), _) => format!("{} to a goal", counted(moves, "move")),
                     (None, Status::Dead | Status::Stuck) => "no way to a goal".into(),
                     (None, _) => "moves to a goal not known".into(),
                 }
             }
-            Values::Solutions(Traffic { total, by_state, is_of_shortest, .. }) => {
+            Quantity::Solutions(Throughput { total, by_state, is_of_shortest, .. }) => {
                 let ending = if *total == 1_u8.into() { "" } else { "s" };
                 let kind = if *is_of_shortest { "shortest " } else { "" };
                 let (some, all) = (roughly(&by_state[state.index()]), roughly(total));
@@ -150,7 +150,7 @@ impl<'a> Colouring<'a> {
     }
 }
 
-impl Values {
+impl Quantity {
     fn ticks(&self) -> Vec<(f32, String)> {
         const PARTS: usize = 4;
         match *self {
@@ -174,7 +174,7 @@ fn shows_only_shortest(selection: &Selection) -> bool {
     selection.view == View::Shortest
 }
 
-impl Traffic {
+impl Throughput {
     fn of(selection: &Selection, steps: u64, pacer: &Pacer) -> Result<Self> {
         let graph = selection.graph;
         graph.require_unfolded("a share of the solutions")?;

@@ -188,9 +188,11 @@ fn layouts(picture: &Picture, pacer: &Pacer) -> Result<Vec<Layout>> {
     let suits_ranks =
         survey.lines <= MOST_LINES_IN_RANKS && survey.ranks_crossed <= MOST_RANKS_CROSSED;
     // Ranks hide the lines within them, and with those the graph's triangles. Past the size at which
-    // states are named they are also a tangle, unless the moves run one way.
+    // states are named they are also a tangle, unless the moves run one way and not far.
     let is_level = survey.one_way == 0 && survey.triangles * 5 > states;
-    let prefers_map = is_level || states > MOST_LABELLED && 2 * survey.one_way < survey.lines;
+    let is_long = selection.layer_count() > MOST_STEPS;
+    let prefers_map =
+        is_level || states > MOST_LABELLED && (2 * survey.one_way < survey.lines || is_long);
     // Moves that leap back across many ranks may be short and straight in a table.
     let leaps =
         survey.ranks_crossed > states && states <= MOST_LABELLED && picture.traps.is_empty();
@@ -198,10 +200,14 @@ fn layouts(picture: &Picture, pacer: &Pacer) -> Result<Vec<Layout>> {
     let suits_grid = plane.is_some_and(|plane| plane.size[0] * plane.size[1] <= 4 * states);
     // Graphviz crowds broad ranks to one side of the solution, which hides their symmetry.
     let is_broad = survey.only_deeper() && picture.widest_rank() >= 4 && picture.traps.is_empty();
+    // It also makes better room for long names.
+    let is_small = states <= MOST_LABELLED && survey.lines <= MOST_LINES_ROUTED;
+    let suits_centring =
+        is_broad && is_small && picture.largest_move_label().0 <= picture.stage.size.0;
     let choices = [
         (suits_grid, Layout::Grid),
         (suits_map && prefers_map, Layout::Structure),
-        (is_broad && states <= MOST_LABELLED && survey.lines <= MOST_LINES_ROUTED, Layout::Ranks),
+        (suits_centring, Layout::Ranks),
         (suits_ranks, Layout::Dot),
         (suits_map && !prefers_map, if is_broad { Layout::Ranks } else { Layout::Structure }),
     ];

@@ -43,7 +43,7 @@ pub(crate) struct Route {
 }
 
 /// A line that is to be routed.
-struct Span {
+struct Strand {
     ends: (usize, usize),
     has_arrow: bool,
     name: Option<Pair>,
@@ -140,8 +140,8 @@ impl Map {
 
     /// A small picture is made as small as lets its boxes and names stand clear of each other.
     fn with_boxes(mut self, picture: &Picture, pacer: &Pacer) -> Result<Self> {
-        let spans = spans(picture, pacer)?;
-        if picture.node_count() <= MOST_LABELLED && spans.len() <= MOST_LINES_ROUTED {
+        let strands = strands(picture, pacer)?;
+        if picture.node_count() <= MOST_LABELLED && strands.len() <= MOST_LINES_ROUTED {
             let (width, height) = picture.box_size();
             // Wide boxes need less room above them than beside them.
             let squash = (height as f32 / width as f32).sqrt().clamp(0.7, 1.0);
@@ -152,12 +152,12 @@ impl Map {
                     Some(_) => [1.0, times],
                     None => [times / 2.0, times / 2.0 * squash],
                 };
-                if let Some(clear) = self.scaled(times).routed(picture, &spans) {
+                if let Some(clear) = self.scaled(times).routed(picture, &strands) {
                     return Ok(clear);
                 }
             }
         }
-        for Span { ends, .. } in spans.into_iter().filter(|span| span.name.is_some()) {
+        for Strand { ends, .. } in strands.into_iter().filter(|strand| strand.name.is_some()) {
             let middle = Curve::between(self.centres[ends.0], self.centres[ends.1], 0.0).at(0.5);
             self.routes.insert(ends, Route { arch: None, name: Some(middle) });
         }
@@ -165,7 +165,7 @@ impl Map {
     }
 
     /// `None` if two boxes meet, or a name finds no clear place.
-    fn routed(mut self, picture: &Picture, spans: &[Span]) -> Option<Self> {
+    fn routed(mut self, picture: &Picture, strands: &[Strand]) -> Option<Self> {
         let (selection, (width, height)) = (&picture.selection, picture.box_size());
         let places: Vec<_> = selection
             .states()
@@ -180,9 +180,9 @@ impl Map {
             return None;
         }
         let mut taken = boxes.clone();
-        for span in spans {
+        for strand in strands {
             let [from, to] =
-                [span.ends.0, span.ends.1].map(|end| places.partition_point(|&it| it < end));
+                [strand.ends.0, strand.ends.1].map(|end| places.partition_point(|&it| it < end));
             let is_next = |&axis: &usize| {
                 ((boxes[to].centre[axis] - boxes[from].centre[axis]) / self.move_length).round()
                     == 1.0
@@ -192,15 +192,18 @@ impl Map {
                 None => Curve::round(&boxes, from, to, self.size.map(|it| it / 2.0)),
             };
             let curve = arch.unwrap_or(Curve::between(boxes[from].centre, boxes[to].centre, 0.0));
-            let name =
-                span.name.map(|size| curve.clear_place(size, &taken).ok_or(())).transpose().ok()?;
+            let name = strand
+                .name
+                .map(|size| curve.clear_place(size, &taken).ok_or(()))
+                .transpose()
+                .ok()?;
             taken.extend(name);
-            let with_tip = |arch: Curve| match span.has_arrow {
+            let with_tip = |arch: Curve| match strand.has_arrow {
                 true => (arch.short_of(&boxes[to], 9.0), Some(arch.short_of(&boxes[to], 2.0).0[3])),
                 false => (arch, None),
             };
             self.routes.insert(
-                span.ends,
+                strand.ends,
                 Route { arch: arch.map(with_tip), name: name.map(|it| it.centre) },
             );
         }
@@ -242,27 +245,31 @@ fn on_a_grid(plane: &Plane, pitch: f32) -> (Vec<Pair>, f32) {
 }
 
 /// Every line, with the size of its name if it has one.
-fn spans(picture: &Picture, pacer: &Pacer) -> Result<Vec<Span>> {
+fn strands(picture: &Picture, pacer: &Pacer) -> Result<Vec<Strand>> {
     let selection = &picture.selection;
     let size = |lines: Vec<String>| {
         let (width, height) = text_size(&lines);
         (width > 0).then_some([width as f32 * 0.9, height as f32 * 0.9])
     };
-    let mut spans = Vec::new();
+    let mut strands = Vec::new();
     for state in selection.states() {
         pacer.tick(16)?;
-        pacer.make_room(&mut spans, selection.graph.moves_from(state).len())?;
+        pacer.make_room(&mut strands, selection.graph.moves_from(state).len())?;
         selection.for_each_line(state.index()..state.index() + 1, |line| {
             let ends = (line.source.index(), line.target.index());
             let name = picture.is_named(selection.stroke(line)).then(|| picture.line_label(line));
-            spans.push(Span { ends, has_arrow: line.back.is_none(), name: name.and_then(size) });
+            strands.push(Strand {
+                ends,
+                has_arrow: line.back.is_none(),
+                name: name.and_then(size),
+            });
         });
     }
     for (trap, place) in picture.traps.iter().zip(selection.end()..) {
-        spans.extend(trap.sources.iter().map(|(source, name)| {
+        strands.extend(trap.sources.iter().map(|(source, name)| {
             let name = picture.is_named(Stroke::Forbidden).then(|| picture.name_label(name));
-            Span { ends: (source.index(), place), has_arrow: true, name: name.and_then(size) }
+            Strand { ends: (source.index(), place), has_arrow: true, name: name.and_then(size) }
         }));
     }
-    Ok(spans)
+    Ok(strands)
 }

@@ -68,7 +68,7 @@ impl<'a> Storyline<'a> {
         let ((least_width, shape), [across, down]) =
             (if options.is_across() { WIDE } else { UPRIGHT }, storyboard.pitch());
         let area = (storyboard.steps.len() * across) as f32 * down as f32;
-        storyboard.wrap(((area * shape).sqrt() as usize).max(least_width));
+        storyboard.wrap(((area * shape).sqrt() as usize + across / 2).max(least_width));
         Ok(storyboard)
     }
 
@@ -78,6 +78,7 @@ impl<'a> Storyline<'a> {
         let shown = selection.solution.iter().flat_map(|it| &it.states);
         let moves = shown.take_while(|&&state| selection.look(state).is_some()).count() - 1;
         let mut strip = Self::of(selection, Some(0), false, pacer)?;
+        let width = width.max(UPRIGHT.0);
         let in_a_row = ((width + GAPS[0]) / strip.pitch()[0]).max(2);
         let is_short = moves < in_a_row * (STRIP_HEIGHT / strip.pitch()[1]).max(1);
         let gaps = if is_short { moves.max(1) } else { 6_usize.next_multiple_of(in_a_row) - 1 };
@@ -165,7 +166,7 @@ impl<'a> Storyline<'a> {
         self.columns * self.pitch()[0]
     }
 
-    /// Whether the moves that lead to the states are named, and so each state follows from the last.
+    /// Whether each state follows from the one before by one move.
     pub fn is_whole(&self) -> bool {
         self.steps.last() == Some(&(self.steps.len() - 1))
     }

@@ -73,12 +73,9 @@ impl Staging {
         for row in 0..down {
             table.push_str("<TR>");
             for column in 0..across {
-                let square = board.square(row, column);
-                let square = if pale.get(row * across + column) == Some(&true) {
-                    square.paler()
-                } else {
-                    square
-                };
+                let (square, is_pale) =
+                    (board.square(row, column), pale.get(row * across + column) == Some(&true));
+                let square = if is_pale { square.paler() } else { square };
                 let _ = write!(table, r#"<TD WIDTH="{width}" HEIGHT="{height}""#);
                 if let Some(fill) = square.fill {
                     let _ = write!(table, r#" BGCOLOR="{}""#, hex(fill));
@@ -98,6 +95,9 @@ impl Staging {
                     _ if square.caption.is_empty() => write!(table, "></TD>"),
                     text if square.is_dark() => {
                         write!(table, r#"><FONT COLOR="white">{text}</FONT></TD>"#)
+                    }
+                    text if is_pale => {
+                        write!(table, r#"><FONT COLOR="{FAINT_TEXT}">{text}</FONT></TD>"#)
                     }
                     text => write!(table, ">{text}</TD>"),
                 };

@@ -2,7 +2,7 @@
 //!
 //! This is the barycentre method (Sugiyama, Tagawa and Toda, 1981), which sweeps out and back.
 
-use super::mirror::Mirror;
+use super::mirror::Reflection;
 use super::skeleton::Skeleton;
 use crate::{Pacer, Result};
 
@@ -13,7 +13,8 @@ const CENTRING_SWEEPS: usize = 5;
 /// Each state's place along its column. Those in one column are at least 1 apart.
 pub(super) fn along_columns(skeleton: &Skeleton, pacer: &Pacer) -> Result<Vec<f64>> {
     // The states that a mirror leaves in place all crowd its axis.
-    let mirror = Mirror::find(skeleton, pacer)?.filter(|it| 5 * it.moved() >= 2 * skeleton.len());
+    let mirror =
+        Reflection::find(skeleton, pacer)?.filter(|it| 5 * it.moved() >= 2 * skeleton.len());
     let mirrored = |state: usize, value: &dyn Fn(usize) -> f64| match &mirror {
         Some(mirror) => (value(state) - value(mirror.0[state] as usize)) / 2.0,
         None => value(state),

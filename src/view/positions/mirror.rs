@@ -16,9 +16,9 @@ const MOST_SINGLED_OUT: u64 = 6;
 const MOST_SWEEPS: usize = 12;
 
 /// Each state's image.
-pub(super) struct Mirror(pub Vec<u32>);
+pub(super) struct Reflection(pub Vec<u32>);
 
-impl Mirror {
+impl Reflection {
     pub fn find(skeleton: &Skeleton, pacer: &Pacer) -> Result<Option<Self>> {
         let mut colours = pacer.filled(0, skeleton.len())?;
         colours[0] = 1;

@@ -7,7 +7,7 @@
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::mirror::Mirror;
+use super::mirror::Reflection;
 use super::pivots::Pivot;
 use super::skeleton::{Point, Skeleton};
 use crate::graph::Lists;
@@ -61,7 +61,7 @@ impl<'a> Springs<'a> {
     pub fn relax(
         &self,
         points: &mut Vec<Point>,
-        mirror: Option<&Mirror>,
+        mirror: Option<&Reflection>,
         rounds: usize,
         pacer: &Pacer,
     ) -> Result<f64> {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::axes::axes;
 use super::coil::coil;
-use super::mirror::Mirror;
+use super::mirror::Reflection;
 use super::pivots::{Pivot, pivots};
 use super::skeleton::{Point, Skeleton};
 use super::stress::Springs;
@@ -21,19 +21,19 @@ const WORTH_OF_MIRROR: f64 = 1.3;
 
 struct Start<'a> {
     axes: [Vec<f32>; 2],
-    mirror: Option<&'a Mirror>,
+    mirror: Option<&'a Reflection>,
 }
 
 /// The start lies to the left, and a mirror's axis is level.
 pub(super) fn by_structure(skeleton: &Skeleton, pacer: &Pacer) -> Result<Vec<Point>> {
     let count = (SPRINGS / skeleton.len()).clamp(PIVOTS.0, PIVOTS.1);
-    let (pivots, mirror) = (pivots(skeleton, count, pacer)?, Mirror::find(skeleton, pacer)?);
+    let (pivots, mirror) = (pivots(skeleton, count, pacer)?, Reflection::find(skeleton, pacer)?);
     let springs = Springs::new(skeleton, &pivots, pacer)?;
     let (choices, heat, last_rounds) =
         if skeleton.len() <= SMALL { (3, 50, 200) } else { (1, 25, 80) };
 
     let axes = axes(&pivots, AXES, pacer)?;
-    let mut best: Option<(f64, Vec<Point>, Option<&Mirror>)> = None;
+    let mut best: Option<(f64, Vec<Point>, Option<&Reflection>)> = None;
     for start in starts(&axes, &pivots[0].distances, mirror.as_ref(), choices) {
         let mut points = start.points(&pivots[0]);
         let stress = springs.relax(&mut points, start.mirror, heat, pacer)?;
@@ -64,7 +64,7 @@ fn error_in_depths(points: &[Point], depths: &[f32]) -> f64 {
 fn starts<'a>(
     axes: &[Vec<f32>],
     depths: &[f32],
-    mirror: Option<&'a Mirror>,
+    mirror: Option<&'a Reflection>,
     choices: usize,
 ) -> Vec<Start<'a>> {
     let scale = spread(&axes[0]) / spread(depths).max(1.0);

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::mirror::Mirror;
+use super::mirror::Reflection;
 use super::placing::skeleton_of;
 use super::skeleton::Skeleton;
 use super::{Placement, Positions};
@@ -122,7 +122,7 @@ fn a_chain_a_ring_and_a_grid_have_no_more_stress_than_their_usual_drawings() {
 
 #[test]
 fn a_mirror_is_found_only_where_there_is_one_and_its_axis_is_upright() {
-    let mirror = |skeleton: &Skeleton| Mirror::find(skeleton, &Pacer::default()).unwrap();
+    let mirror = |skeleton: &Skeleton| Reflection::find(skeleton, &Pacer::default()).unwrap();
     assert!(mirror(&skeleton(grid(7, 8))).is_none());
     let square = skeleton(grid(8, 8));
     let Positions { points, size, .. } = placed(&square, Placement::Structure, [20, 20], false);
