@@ -1,5 +1,6 @@
 #!/bin/sh
-# Redraws docs/pictures by running the commands that docs/gallery.md shows. It needs Graphviz.
+# Redraws docs/pictures by running the commands that docs/gallery.md shows. It needs Graphviz,
+# and Python with Pillow.
 set -eu
 cd "$(dirname "$0")/.."
 STATEGRAPH=$(realpath "${STATEGRAPH:-$(cargo build --release && echo target/release/stategraph)}")
@@ -8,3 +9,13 @@ stategraph() { "$STATEGRAPH" "$@"; }
 
 cd docs/pictures
 eval "$(grep '^stategraph draw .* -o [a-z-]*\.[a-z]*$' ../gallery.md)"
+
+# Half the width and few colours make a PNG a tenth of the size.
+python3 - ./*.png <<'END'
+import sys
+from PIL import Image
+
+for name in sys.argv[1:]:
+    picture = Image.open(name).convert("RGB").reduce(2)
+    picture.quantize(128, Image.Quantize.FASTOCTREE).save(name, optimize=True)
+END

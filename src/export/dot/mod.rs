@@ -22,7 +22,7 @@ use crate::view::{
 use crate::{Error, Limits, Pacer, Result};
 
 /// The work that is spent on counting all solutions for their shares, before settling for the shortest.
-const COUNTING_STEPS: u64 = 20 * SECOND;
+const COUNTING_STEPS: u64 = 5 * SECOND;
 
 /// Writes a diagram as DOT, and returns the sentences in it that say what it leaves out.
 ///
