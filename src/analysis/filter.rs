@@ -1,5 +1,7 @@
 //! Which solutions are asked about.
 
+use std::fmt::Display;
+
 use petgraph::graph::NodeIndex;
 
 use super::choices::Wanted;
@@ -8,7 +10,8 @@ use crate::{Limits, Message, Pacer, Result, StateGraph};
 
 /// Conditions on a solution, all of which must hold. The default keeps every solution.
 ///
-/// `X` names a set of states: by their ids, or as text that [`resolve`](Filter::resolve) reads.
+/// `X` names a set of states: by their ids, or as a [`StateSet`] such as text, which
+/// [`resolve`](Filter::resolve) looks up.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter<X = Vec<NodeIndex>> {
     /// It passes a state of each of these sets, in any order. There may be up to 16.
@@ -72,14 +75,26 @@ impl<X> Filter<X> {
     }
 }
 
-impl Filter<String> {
-    /// Finds the [states that match](StateGraph::states_matching) each text, and
-    /// [notes](Limits::on_note) any text that matches none.
+/// A way to name some states of a graph.
+pub trait StateSet: Clone + Default + Display {
+    /// Those that it names in `graph`.
+    fn states(&self, graph: &StateGraph, limits: &Limits) -> Result<Vec<NodeIndex>>;
+}
+
+/// The [states that match](StateGraph::states_matching) the text.
+impl StateSet for String {
+    fn states(&self, graph: &StateGraph, limits: &Limits) -> Result<Vec<NodeIndex>> {
+        graph.states_matching(self, limits)
+    }
+}
+
+impl<X: StateSet> Filter<X> {
+    /// Finds the states of each set, and [notes](Limits::on_note) any set that has none.
     pub fn resolve(&self, graph: &StateGraph, limits: &Limits) -> Result<Filter> {
         let pacer = &Pacer::new(limits);
-        let sets = |texts: &[String], if_none: &'static str| -> Result<Vec<_>> {
-            let states = |text: &String| {
-                let states = graph.states_matching(text, pacer)?;
+        let sets = |sets: &[X], if_none: &'static str| -> Result<Vec<_>> {
+            let states = |set: &X| {
+                let states = set.states(graph, pacer)?;
                 if states.is_empty() {
                     let is_whole = graph.is_complete() && graph.class_ids.is_empty();
                     let lead = if is_whole {
@@ -87,11 +102,11 @@ impl Filter<String> {
                     } else {
                         "no state in the part that was explored"
                     };
-                    pacer.note(Message::new(lead, if_none, &[text]));
+                    pacer.note(Message::new(lead, if_none, &[&set.to_string()]));
                 }
                 Ok(states)
             };
-            texts.iter().map(states).collect()
+            sets.iter().map(states).collect()
         };
         let &Self { min_length, max_length, max_cost, shortest, cheapest, past_goals, .. } = self;
         Ok(Filter {

@@ -24,7 +24,7 @@ mod units;
 pub(crate) use cheapest::{common_cost, why_no_cheapest};
 pub use choices::Wanted;
 pub(crate) use distances::{NO_WAY, distances_to_goal};
-pub use filter::Filter;
+pub use filter::{Filter, StateSet};
 pub use linear::Analysis;
 pub use listing::Listing;
 pub(crate) use longest::{is_acyclic, longest_if_acyclic};

@@ -86,7 +86,7 @@ impl Args {
 }
 
 fn parse_effort(text: &str) -> Result<f64, &'static str> {
-    let effort = text.parse().ok().filter(|effort| (0.001..=10_000.0).contains(effort));
+    let effort = text.parse().ok().filter(|effort| Sampling::EFFORTS.contains(effort));
     effort.ok_or("expected a number from 0.001 to 10000")
 }
 

@@ -62,27 +62,12 @@ fn combinations(settings: &[Setting], file: &PuzzleFile) -> Result<Combinations>
     for (name, value) in settings {
         let values = match file.is_text(name) {
             true => Ok(value.split(',').map(|text| Values::One(text.into())).collect()),
-            false => split_at_commas(value).map(parse_values).collect(),
+            false => split_at_commas(value).map(str::parse).collect(),
         };
         let added = values.and_then(|values| all.add(name, values));
         added.map_err(|why| Error::input(format!("--set {name}={value}: {why}")))?;
     }
     Ok(all)
-}
-
-fn parse_values(text: &str) -> Result<Values, &'static str> {
-    let Some((first, last)) = text.split_once("..") else {
-        return (!text.is_empty()).then(|| Values::One(text.into())).ok_or("a value is missing");
-    };
-    let last = last.strip_prefix('=').unwrap_or(last);
-    match (first.trim().parse::<i64>(), last.trim().parse::<i64>()) {
-        (Ok(first), Ok(last)) if first <= last => Ok(Values::Range(first..=last)),
-        (Ok(_), Ok(_)) => Err("the range is empty; put its lower end first"),
-        _ if first.trim().is_empty() || last.trim().is_empty() => {
-            Err("a range has two ends, as in 1..10 or 1..monks")
-        }
-        _ => Ok(Values::Between(first.trim().into(), last.trim().into())),
-    }
 }
 
 /// Splits at the commas that are outside all brackets.

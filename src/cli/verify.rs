@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use stategraph::jobs::{self, Output};
-use stategraph::verify::{Checked, Fault, Outlook, Verdict};
+use stategraph::verify::{Checked, Verdict};
 use stategraph::{Limits, Result};
 
 use super::arguments::SourceArgs;
-use super::messages::{ANSWER_IS_NO, moves};
+use super::messages::ANSWER_IS_NO;
 
 const EXAMPLES: &str = "\
 A solution is one of:
@@ -45,60 +45,14 @@ pub struct Args {
 pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
     let on_right = |checked: &Checked| match args.json {
         true => Ok(()),
-        false => Ok(writeln!(out, "{}", headline(checked)).and_then(|()| out.flush())?),
+        false => Ok(writeln!(out, "{}", checked.headline()).and_then(|()| out.flush())?),
     };
     let verdict =
         jobs::verify(&args.source.source(), &args.solution, !args.no_shortest, on_right, limits)?;
     match &verdict {
         _ if args.json => out.write_json(&verdict)?,
-        Verdict::Right(checked) => write_details(checked, out)?,
-        Verdict::Wrong(fault) => write_fault(fault, out)?,
+        Verdict::Right(checked) => write!(out, "{}", checked.details())?,
+        Verdict::Wrong(fault) => writeln!(out, "{fault}")?,
     }
     Ok(if let Verdict::Right(_) = verdict { ExitCode::SUCCESS } else { ANSWER_IS_NO.into() })
-}
-
-fn write_fault(fault: &Fault, out: &mut Output) -> Result<()> {
-    let Fault { solution, step, ref reason, .. } = *fault;
-    let which = if solution > 1 { format!(" of solution {solution}") } else { String::new() };
-    let when = if step > 0 { format!("move {step}") } else { "the start".into() };
-    if !fault.is_unfinished() {
-        return Ok(writeln!(out, "Wrong at {when}{which}: {reason}")?);
-    }
-    writeln!(out, "Unfinished after {when}{which}: legal so far, but {reason}.")?;
-    let one_line = |text: &str| text.replace(char::is_control, " ");
-    Ok(match &fault.outlook {
-        Some(Outlook::Open { moves_left, next_move }) => {
-            let (left, next) = (moves(*moves_left), one_line(next_move));
-            writeln!(out, "At best, {left} to go; a next move is `{next}`.")
-        }
-        Some(Outlook::Lost { step: 0, .. }) => writeln!(out, "The puzzle has no solution."),
-        Some(Outlook::Lost { step, state }) => {
-            writeln!(out, "Move {step} lost it: no goal can be reached from `{}`.", one_line(state))
-        }
-        None => Ok(()),
-    }?)
-}
-
-fn headline(checked: &Checked) -> String {
-    let (length, cost) = (moves(checked.length), &checked.cost);
-    match checked.solutions {
-        1 if cost.whole() != Some(checked.length as u128) => {
-            format!("Right: {length}, cost {cost}.")
-        }
-        1 => format!("Right: {length}."),
-        solutions => format!("All {solutions} solutions are right; the longest has {length}."),
-    }
-}
-
-fn write_details(checked: &Checked, out: &mut Output) -> Result<()> {
-    let &Checked { solutions, length, shortest_length: fewest, ref notes, .. } = checked;
-    match fewest {
-        Some(fewest) if fewest < length => {
-            writeln!(out, "It is not shortest: the shortest has {}.", moves(fewest))?
-        }
-        Some(_) if solutions > 1 => writeln!(out, "Each is a shortest solution.")?,
-        Some(_) => writeln!(out, "It is a shortest solution.")?,
-        None => {}
-    }
-    Ok(notes.iter().try_for_each(|note| writeln!(out, "Note: {note}."))?)
 }

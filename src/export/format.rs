@@ -12,7 +12,8 @@ use crate::view::PictureOptions;
 use crate::{Limits, Result};
 
 /// A format that a whole graph can be written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[expect(missing_docs, reason = "a comment would show in the command's help")]
 pub enum Format {

@@ -1,8 +1,9 @@
 //! Runs Graphviz, within the limits, and never leaves it running.
 
 use std::env;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -29,42 +30,28 @@ Without it, {layout=dot} draws any view but the overview.";
     Error::input(Message::new("", advice, &[]))
 }
 
-/// The arguments that ask for the kind of picture that a file's extension names.
-pub(crate) fn picture_arguments(path: &Path) -> Result<&'static [&'static str]> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("svg") => Ok(&["-Tsvg"]),
-        Some("png") => Ok(&["-Tpng", "-Gdpi=144"]),
-        Some("pdf") => Ok(&["-Tpdf"]),
-        _ => {
-            let advice = " {}: end its name in .svg, .png or .pdf, or use {export(dot)} for DOT";
-            Err(Error::input(Message::new(
-                "cannot tell the format of",
-                advice,
-                &[&path.to_string_lossy()],
-            )))
-        }
-    }
-}
-
 /// A running `dot`, which waits for its input.
 pub(crate) struct Graphviz(Watched);
 
 impl Graphviz {
-    pub fn start(arguments: &[&str]) -> Result<Self> {
-        let spawn = |program: PathBuf| {
+    /// `stand_in` is a program and its first arguments, to run if there is no `dot`. It may be empty.
+    pub fn start(arguments: &[&str], stand_in: &[OsString]) -> Result<Self> {
+        let spawn = |program: &OsStr, first: &[OsString]| {
             let mut command = Command::new(program);
-            command.args(arguments);
+            command.args(first).args(arguments);
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
             Watched::spawn(&mut command)
         };
         // The installers for Windows leave `dot` off the PATH.
         let installed = ["ProgramFiles", "ProgramFiles(x86)"].into_iter().filter_map(env::var_os);
         let mut installed = installed.map(|folder| Path::new(&folder).join("Graphviz/bin/dot.exe"));
-        let spawned =
-            spawn("dot".into()).or_else(|error| match installed.find(|dot| dot.is_file()) {
-                Some(dot) => spawn(dot),
-                None => Err(error),
-            });
+        let spawned = spawn("dot".as_ref(), &[]).or_else(|error| {
+            match (installed.find(|dot| dot.is_file()), stand_in) {
+                (Some(dot), _) => spawn(dot.as_ref(), &[]),
+                (None, [program, first @ ..]) => spawn(program, first),
+                (None, []) => Err(error),
+            }
+        });
         spawned.map(Self).map_err(|error| match error.kind() {
             ErrorKind::NotFound => Error::input(Message::new("", HOW_TO_INSTALL, &[])),
             _ => Error::input(format!("cannot run Graphviz's `dot`: {error}")),
@@ -90,7 +77,7 @@ impl Graphviz {
         }
         let lacks =
             |engine| complaints.contains(&format!("Layout type: \"{engine}\" not recognized"));
-        if lacks("neato") || lacks("sfdp") {
+        if ["neato", "sfdp", "nop2"].into_iter().any(lacks) {
             return Ok(None);
         }
         let message = format!("Graphviz failed to draw the picture ({status})\n{complaints}");

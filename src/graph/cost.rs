@@ -53,6 +53,11 @@ impl Cost {
         }
     }
 
+    /// The nearest float.
+    pub fn to_f64(self) -> f64 {
+        self.whole().map_or_else(|| self.to_string().parse().unwrap_or(f64::NAN), |it| it as f64)
+    }
+
     /// Whether it is below 0.
     pub fn is_negative(self) -> bool {
         self.parts().0 < 0

@@ -59,7 +59,7 @@ impl StateGraph {
     }
 
     /// The id that the user knows `state` by. In the real part of a folded graph, that of its class.
-    pub(crate) fn outward_id(&self, state: NodeIndex) -> usize {
+    pub fn outward_id(&self, state: NodeIndex) -> usize {
         self.class_ids.get(state.index()).map_or(state.index(), |&class| class as usize)
     }
 

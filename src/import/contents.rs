@@ -274,7 +274,7 @@ fn folding<'a>(
 }
 
 /// Tells `graph` which nodes were not `reached`, and the user all that it leaves out.
-fn note_omissions(
+pub(super) fn note_omissions(
     graph: &mut StateGraph,
     reached: &[u32],
     [names, labels]: [&Texts; 2],

@@ -42,6 +42,11 @@ impl Edges {
         pacer.tick(1)
     }
 
+    /// The highest of their ends.
+    pub fn last_node(&self) -> Option<u32> {
+        self.edges.iter().map(|&(source, target, _)| source.max(target)).max()
+    }
+
     /// Whether some edge says that it goes one way only.
     pub fn has_one_way(&self) -> bool {
         self.are_two_way.contains(&Some(false))

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use petgraph::graph::NodeIndex;
 
-use crate::StateGraph;
+use super::stored::{StoredStates, Texts};
+use crate::{Limits, Pacer, Result, StateGraph};
 
 /// A [`StateGraph`], with the caller's own state or node behind each id.
 ///
@@ -29,6 +30,24 @@ impl<T> Mapped<T> {
     /// The graph alone.
     pub fn into_graph(self) -> StateGraph {
         self.graph
+    }
+
+    /// Parts the graph from the originals. It keeps what `label` appends for each of them, and no
+    /// state columns, so it never looks at them again.
+    pub fn detach(
+        self,
+        mut label: impl FnMut(&T, &mut String) -> Result<()>,
+        limits: &Limits,
+    ) -> Result<(StateGraph, Vec<T>)> {
+        let (Self { mut graph, originals }, pacer) = (self, &Pacer::new(limits));
+        let (mut labels, mut text) = (Texts::default(), String::new());
+        for original in &*originals {
+            text.clear();
+            label(original, &mut text).and_then(|()| pacer.reserve(text.len()))?;
+            labels.push(&text);
+        }
+        graph.states = Box::new(StoredStates { labels, ..Default::default() });
+        Ok((graph, Arc::into_inner(originals).expect("only the graph shared them")))
     }
 }
 

@@ -12,6 +12,7 @@ mod file;
 mod format;
 mod from_petgraph;
 mod graphml;
+mod in_memory;
 mod json_values;
 mod mapped;
 mod model;
@@ -27,6 +28,7 @@ mod state_columns;
 mod stored;
 
 pub use from_petgraph::FromPetgraph;
+pub use in_memory::EdgeRows;
 pub use mapped::Mapped;
 pub use model::{Model, Successors};
 pub(crate) use node_link::FORMAT_VERSION;

@@ -76,7 +76,13 @@ impl<S> Successors<S> {
     /// Adds a move to `state`. The name may be empty.
     #[inline]
     pub fn add_with_cost(&mut self, state: S, name: &str, cost: u64) {
-        self.found.push((Some(state), self.table.id(name, Cost::Whole(cost))));
+        self.add_with_any_cost(state, name, Cost::Whole(cost));
+    }
+
+    /// The same, with a cost that may be fractional or negative.
+    #[inline]
+    pub fn add_with_any_cost(&mut self, state: S, name: &str, cost: Cost) {
+        self.found.push((Some(state), self.table.id(name, cost)));
     }
 }
 

@@ -30,7 +30,8 @@ pub struct AnalyzeOptions {
 }
 
 /// How hard to try to count all solutions. A limit that stops the count is no error.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Counting {
     /// Not at all.
     Skip,
@@ -94,8 +95,28 @@ pub fn analyze(source: &Source, options: &AnalyzeOptions, limits: &Limits) -> Re
     let limits = &limits.clone().started();
     let work = |files: &mut [Output]| {
         let graph = source.graph(limits)?;
-        let analysis = Analysis::new(&graph, limits)?;
-        let report = || Report::new(&analysis, AllSolutions::Skipped, limits);
+        Analyzed::writing(&Analysis::new(&graph, limits)?, options, files, limits)
+    };
+    match &options.out {
+        Some(folder) => Output::in_folder(folder, &FILES, &source.paths(), limits, work),
+        None => work(&mut []),
+    }
+}
+
+impl Analyzed {
+    /// What [`analyze`] finds, for a graph that has its analysis already. It writes no files.
+    pub fn of(analysis: &Analysis, options: &AnalyzeOptions, limits: &Limits) -> Result<Self> {
+        Self::writing(analysis, options, &mut [], &limits.clone().started())
+    }
+
+    fn writing(
+        analysis: &Analysis,
+        options: &AnalyzeOptions,
+        files: &mut [Output],
+        limits: &Limits,
+    ) -> Result<Self> {
+        let graph = analysis.graph();
+        let report = || Report::new(analysis, AllSolutions::Skipped, limits);
         let report = (!options.no_report).then(report).transpose()?;
         let bottlenecks = analysis
             .bottlenecks(limits)?
@@ -107,16 +128,16 @@ pub fn analyze(source: &Source, options: &AnalyzeOptions, limits: &Limits) -> Re
         });
         let exports = &ExportOptions { csv: options.csv, ..Default::default() };
         for (format, file) in FORMATS.iter().zip(&mut *files) {
-            format.write(&analysis, exports, file, limits)?;
+            format.write(analysis, exports, file, limits)?;
         }
         // The count is optional, so it gets only what all the rest has left of the limits.
         let solutions = match options.counting {
             Counting::Skip => AllSolutions::Skipped,
-            Counting::Quick => quick(&graph, limits)?,
-            Counting::Full => within(u64::MAX, &graph, limits)?,
+            Counting::Quick => quick(graph, limits)?,
+            Counting::Full => within(u64::MAX, graph, limits)?,
         };
         let report = report.map(|report| report.with_solutions(solutions.clone()).message());
-        let analyzed = Analyzed {
+        let analyzed = Self {
             summary: analysis.summary().clone(),
             solutions,
             bottlenecks,
@@ -124,9 +145,5 @@ pub fn analyze(source: &Source, options: &AnalyzeOptions, limits: &Limits) -> Re
             report,
         };
         files.last_mut().map_or(Ok(()), |file| file.write_json(&analyzed)).map(|()| analyzed)
-    };
-    match &options.out {
-        Some(folder) => Output::in_folder(folder, &FILES, &source.paths(), limits, work),
-        None => work(&mut []),
     }
 }

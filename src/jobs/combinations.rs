@@ -1,8 +1,9 @@
 //! The combinations of values that a sweep goes through.
 
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
-use crate::{Error, Pacer, PuzzleFile, Result};
+use crate::{Error, Limits, Pacer, PuzzleFile, Result};
 
 /// Every way to give each parameter one of its values. The first parameter changes slowest.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +18,26 @@ pub enum Values {
     Range(RangeInclusive<i64>),
     /// The whole numbers from one expression to another, over earlier parameters. There may be none.
     Between(String, String),
+}
+
+impl FromStr for Values {
+    type Err = &'static str;
+
+    /// Reads an expression, or a range such as `1..10` or `1..monks`, which includes both ends.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let Some((first, last)) = text.split_once("..") else {
+            return (!text.is_empty()).then(|| Self::One(text.into())).ok_or("a value is missing");
+        };
+        let last = last.strip_prefix('=').unwrap_or(last);
+        match (first.trim().parse::<i64>(), last.trim().parse::<i64>()) {
+            (Ok(first), Ok(last)) if first <= last => Ok(Self::Range(first..=last)),
+            (Ok(_), Ok(_)) => Err("the range is empty; put its lower end first"),
+            _ if first.trim().is_empty() || last.trim().is_empty() => {
+                Err("a range has two ends, as in 1..10 or 1..monks")
+            }
+            _ => Ok(Self::Between(first.trim().into(), last.trim().into())),
+        }
+    }
 }
 
 impl Combinations {
@@ -35,8 +56,18 @@ impl Combinations {
         self.0.iter().map(|(name, _)| &**name)
     }
 
-    /// The same combinations, with the ends of every range worked out.
-    pub(super) fn settled(&self, file: &PuzzleFile, pacer: &Pacer) -> Result<Settled> {
+    /// The same combinations, with the ends of every range worked out. It is an error if there are
+    /// none, or if `file` lacks one of the parameters.
+    pub fn settled(&self, file: &PuzzleFile, limits: &Limits) -> Result<Settled> {
+        self.names().fold(file.clone(), |file, name| file.set(name, 0)).check_settings()?;
+        let settled = self.worked_out(file, &Pacer::new(limits))?;
+        if settled.count == 0 {
+            return Err(Error::input("there is nothing to sweep, as a range is always empty"));
+        }
+        file.clone().set_all(&settled.get(0)).map(|_| settled)
+    }
+
+    fn worked_out(&self, file: &PuzzleFile, pacer: &Pacer) -> Result<Settled> {
         const MOST_WORKED_OUT: u64 = 100_000;
         let too_many =
             || Error::input("there are too many combinations before a range that depends on them");
@@ -91,13 +122,19 @@ impl Combinations {
 
 /// Combinations whose ranges are all plain numbers.
 #[derive(Default)]
-pub(super) struct Settled {
+pub struct Settled {
     /// Each with the index of its first combination.
     blocks: Vec<(u64, Combinations)>,
-    pub count: u64,
+    count: u64,
 }
 
 impl Settled {
+    /// How many there are.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The settings at `index`, which is below [`count`](Self::count).
     pub fn get(&self, index: u64) -> Vec<(String, String)> {
         let (first, block) =
             &self.blocks[self.blocks.partition_point(|block| block.0 <= index) - 1];

@@ -9,14 +9,14 @@ use serde_json::{Map, json};
 use super::source::Source;
 use crate::count::{Estimate, Explanation, Sampling, total};
 use crate::export::{CsvOptions, per_move_csv, per_state_csv};
-use crate::solutions::{Filter, Solutions, unfolded};
+use crate::solutions::{Filter, Solutions, StateSet, unfolded};
 use crate::{Error, Limits, Message, Pacer, Result, StateGraph, Stopped};
 
 /// What [`count`] is to find. The default is the exact number of all solutions.
 #[derive(Clone, Debug, Default)]
-pub struct CountOptions {
+pub struct CountOptions<X = String> {
     /// Which solutions are counted.
-    pub filter: Filter<String>,
+    pub filter: Filter<X>,
     /// Gives the number of each length.
     pub by_length: bool,
     /// Gives an estimate, drawn in this way, in place of an exact number.
@@ -54,35 +54,42 @@ pub enum Answer {
 
 /// Counts or estimates the solutions.
 pub fn count(source: &Source, options: &CountOptions, limits: &Limits) -> Result<Counted> {
-    let (&CountOptions { by_length, explain, ref filter, estimate }, pacer) =
-        (options, &Pacer::new(limits));
-    let mut graph = source.graph_for(filter, false, pacer)?;
-    if graph.is_folded() && !filter.is_of_lengths() {
-        graph = unfolded(&graph, filter, pacer)?.into();
+    options.count(source, limits)
+}
+
+impl<X: StateSet> CountOptions<X> {
+    /// The same as [`count`], however the filter names its states.
+    pub fn count(&self, source: &Source, limits: &Limits) -> Result<Counted> {
+        let (&Self { by_length, explain, ref filter, estimate }, pacer) =
+            (self, &Pacer::new(limits));
+        let mut graph = source.graph_for(filter, false, pacer)?;
+        if graph.is_folded() && !filter.is_of_lengths() {
+            graph = unfolded(&graph, filter, pacer)?.into();
+        }
+        let solutions = solutions_of(&graph, filter, pacer)?;
+        let counted =
+            |answer, explanation| Counted { answer, max_length: filter.max_length, explanation };
+        if solutions.as_ref().is_some_and(|solutions| !solutions.region().is_covered) {
+            return Ok(counted(Answer::Partial(graph.why_partial()), None));
+        } else if let Some(sampling) = estimate {
+            let estimate = solutions.map(|it| it.estimate(sampling, pacer)).transpose()?;
+            return Ok(counted(Answer::Estimate(estimate), None));
+        }
+        let (rows, explanation) = solutions.map(|it| it.explained(by_length, pacer)).unzip();
+        let answer = match rows.transpose() {
+            Ok(rows) if by_length => Answer::ByLength(rows),
+            Ok(rows) => Answer::Total(rows.as_deref().map(total)),
+            Err(Error::Limit(stopped)) if explain => Answer::Stopped(*stopped),
+            Err(error) => return Err(error),
+        };
+        Ok(counted(answer, explain.then(|| explanation.unwrap_or_default())))
     }
-    let solutions = solutions_of(&graph, filter, pacer)?;
-    let counted =
-        |answer, explanation| Counted { answer, max_length: filter.max_length, explanation };
-    if solutions.as_ref().is_some_and(|solutions| !solutions.region().is_covered) {
-        return Ok(counted(Answer::Partial(graph.why_partial()), None));
-    } else if let Some(sampling) = estimate {
-        let estimate = solutions.map(|it| it.estimate(sampling, pacer)).transpose()?;
-        return Ok(counted(Answer::Estimate(estimate), None));
-    }
-    let (rows, explanation) = solutions.map(|it| it.explained(by_length, pacer)).unzip();
-    let answer = match rows.transpose() {
-        Ok(rows) if by_length => Answer::ByLength(rows),
-        Ok(rows) => Answer::Total(rows.as_deref().map(total)),
-        Err(Error::Limit(stopped)) if explain => Answer::Stopped(*stopped),
-        Err(error) => return Err(error),
-    };
-    Ok(counted(answer, explain.then(|| explanation.unwrap_or_default())))
 }
 
 /// `None` if the graph sets no goal.
 fn solutions_of<'a>(
     graph: &'a StateGraph,
-    filter: &Filter<String>,
+    filter: &Filter<impl StateSet>,
     pacer: &Pacer,
 ) -> Result<Option<Solutions<'a>>> {
     let filter = filter.resolve(graph, pacer)?;
@@ -98,6 +105,38 @@ pub enum Through {
     Moves,
 }
 
+impl Through {
+    /// How many solutions pass through each state or move, by its id. `None` if no goal is set.
+    pub fn counts(
+        self,
+        graph: &StateGraph,
+        filter: &Filter<impl StateSet>,
+        limits: &Limits,
+    ) -> Result<Option<Vec<BigUint>>> {
+        Ok(self.trace(graph, filter, &Pacer::new(limits))?.map(|(_, counts)| counts))
+    }
+
+    fn trace<'a>(
+        self,
+        graph: &'a StateGraph,
+        filter: &Filter<impl StateSet>,
+        pacer: &Pacer,
+    ) -> Result<Option<(Solutions<'a>, Vec<BigUint>)>> {
+        graph.require_unfolded("a count through each state or move")?;
+        let Some(solutions) = solutions_of(graph, filter, pacer)? else { return Ok(None) };
+        if !solutions.region().is_covered {
+            graph.require_complete()?;
+        } else if !graph.is_complete() {
+            pacer.note("the graph is partial, but no solution that is counted leaves it");
+        }
+        let counts = match self {
+            Self::States => solutions.per_state(pacer)?,
+            Self::Moves => solutions.per_move(pacer)?,
+        };
+        Ok(Some((solutions, counts)))
+    }
+}
+
 /// Writes as CSV how many solutions pass through each state or move, and says whether there are
 /// any. It writes nothing, and gives `None`, if the puzzle sets no goal.
 pub fn count_through(
@@ -110,17 +149,7 @@ pub fn count_through(
 ) -> Result<Option<bool>> {
     let pacer = &Pacer::new(limits);
     let graph = &*source.graph(pacer)?;
-    graph.require_unfolded("a count through each state or move")?;
-    let Some(solutions) = solutions_of(graph, filter, pacer)? else { return Ok(None) };
-    if !solutions.region().is_covered {
-        graph.require_complete()?;
-    } else if !graph.is_complete() {
-        pacer.note("the graph is partial, but no solution that is counted leaves it");
-    }
-    let counts = match through {
-        Through::States => solutions.per_state(pacer)?,
-        Through::Moves => solutions.per_move(pacer)?,
-    };
+    let Some((solutions, counts)) = through.trace(graph, filter, pacer)? else { return Ok(None) };
     let write = if through == Through::States { per_state_csv } else { per_move_csv };
     write(graph, &counts, csv, out, pacer)?;
     let has_any = counts.iter().any(|count| *count != BigUint::ZERO);

@@ -1,11 +1,12 @@
 //! One best solution, or a stream of them.
 
 use std::io::Write;
+use std::sync::Arc;
 
 use super::source::Source;
 use crate::analysis::{Listing, Wanted, has_every_solution};
 use crate::report::{SolutionFormat, SolutionWriter};
-use crate::solutions::{Filter, Measure, Solution, Solutions, unfolded};
+use crate::solutions::{Filter, Measure, Solution, Solutions, StateSet, unfolded};
 use crate::text::counted;
 use crate::{Context, Limits, Pacer, Progress, Result, StateGraph};
 
@@ -58,86 +59,143 @@ pub fn solve(
     out: impl Write,
     limits: &Limits,
 ) -> Result<Solved> {
-    let pacer = &Pacer::new(limits);
-    let (mut asked, pick) = (options.filter.clone(), options.pick);
-    let mut graph = source.graph_for(&asked, pick == Pick::Shortest, pacer)?;
-    if graph.goals().is_none() || graph.is_complete() && graph.nearest_goal().is_none() {
-        asked.resolve(&graph, &Limits::clone(pacer).on_note(|_| {}))?;
-        SolutionWriter::new(&graph, options.format, out)?;
-        return Ok(if graph.goals().is_some() { Solved::NoSolution } else { Solved::NoGoal });
-    }
-    let cut_at = length_to_cut_at(&graph, &asked, pick, pacer)?;
-    asked.max_length = cut_at.or(asked.max_length);
-    let mut only =
-        Solution::shortest(&graph).filter(|_| pick == Pick::Shortest && is_plain(&asked));
-    if graph.is_folded() {
-        let real;
-        (real, only) = with_real_states(&graph, only, &asked, pick, pacer)?;
-        graph = real.into();
-    }
-    let (graph, filter) = (&*graph, &asked.resolve(&graph, pacer)?);
-    let mut writer = SolutionWriter::new(graph, options.format, out)?;
-    let (most, title) = match pick {
-        Pick::Shortest if filter.cheapest => (1, Some("A cheapest solution")),
-        Pick::Shortest => (1, Some("A shortest solution")),
-        Pick::Longest => (1, Some("A longest solution")),
-        Pick::List(most) | Pick::Best(most, _) | Pick::Random(most, _) => (most, None),
+    let picking = Picking::new(source, &options.filter, options.pick, limits)?;
+    let title = match options.pick {
+        Pick::Shortest if options.filter.cheapest => Some("A cheapest solution"),
+        Pick::Shortest => Some("A shortest solution"),
+        Pick::Longest => Some("A longest solution"),
+        _ => None,
     };
-    let mut written = 0;
-    // Says whether to go on.
-    let mut write = |solution: Result<Option<&Solution>>| -> Result<bool> {
-        const REPORTED_EVERY: u64 = 1024;
-        let solution = solution.during(|| Progress::Listing { solutions: written })?;
-        let Some(solution) = solution.filter(|_| written < most) else { return Ok(false) };
-        writer.write(solution, title)?;
-        written += 1;
-        if written < REPORTED_EVERY || written % REPORTED_EVERY == 0 {
-            pacer.report(Progress::Listing { solutions: written });
+    let mut writer = SolutionWriter::new(picking.graph(), options.format, out)?;
+    picking.for_each(|solution| writer.write(solution, title))
+}
+
+/// What [`solve`] does, for a caller that wants the solutions themselves.
+pub struct Picking {
+    graph: Arc<StateGraph>,
+    /// Why there is nothing to pick from, if that is so.
+    none: Option<Solved>,
+    filter: Filter,
+    pick: Pick,
+    /// The one solution that is wanted, if it is known already.
+    only: Option<Solution>,
+    /// What a [`Listing`] would have to want, if one will do.
+    wanted: Option<Wanted>,
+    cut_at: Option<usize>,
+    pacer: Pacer,
+}
+
+impl Picking {
+    /// Builds as much of the graph as the solutions need.
+    pub fn new(
+        source: &Source,
+        filter: &Filter<impl StateSet>,
+        pick: Pick,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let (mut asked, pacer) = (filter.clone(), Pacer::new(limits));
+        let mut graph = source.graph_for(&asked, pick == Pick::Shortest, &pacer)?;
+        if graph.goals().is_none() || graph.is_complete() && graph.nearest_goal().is_none() {
+            let filter = asked.resolve(&graph, &Limits::clone(&pacer).on_note(|_| {}))?;
+            let none =
+                Some(if graph.goals().is_some() { Solved::NoSolution } else { Solved::NoGoal });
+            return Ok(Self {
+                graph,
+                none,
+                filter,
+                pick,
+                only: None,
+                wanted: None,
+                cut_at: None,
+                pacer,
+            });
         }
-        Ok(written < most)
-    };
-    // A cheapest solution is known to be so sooner than all of them are.
-    if (pick, filter.wanted()) == (Pick::Shortest, Some(Wanted::Cheapest)) && !graph.is_complete() {
-        only = Solution::cheapest(graph, pacer)?;
+        let cut_at = length_to_cut_at(&graph, &asked, pick, &pacer)?;
+        asked.max_length = cut_at.or(asked.max_length);
+        let mut only =
+            Solution::shortest(&graph).filter(|_| pick == Pick::Shortest && is_plain(&asked));
+        if graph.is_folded() {
+            let real;
+            (real, only) = with_real_states(&graph, only, &asked, pick, &pacer)?;
+            graph = real.into();
+        }
+        let is_all_shortest =
+            filter.wanted() == Some(Wanted::Shortest) && graph.nearest_goal().is_some();
+        let filter = asked.resolve(&graph, &pacer)?;
+        // A cheapest solution is known to be so sooner than all of them are.
+        if (pick, filter.wanted()) == (Pick::Shortest, Some(Wanted::Cheapest))
+            && !graph.is_complete()
+        {
+            only = Solution::cheapest(&graph, &pacer)?;
+        }
+        let wanted = is_all_shortest
+            .then_some(Wanted::Shortest)
+            .or(filter.wanted().filter(|_| graph.is_complete()));
+        Ok(Self { graph, none: None, filter, pick, only, wanted, cut_at, pacer })
     }
-    let is_all_shortest =
-        options.filter.wanted() == Some(Wanted::Shortest) && graph.nearest_goal().is_some();
-    let wanted = is_all_shortest
-        .then_some(Wanted::Shortest)
-        .or(filter.wanted().filter(|_| graph.is_complete()));
-    match (pick, wanted) {
-        _ if only.is_some() => drop(write(Ok(only.as_ref()))?),
-        (Pick::Shortest | Pick::List(_), Some(wanted)) => {
-            let mut listing = Listing::new(graph, wanted, pacer)?;
-            while write(listing.next_solution())? {}
+
+    /// The graph that the solutions lie in. For a folded one, it is some of the real states.
+    pub fn graph(&self) -> &Arc<StateGraph> {
+        &self.graph
+    }
+
+    /// Lends `take` each solution as it is found.
+    pub fn for_each(&self, mut take: impl FnMut(&Solution) -> Result<()>) -> Result<Solved> {
+        let &Self { ref graph, none, ref filter, pick, ref only, wanted, cut_at, ref pacer } = self;
+        if let Some(why) = none {
+            return Ok(why);
         }
-        _ => {
-            let solutions = Solutions::new(graph, filter, pacer)?;
-            let stream = match pick {
-                Pick::Longest => write(Ok(solutions.longest(pacer)?.as_ref())).map(|_| None)?,
-                Pick::Shortest => Some(solutions.best(Measure::Length, pacer)?),
-                Pick::List(_) => Some(solutions.list(pacer)?),
-                Pick::Best(_, measure) => Some(solutions.best(measure, pacer)?),
-                Pick::Random(draws, seed) => Some(solutions.sample(draws, seed, pacer)?),
-            };
-            if let Some(mut stream) = stream {
-                while write(stream.next_solution())? {}
+        let most = match pick {
+            Pick::Shortest | Pick::Longest => 1,
+            Pick::List(most) | Pick::Best(most, _) | Pick::Random(most, _) => most,
+        };
+        let mut written = 0;
+        // Says whether to go on.
+        let mut give = |solution: Result<Option<&Solution>>| -> Result<bool> {
+            const REPORTED_EVERY: u64 = 1024;
+            let solution = solution.during(|| Progress::Listing { solutions: written })?;
+            let Some(solution) = solution.filter(|_| written < most) else { return Ok(false) };
+            take(solution)?;
+            written += 1;
+            if written < REPORTED_EVERY || written % REPORTED_EVERY == 0 {
+                pacer.report(Progress::Listing { solutions: written });
+            }
+            Ok(written < most)
+        };
+        match (pick, wanted) {
+            _ if only.is_some() => drop(give(Ok(only.as_ref()))?),
+            (Pick::Shortest | Pick::List(_), Some(wanted)) => {
+                let mut listing = Listing::new(graph, wanted, pacer)?;
+                while give(listing.next_solution())? {}
+            }
+            _ => {
+                let solutions = Solutions::new(graph, filter, pacer)?;
+                let stream = match pick {
+                    Pick::Longest => give(Ok(solutions.longest(pacer)?.as_ref())).map(|_| None)?,
+                    Pick::Shortest => Some(solutions.best(Measure::Length, pacer)?),
+                    Pick::List(_) => Some(solutions.list(pacer)?),
+                    Pick::Best(_, measure) => Some(solutions.best(measure, pacer)?),
+                    Pick::Random(draws, seed) => Some(solutions.sample(draws, seed, pacer)?),
+                };
+                if let Some(mut stream) = stream {
+                    while give(stream.next_solution())? {}
+                }
             }
         }
+        match cut_at {
+            Some(depth) if written == 0 => return Ok(Solved::NoneWithin(depth)),
+            Some(depth) if written < most && !filter.shortest => pacer.note(format!(
+                "the graph is partial, so these are only the solutions of up to {}",
+                counted(depth, "move")
+            )),
+            _ => {}
+        }
+        Ok(if written == 0 && most > 0 { Solved::NoneKept } else { Solved::Wrote(written) })
     }
-    match cut_at {
-        Some(depth) if written == 0 => return Ok(Solved::NoneWithin(depth)),
-        Some(depth) if written < most && !filter.shortest => pacer.note(format!(
-            "the graph is partial, so these are only the solutions of up to {}",
-            counted(depth, "move")
-        )),
-        _ => {}
-    }
-    Ok(if written == 0 && most > 0 { Solved::NoneKept } else { Solved::Wrote(written) })
 }
 
 /// Whether any solution with the fewest moves passes `filter`.
-fn is_plain(filter: &Filter<String>) -> bool {
+fn is_plain(filter: &Filter<impl StateSet>) -> bool {
     matches!(filter.wanted(), Some(Wanted::All | Wanted::Shortest))
 }
 
@@ -145,7 +203,7 @@ fn is_plain(filter: &Filter<String>) -> bool {
 /// the answer might be different beyond.
 fn length_to_cut_at(
     graph: &StateGraph,
-    asked: &Filter<String>,
+    asked: &Filter<impl StateSet>,
     pick: Pick,
     pacer: &Pacer,
 ) -> Result<Option<usize>> {
@@ -165,7 +223,7 @@ fn length_to_cut_at(
 fn with_real_states(
     folded: &StateGraph,
     only: Option<Solution>,
-    asked: &Filter<String>,
+    asked: &Filter<impl StateSet>,
     pick: Pick,
     pacer: &Pacer,
 ) -> Result<(StateGraph, Option<Solution>)> {

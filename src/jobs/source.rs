@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::analysis::Filter;
+use crate::analysis::{Filter, StateSet};
 use crate::files::read::{open, read_to_end};
 use crate::import::{EdgeColumns, GraphFile, Imported};
 use crate::puzzle::{BUILT_IN, Puzzle, PuzzleFile};
@@ -49,7 +49,7 @@ impl Source {
     /// `wants_shortest`. A graph that has been read is left whole.
     pub(super) fn graph_for(
         &self,
-        filter: &Filter<String>,
+        filter: &Filter<impl StateSet>,
         wants_shortest: bool,
         pacer: &Pacer,
     ) -> Result<Arc<StateGraph>> {
@@ -89,6 +89,11 @@ impl Source {
             }
             _ => self.graph(pacer),
         }
+    }
+
+    /// A puzzle or a graph.
+    pub(super) fn opened(&self, pacer: &Pacer) -> Result<Self> {
+        if let Self::Named(named) = self { named.open(pacer) } else { Ok(self.clone()) }
     }
 
     /// The files that are read, which no output may replace.

@@ -20,25 +20,33 @@ pub fn verify(
     limits: &Limits,
 ) -> Result<Verdict> {
     let pacer = &Pacer::new(limits);
-    let read = || match is_stdin(claim) {
-        true => {
-            let (mut bytes, name) = (Vec::new(), name_of(claim));
-            read_to_end(std::io::stdin(), name, &mut bytes, pacer)
-                .and_then(|()| Claim::read(&bytes, name))
-        }
-        false => Claim::open(claim, pacer),
+    if matches!(source, Source::Named(named) if is_stdin(claim) && is_stdin(&named.path)) {
+        return Err(Error::input("only one of the two files can be standard input"));
+    }
+    let source = source.opened(pacer)?;
+    let claim = if is_stdin(claim) {
+        let (mut bytes, name) = (Vec::new(), name_of(claim));
+        read_to_end(std::io::stdin(), name, &mut bytes, pacer)?;
+        Claim::read(&bytes, name)?
+    } else {
+        Claim::open(claim, pacer)?
     };
-    let (mut verdict, puzzle) = match source {
-        Source::Named(named) if is_stdin(claim) && is_stdin(&named.path) => {
-            return Err(Error::input("only one of the two files can be standard input"));
-        }
-        Source::Named(named) => {
-            return verify(&named.open(pacer)?, claim, explores, on_right, pacer);
-        }
-        Source::Puzzle(puzzle) => {
-            (read()?.check_puzzle(puzzle, pacer)?, explores.then_some(puzzle))
-        }
-        Source::Graph(graph) => (read()?.check_graph(graph, pacer)?, None),
+    verify_claim(&source, &claim, explores, on_right, pacer)
+}
+
+/// The same as [`verify`], for a claim that has been read.
+pub fn verify_claim(
+    source: &Source,
+    claim: &Claim,
+    explores: bool,
+    on_right: impl FnOnce(&Checked) -> Result<()>,
+    limits: &Limits,
+) -> Result<Verdict> {
+    let pacer = &Pacer::new(limits);
+    let source = source.opened(pacer)?;
+    let (mut verdict, puzzle) = match &source {
+        Source::Puzzle(puzzle) => (claim.check_puzzle(puzzle, pacer)?, explores.then_some(puzzle)),
+        graph => (claim.check_graph(&*graph.graph(pacer)?, pacer)?, None),
     };
     let (Verdict::Right(Checked { skipped, .. }) | Verdict::Wrong(Fault { skipped, .. })) =
         &verdict;

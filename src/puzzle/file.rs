@@ -86,6 +86,11 @@ impl PuzzleFile {
         }
     }
 
+    /// What errors call the file.
+    pub fn origin(&self) -> &str {
+        &self.origin
+    }
+
     /// Replaces a parameter with an expression, such as `4` or `"[3, 5]"`, or one under `[text]`
     /// with the value as it is. Later parameters follow it.
     pub fn set(mut self, name: &str, value: impl Display) -> Self {

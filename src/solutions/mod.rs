@@ -25,4 +25,4 @@ pub use set::Solutions;
 pub use stream::Stream;
 pub use unfold::unfolded;
 
-pub use crate::analysis::{Filter, Measure, Solution};
+pub use crate::analysis::{Filter, Measure, Solution, StateSet};

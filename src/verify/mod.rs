@@ -26,6 +26,7 @@ mod step;
 mod verdict;
 mod vocabulary;
 mod walk;
+mod wording;
 mod words;
 
 pub use claim::Claim;

@@ -30,6 +30,11 @@ pub struct Sampling {
     pub effort: f64,
 }
 
+impl Sampling {
+    /// The efforts that are of any use.
+    pub const EFFORTS: std::ops::RangeInclusive<f64> = 0.001..=10_000.0;
+}
+
 /// About how many solutions there are. Bounds are rounded outwards to three figures.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
