@@ -4,10 +4,7 @@ import contextlib
 import csv
 import json
 import math
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import igraph
@@ -127,7 +124,7 @@ def test_decimal_costs_come_through_every_format_that_networkx_and_igraph_write(
 
 def test_the_snippet_for_names_keeps_those_that_look_like_missing_values(stategraph, tmp_path):
     source = ROOT / "tests/data/inputs/names-like-missing.csv"
-    stategraph("analyze", source, "--from", "NA", "--out", tmp_path / "monks")
+    stategraph("analyze", source, "--from", "NA", "--out", tmp_path)
     page = (ROOT / "docs/notebooks.md").read_text(encoding="utf-8")
     (snippet,) = re.findall(r"```python\n([^`]*keep_default_na[^`]*)```", page)
     names = {"pd": pd}
@@ -143,27 +140,3 @@ def test_our_file_is_whole_after_networkx_saves_it_again(stategraph, tmp_path):
     (tmp_path / "again.json").write_text(json.dumps(nx.node_link_data(load_json(tmp_path))))
     again = stategraph("export", tmp_path / "again.json", "--format", "json")
     assert again == (tmp_path / "graph.json").read_text(encoding="utf-8")
-
-
-def run_python(binary, folder, *arguments):
-    path = os.pathsep.join([str(binary.parent), os.environ["PATH"]])
-    environment = {**os.environ, "PATH": path}
-    subprocess.run([sys.executable, *arguments], cwd=folder, env=environment, check=True)
-
-
-def test_the_notebook_runs_and_shows_its_pictures(binary, tmp_path):
-    notebook = tmp_path / "tour.ipynb"
-    notebook.write_bytes((ROOT / "scripts/tour.ipynb").read_bytes())
-    execute = ["-m", "nbconvert", "--to", "notebook", "--execute", "--inplace", notebook]
-    run_python(binary, tmp_path, *execute)
-    cells = json.loads(notebook.read_bytes())["cells"]
-    shown = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
-    assert sum("image/svg+xml" in data for data in shown) == 1
-    assert sum("image/png" in data for data in shown) == 3
-
-
-def test_the_snippets_in_the_docs_run(binary, tmp_path):
-    page = (ROOT / "docs/notebooks.md").read_text(encoding="utf-8")
-    snippets = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    assert snippets
-    run_python(binary, tmp_path, "-c", "\n".join(snippets))

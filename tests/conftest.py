@@ -1,4 +1,4 @@
-"""Gives the checks with outside tools the binary that $STATEGRAPH names."""
+"""Gives the tests that are written in Python the binary that $STATEGRAPH names."""
 
 import os
 import subprocess
