@@ -10,7 +10,7 @@ import { LAUNCH_OPTIONS, chromium, settled, stategraph } from "../tests/page/bro
 
 const PICTURES = /** @type {const} */ ([
   { name: "klotski", puzzle: "klotski", colorScheme: "light", keys: "" },
-  { name: "river", puzzle: "monks-and-monsters", colorScheme: "dark", keys: "222h" },
+  { name: "river", puzzle: "monks-and-monsters", colorScheme: "dark", keys: "212h" },
 ]);
 
 const folder = mkdtempSync(join(tmpdir(), "stategraph-"));

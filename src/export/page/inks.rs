@@ -12,7 +12,7 @@ use crate::{Error, Pacer, Result};
 const SHADES: usize = 48;
 const WIDTHS: usize = 16;
 /// The steps allowed for counting all solutions, when that colour is asked for and when it is not.
-const STEPS_IF_ASKED: u64 = 10 * SECOND;
+const STEPS_IF_ASKED: u64 = 20 * SECOND;
 const STEPS_UNASKED: u64 = SECOND / 5;
 /// Unless they are asked for, a graph with more moves has no shares, which take a count a move.
 const MOST_MOVES_SHARED: usize = 5_000_000;

@@ -1,4 +1,6 @@
-//! Winds a long, thin layout to and fro, so that its states are larger when all are in sight.
+//! Winds a small, thin layout to and fro, so that its cards can be read when all are in sight.
+//!
+//! [`Positions`] bends a long one into curves, which a dozen moves are too few for.
 
 use super::excerpt::Excerpt;
 use crate::view::Positions;

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::excerpt::Excerpt;
 use super::meander::{fit, wound};
 use super::squeeze::squeezed;
-use crate::view::{Direction, Layout, PictureOptions, Placement, Positions, Selection, View};
+use crate::view::{Direction, PictureOptions, Placement, Positions, Selection, View};
 use crate::{Pacer, Result};
 
 /// A graph with no more states may be seen whole as cards, so it is worth fitting to the screen.
@@ -47,8 +47,8 @@ impl Plots {
                 Positions::new(selection, placement, room, across, pacer).map(|it| (it, across))
             };
             let mut layouts = vec![placed(options.direction != Some(Direction::Down))?];
-            if options.direction.is_none() {
-                layouts.extend(is_small.then(|| placed(false)).transpose()?);
+            if is_small && options.direction.is_none() {
+                layouts.push(placed(false)?);
                 if matches!(placement, Placement::Structure) {
                     layouts
                         .extend(wound(&layouts[0].0, room, excerpt, pacer)?.map(|it| (it, true)));
@@ -65,7 +65,7 @@ impl Plots {
             Ok(best.expect("there is always a layout"))
         };
         let is_by_depth = match options.layout {
-            Some(layout) => layout == Layout::Dot,
+            Some(layout) => layout.is_by_depth(),
             None => selection.view == View::Overview || !is_small && is_cascade(selection, excerpt),
         };
         Ok(Self {
