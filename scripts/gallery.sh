@@ -10,12 +10,12 @@ stategraph() { "$STATEGRAPH" "$@"; }
 cd docs/pictures
 eval "$(grep '^stategraph draw .* -o [a-z-]*\.[a-z]*$' ../gallery.md)"
 
-# Half the width and few colours make a PNG a tenth of the size.
+# Half the width and few colours make a PNG far smaller.
 python3 - ./*.png <<'END'
 import sys
 from PIL import Image
 
 for name in sys.argv[1:]:
     picture = Image.open(name).convert("RGB").reduce(2)
-    picture.quantize(128, Image.Quantize.FASTOCTREE).save(name, optimize=True)
+    picture.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=3).save(name, optimize=True)
 END

@@ -27,7 +27,7 @@ const MOST_STEPS_ACROSS: usize = 22;
 impl PictureOptions {
     /// These options, with what they leave open chosen so that the picture is legible and quick
     /// for Graphviz to lay out. A graph too large to draw becomes an overview, unless the view,
-    /// layout or labels are set.
+    /// layout or labels are set. A storyboard is cut short after about a thousand moves.
     pub fn fitted(&self, analysis: &Analysis, limits: &Limits) -> Result<Self> {
         let pacer = &Pacer::new(limits);
         if self.plain {

@@ -47,10 +47,10 @@ impl<'a> Heading<'a> {
 
     pub fn of(picture: &Picture<'a>, map: Option<&Map>) -> Self {
         let selection = &picture.selection;
-        let scale = map.map_or_else(
-            || picture.heading_scale(),
-            |map| (map.size[0].max(map.size[1]) / 1000.0).clamp(1.0, 2.5),
-        );
+        // Beside boxes, whose text is of the usual size, the heading grows less.
+        let most = if picture.labels.has_dots() { 2.5 } else { 1.5 };
+        let by_size = |map: &Map| (map.size[0].max(map.size[1]) / 1000.0).clamp(1.0, most);
+        let scale = map.map_or_else(|| picture.heading_scale(), by_size);
         let meaning = |look: Look| match look {
             Look::Bold if selection.is_by_cost => "a cheapest solution",
             Look::Shortest if selection.is_by_cost => "on a shortest",

@@ -1,4 +1,4 @@
-//! What a picture shows, in no format: which states, how each looks, their sizes, and the words.
+//! What a picture shows, in no format: which states, how each looks, where it goes, and the words.
 
 mod badges;
 mod board;

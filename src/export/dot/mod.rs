@@ -27,7 +27,8 @@ const COUNTING_STEPS: u64 = 5 * SECOND;
 /// Writes a diagram as DOT, and returns the sentences in it that say what it leaves out.
 ///
 /// By default it holds every state, as node `s<id>`, and every move; a move and its reverse are
-/// one line with `dir=none`. It is streamed, in time linear in the size of the graph.
+/// one line with `dir=none`. It is streamed, in time linear in the size of the graph; a map first
+/// works out its positions, and shares of solutions need their count.
 ///
 /// ```
 /// use stategraph::analysis::Analysis;
