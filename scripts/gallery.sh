@@ -11,7 +11,7 @@ cd docs/pictures
 eval "$(grep '^stategraph draw .* -o [a-z-]*\.[a-z]*$' ../gallery.md)"
 
 # Half the width and few colours make a PNG far smaller.
-python3 - ./*.png <<'END'
+python3 - $(sed -n 's/^stategraph draw .* -o \([a-z-]*\.png\)$/\1/p' ../gallery.md) <<'END'
 import sys
 from PIL import Image
 

@@ -367,7 +367,7 @@ def test_the_extension_picks_the_format(stategraph, tmp_path, name, opening):
 
 def test_an_unknown_extension_is_refused(binary, old_picture):
     done = run([binary, "draw", "hanoi", "-o", old_picture.with_suffix(".gif")])
-    assert done.returncode == 2 and ".svg, .png or .pdf" in done.stderr
+    assert done.returncode == 2 and ".svg, .png, .pdf or .html" in done.stderr
 
 
 def test_without_graphviz_the_message_says_how_to_install_it(binary, old_picture):
@@ -451,7 +451,7 @@ def test_the_gallery_shows_what_its_commands_draw_today(draw):
     ]
     kept = ROOT / "docs/pictures"
     assert sorted(command[-1] for command in commands) == sorted(
-        path.name for path in kept.iterdir()
+        path.name for path in kept.iterdir() if not path.name.startswith("page-")
     )
     for *arguments, _, name in commands:
         # Positions vary with the fonts and the version of Graphviz; the words do not. A PNG has none.
