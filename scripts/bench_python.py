@@ -154,11 +154,11 @@ def function() -> None:
 
 
 def command(binary: Path, folder: Path) -> None:
-    def beside(words: str, call: Call) -> None:
+    def beside(words: str, call: Call, remark: str = "") -> None:
         arguments = [str(binary), *words.split()]
         quiet = subprocess.DEVNULL
         compare(
-            f"`{words}`",
+            f"`{words}` {remark}".rstrip(),
             call,
             lambda: subprocess.run(arguments, stdout=quiet, stderr=quiet, check=True),
         )
@@ -220,7 +220,9 @@ def command(binary: Path, folder: Path) -> None:
     beside(f"draw {river} -o graph.svg", lambda: explore(river).draw().save("graph.svg"))
     beside("draw klotski -o graph.html", lambda: explore("klotski").page().save("graph.html"))
     beside("explore edges.csv --from 0", lambda: sg.read("edges.csv", 0))
-    beside("explore edges.csv --from=0", lambda: sg.from_edges(edges, 0))
+    beside("explore edges.csv --from 0", lambda: sg.from_edges(edges, 0), "from_edges")
+    towns = edges.astype({"source": str, "target": str})
+    beside("explore edges.csv --from 0", lambda: sg.from_edges(towns, "0"), "from_edges, of texts")
     puzzle = sg.Puzzle(river)
     row(
         f"{river}: reading it, and exploring it", *seconds(lambda: sg.Puzzle(river), puzzle.explore)

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyList};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyList};
 use stategraph::import::{EdgeColumns, EdgeRows};
 
 use crate::cells::{ROWS_AT_A_TIME, list_of};
@@ -48,6 +48,8 @@ impl Edges {
         } else if undirected {
             edges = edges.undirected();
         }
+        // Most nodes are ints, and this finds one with a single miss of the cache where a dict takes four.
+        let mut numbers_of_ints = foldhash::HashMap::default();
         for row in 0..ends[0].len() {
             if row % ROWS_AT_A_TIME == 0 {
                 job.pace(py)?;
@@ -60,17 +62,26 @@ impl Edges {
                     edges.set(position, &text);
                 }
             }
-            let number = |end: usize| {
+            let mut number = |end: usize| {
                 let node = ends[end].get_item(row)?;
-                match numbers.get_item(&node)? {
-                    Some(number) => number.extract(),
+                let whole = node.cast_exact::<PyInt>().ok().and_then(|it| it.extract::<i64>().ok());
+                if let Some(&number) = whole.and_then(|whole| numbers_of_ints.get(&whole)) {
+                    return Ok(number);
+                }
+                let number = match numbers.get_item(&node)? {
+                    Some(number) => number.extract()?,
                     None if is_missing(&node) => {
-                        bad_input(py, format!("edge {row} has no {}", ["source", "target"][end]))
+                        return bad_input(
+                            py,
+                            format!("edge {row} has no {}", ["source", "target"][end]),
+                        );
                     }
                     None => {
-                        numbers.set_item(node, numbers.len()).map(|()| numbers.len() as u32 - 1)
+                        numbers.set_item(node, numbers.len()).map(|()| numbers.len() as u32 - 1)?
                     }
-                }
+                };
+                numbers_of_ints.extend(whole.map(|whole| (whole, number)));
+                Ok(number)
             };
             edges.add([number(0)?, number(1)?]).or_raise(py)?;
         }

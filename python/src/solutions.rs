@@ -143,7 +143,7 @@ impl Solutions {
             let (picking, mut paths) =
                 (Picking::new(&self.source, &self.filter, pick, limits)?, Vec::new());
             let solved = picking.for_each(|solution| {
-                paths.push(Path::new(picking.graph(), solution));
+                paths.push(Path::new(picking.graph(), &solution.moves));
                 Ok(())
             });
             require_answer(solved?).map(|()| paths)
@@ -154,8 +154,8 @@ impl Solutions {
         let picking = job.get().run(py, |limits| {
             Picking::new(&self.source, &self.filter, Pick::List(u64::MAX), limits)
         })?;
-        Stream::start(py, job, picking.graph().state_count(), move |send| {
-            require_answer(picking.for_each(|solution| send(Path::new(picking.graph(), solution)))?)
+        Stream::start(py, job, picking.graph().clone(), move |put| {
+            require_answer(picking.for_each(put)?)
         })
     }
 }

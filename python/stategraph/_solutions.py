@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import repeat
 from typing import TYPE_CHECKING, Literal
 
 from . import _core
@@ -136,8 +137,7 @@ class Solutions:
                 paths = stream.take()
             if not paths:
                 return
-            for path in paths:
-                yield Solution(path, objects)
+            yield from map(Solution, paths, repeat(objects))
 
     def __iter__(self) -> Iterator[Solution]:
         return self.stream()

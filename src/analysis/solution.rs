@@ -47,7 +47,7 @@ impl Solution {
     }
 
     /// Makes this the solution that has these `moves`, keeping its memory.
-    pub(crate) fn retrace(&mut self, graph: &StateGraph, moves: &[EdgeIndex]) {
+    pub fn retrace(&mut self, graph: &StateGraph, moves: &[EdgeIndex]) {
         let edges = graph.petgraph().raw_edges();
         moves.clone_into(&mut self.moves);
         self.states.clear();
