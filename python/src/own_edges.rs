@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyInt, PyList};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyString};
 use stategraph::import::{EdgeColumns, EdgeRows};
 
 use crate::cells::{ROWS_AT_A_TIME, list_of};
@@ -48,8 +48,8 @@ impl Edges {
         } else if undirected {
             edges = edges.undirected();
         }
-        // Most nodes are ints, and this finds one with a single miss of the cache where a dict takes four.
-        let mut numbers_of_ints = foldhash::HashMap::default();
+        // This finds most nodes with one miss of the cache, where a dict takes four.
+        let mut numbers_by_key = foldhash::HashMap::default();
         for row in 0..ends[0].len() {
             if row % ROWS_AT_A_TIME == 0 {
                 job.pace(py)?;
@@ -64,8 +64,8 @@ impl Edges {
             }
             let mut number = |end: usize| {
                 let node = ends[end].get_item(row)?;
-                let whole = node.cast_exact::<PyInt>().ok().and_then(|it| it.extract::<i64>().ok());
-                if let Some(&number) = whole.and_then(|whole| numbers_of_ints.get(&whole)) {
+                let key = short_key(&node);
+                if let Some(&number) = key.and_then(|key| numbers_by_key.get(&key)) {
                     return Ok(number);
                 }
                 let number = match numbers.get_item(&node)? {
@@ -80,7 +80,7 @@ impl Edges {
                         numbers.set_item(node, numbers.len()).map(|()| numbers.len() as u32 - 1)?
                     }
                 };
-                numbers_of_ints.extend(whole.map(|whole| (whole, number)));
+                numbers_by_key.extend(key.map(|key| (key, number)));
                 Ok(number)
             };
             edges.add([number(0)?, number(1)?]).or_raise(py)?;
@@ -115,6 +115,21 @@ impl Edges {
             list_of(py, reached.len(), job, |state| nodes.get_item(reached[state] as usize))?;
         Ok((Graph::new(graph.into_graph()), nodes))
     }
+}
+
+/// All of an int or a short text. The last byte tells them apart, and is a text's length.
+#[inline]
+fn short_key(node: &Bound<PyAny>) -> Option<[u8; 16]> {
+    let mut key = [u8::MAX; 16];
+    let (bytes, length) = key.split_at_mut(15);
+    if let Ok(whole) = node.cast_exact::<PyInt>() {
+        bytes[..8].copy_from_slice(&whole.extract::<i64>().ok()?.to_le_bytes());
+    } else {
+        let text = node.cast_exact::<PyString>().ok()?.to_str().ok()?;
+        bytes.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+        length[0] = text.len() as u8;
+    }
+    Some(key)
 }
 
 fn is_missing(value: &Bound<PyAny>) -> bool {

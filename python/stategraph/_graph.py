@@ -129,7 +129,10 @@ class Graph:
         return Picture(self._native, look)
 
     def page(self, *, height: int = 600, **look: Unpack[Look]) -> Page:
-        """A page on which to pan, zoom and play the graph, shown so many pixels high."""
+        """A page on which to pan, zoom and play the graph, shown so many pixels high.
+
+        It takes the options of `draw`, and `hide_answers=True` opens it for a student.
+        """
         return Page(self._native, look, natural("height", height))
 
     def export(

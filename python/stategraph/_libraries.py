@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import sys
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
@@ -50,10 +50,20 @@ def to_igraph(
     graph: _core.Graph, objects: Sequence[Hashable] | None, attributes: bool, job: _core.Job
 ) -> Any:
     igraph, states, moves = require("igraph"), graph.states, graph.moves
-    starts = range(0, moves.rows, MOVES_AT_A_TIME)
-    pairs = (zip(*graph.ends(job, start, MOVES_AT_A_TIME), strict=True) for start in starts)
+    raised: list[BaseException] = []
+
+    def pairs() -> Iterator[Iterable[tuple[int, int]]]:
+        try:
+            for start in range(0, moves.rows, MOVES_AT_A_TIME):
+                yield zip(*graph.ends(job, start, MOVES_AT_A_TIME), strict=True)
+        # igraph would turn whatever its edges raise into a MemoryError.
+        except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001
+            raised.append(error)
+
     with _collector_paused():
-        result = igraph.Graph(states.rows, chain.from_iterable(pairs), directed=True)
+        result = igraph.Graph(states.rows, chain.from_iterable(pairs()), directed=True)
+        if raised:
+            raise raised.pop()
         result["name"] = graph.name
         if attributes:
             for name, values in states.lists(job, 0, states.rows).items():

@@ -32,7 +32,7 @@ class Look(TypedDict, total=False):
     cheapest: bool
     color: Literal["status", "depth", "to-goal", "solutions"] | None
     direction: Literal["down", "across"] | None
-    layout: str | None
+    layout: Literal["structure", "ranks", "grid", "dot", "neato", "sfdp"] | None
     labels: Literal["all", "states", "solution", "none"] | None
     font: str | None
     plain: bool

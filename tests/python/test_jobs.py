@@ -54,6 +54,13 @@ def test_a_limit_on_memory_stops_a_job(job):
     assert raised.value.limit == "memory"
 
 
+@pytest.mark.parametrize("library", ["igraph", "networkx"])
+def test_a_limit_stops_a_conversion(library):
+    convert = getattr(sg.Puzzle("hanoi", discs=13).explore(), f"to_{library}")
+    with pytest.raises(sg.LimitError, match="time limit"):
+        convert(timeout=0)
+
+
 def test_memory_that_was_held_before_does_not_count():
     held = bytearray(b"x") * 300_000_000
     assert len(sg.Puzzle("hanoi", discs=10).explore(max_memory=50_000_000).states) < len(held)

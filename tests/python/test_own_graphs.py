@@ -1,6 +1,7 @@
 """Graphs from Python functions, from networkx and from tables."""
 
 import dataclasses
+import itertools
 import random
 from decimal import Decimal
 
@@ -134,6 +135,12 @@ def test_nodes_that_print_alike_stay_apart():
     graph = sg.from_networkx(nx.path_graph([1, "1", (1,)]), 1, (1,))
     assert graph.solve().states == [1, "1", (1,)]
     assert graph.solutions(avoid="1").count() == 0
+
+
+def test_nodes_are_one_just_where_python_says_so():
+    alike = ["", "\0", -1, 2**70, "x" * 15, "x" * 16, "\ud800", 1]
+    graph = sg.from_edges([*itertools.pairwise(alike), (1.0, 2), (np.int64(2), 3)], "", 3)
+    assert graph.solve().states == [*alike, 2, 3]
 
 
 def test_networkx_says_which_way_edges_go_and_what_they_cost():
