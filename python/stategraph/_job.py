@@ -5,7 +5,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from types import FrameType
-from typing import SupportsIndex, TypedDict
+from typing import Any, SupportsIndex, TypedDict
 
 from . import _core
 from ._progress import ProgressLine
@@ -85,8 +85,9 @@ def note(text: str) -> None:
     warnings.warn(text, Note, stacklevel=level)
 
 
-def natural(name: str, number: SupportsIndex) -> int:
+def natural(name: str, number: SupportsIndex | float) -> int:
     """An argument that is a whole number from 0 up. One too large to matter is capped."""
-    if not hasattr(number, "__index__") or operator.index(number) < 0:
+    whole: Any = int(number) if isinstance(number, float) and number.is_integer() else number
+    if not hasattr(whole, "__index__") or operator.index(whole) < 0:
         raise _core.InputError(f"{name} is a whole number from 0 up, not {number!r}")
-    return min(operator.index(number), sys.maxsize)
+    return min(operator.index(whole), sys.maxsize)

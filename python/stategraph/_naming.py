@@ -119,7 +119,7 @@ class OwnNaming(Naming):
         return isinstance(given, list)
 
     def _set(self, given: Any) -> States:
-        is_state = isinstance(given, type(self.objects[0])) or is_among(given, self.ids)
+        is_state = type(given) is type(self.objects[0]) or is_among(given, self.ids)
         return self._one(given) if is_state else super()._set(given)
 
     def _one(self, given: Any) -> States:

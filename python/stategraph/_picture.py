@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict
 
 from . import _core
-from ._job import Job, Limits
+from ._job import Job, Limits, natural
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -40,10 +40,10 @@ class Look(TypedDict, total=False):
 
 
 def as_json(look: Look) -> str:
-    given = {"first_moves" if name == "first" else name: value for name, value in look.items()}
-    return json.dumps(
-        {name: value for name, value in given.items() if value is not None}, default=int
-    )
+    given = {name: value for name, value in look.items() if value is not None and name != "first"}
+    if (first := look.get("first")) is not None:
+        given["first_moves"] = natural("first", first)
+    return json.dumps(given)
 
 
 def has_graphviz() -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _core
 from ._graph import Graph
-from ._job import Job, Limits
+from ._job import Job, Limits, note
 from ._naming import FileNaming, OwnNaming, is_among, several
 from ._optional import require
 
@@ -37,15 +37,11 @@ def explore(
     ['add', 'double', 'add']
 
     moves: yields (name, state) or (name, state, cost) for each move. It is called once a state.
-    goal: a function of a state, or one state, or a list or set of them.
+    goal: a function of a state, or one state, or a collection of them.
     label: a state as a line of text, for tables and pictures. The default is `str`.
     max_depth, stop_at_goal, max_states: as in `Puzzle.explore`.
     """
-    is_goal: Callable[[State], object] | None = None
-    if callable(goal) and not isinstance(goal, type(start)):
-        is_goal = goal
-    elif goal is not None:
-        is_goal = frozenset(goal if isinstance(goal, (list, set, range)) else [goal]).__contains__
+    is_goal = None if goal is None else _goal_test(goal, start)
     with Job(limits, max_depth=max_depth, max_states=max_states, stop_at_goal=stop_at_goal) as job:
         native, states = _core.explore(job, name, start, moves, is_goal, label)
     return Graph(native, OwnNaming(native, states, None))
@@ -146,6 +142,20 @@ def read(
     with Job(limits, max_depth=max_depth) as job:
         native = _core.read(job, path, first, lasts, undirected, (source, target, cost), no_header)
     return Graph(native, FileNaming(native))
+
+
+def _goal_test(goal: Any, start: Hashable) -> Callable[[Any], object]:
+    """A goal of the start's own type is one state, even if it can be called or looped over."""
+    if isinstance(start, type(goal)):
+        return frozenset([goal]).__contains__
+    if callable(goal):
+        test: Callable[[Any], object] = goal
+        return test
+    goals = [goal] if isinstance(goal, type(start)) else several(goal)
+    if isinstance(start, tuple) and goals and not any(isinstance(it, tuple) for it in goals):
+        note("no goal is a tuple, as the start is; a list or a set holds several goals")
+    # States may be of several types, so a tuple may still be one of them.
+    return frozenset([*goals, goal] if isinstance(goal, Hashable) else goals).__contains__
 
 
 def _reached(

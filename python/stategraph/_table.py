@@ -28,6 +28,9 @@ class Table:
     Each conversion makes a copy of its own, which you may change.
     """
 
+    # Without this, a loop would ask for the columns 0, 1 and so on.
+    __iter__ = None
+
     def __init__(self, native: _core.Table) -> None:
         self._native = native
 

@@ -57,6 +57,16 @@ def test_a_goal_is_a_state_some_states_or_a_function(goal):
     assert sg.explore((3, 2, 1, 0), flips, goal=goal).solve().moves == ["4"]
 
 
+@pytest.mark.parametrize("goal", [(2, 5), frozenset({2, 5}), range(2, 6, 3), iter([2, 5])])
+def test_several_goals_come_in_any_collection(goal):
+    assert sg.explore(0, lambda n: [("", (n + 1) % 7)], goal).goals == [2, 5]
+
+
+def test_a_list_that_was_meant_as_a_tuple_is_remarked_on():
+    with pytest.warns(sg.Note, match="no goal is a tuple"):
+        sg.explore((1, 0), flips, goal=[0, 1])
+
+
 def test_costs_are_exact_whatever_their_type():
     costs = [0.1, Decimal("0.2"), np.float32(0.5), np.int64(2), 10**25, -(10**25), True]
     graph = sg.explore(0, lambda n: [[None, n + 1, costs[n]]] if n < len(costs) else [], len(costs))
