@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times the Python package beside other libraries and beside the command.
 
-pip install . pandas polars pyarrow networkx igraph scipy
+pip install . --requirement tests/requirements.txt
 cargo build --release
 scripts/bench_python.py [--table tables|function|command|interrupt]
 """

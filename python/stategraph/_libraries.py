@@ -52,18 +52,21 @@ def to_igraph(
     igraph, states, moves = require("igraph"), graph.states, graph.moves
     raised: list[BaseException] = []
 
-    def pairs() -> Iterator[Iterable[tuple[int, int]]]:
+    def pairs() -> Iterator[Iterable[object]]:
         try:
             for start in range(0, moves.rows, MOVES_AT_A_TIME):
                 yield zip(*graph.ends(job, start, MOVES_AT_A_TIME), strict=True)
-        # igraph would turn whatever its edges raise into a MemoryError.
         except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001
+            # igraph would turn this into a MemoryError, so a bad edge makes it give up instead.
             raised.append(error)
+            yield [None]
 
     with _collector_paused():
-        result = igraph.Graph(states.rows, chain.from_iterable(pairs()), directed=True)
-        if raised:
-            raise raised.pop()
+        try:
+            result = igraph.Graph(states.rows, chain.from_iterable(pairs()), directed=True)
+        finally:
+            if raised:
+                raise raised.pop() from None
         result["name"] = graph.name
         if attributes:
             for name, values in states.lists(job, 0, states.rows).items():
