@@ -33,7 +33,7 @@ try() {
 }
 
 try "the checkout" python3 "${repository}[pictures]"
-try "a git URL" python3 "stategraph[pictures] @ git+file://$repository"
+try "a git URL" python3 "stategraph[pictures] @ git+file://localhost$repository"
 python3 -m pip wheel --quiet --disable-pip-version-check --no-deps "$repository"
 wheel=$(echo "$work"/stategraph-*.whl)
 for version in 3.10 3.14; do
