@@ -112,11 +112,13 @@ def main() -> None:
 
     text = MODEL.read_text()
     old = json.loads(constant(text, "BREADTHS")[1])
-    fitted: dict[str, object] = {"BREADTHS": fitted_breadths(old, frontier)}
-    # The scales multiply the breadths' forecast, so they are fitted once that has settled.
+    flat = [count for count in frontier if not count.piece["is_tangled"]]
+    fitted: dict[str, object] = {"BREADTHS": fitted_breadths(old, flat)}
+    probed = sorted(c.steps / c.piece["forecast"]["steps"] for c in frontier if c.steps)
+    print(f"probes: outcome over forecast is {probed[0]:.2f} to {probed[-1]:.2f}")
+    # The scales depend on the plans, so they are fitted once the breadths have settled.
     for name, ratios in {
-        "STEPS_PER_RECORD": [c.steps / c.piece["forecast"]["steps"] for c in frontier],
-        "BYTES_PER_RECORD": [
+        "BYTES_PER_TABLE_BYTE": [
             (c.run.peak_bytes - idle) / c.piece["forecast"]["bytes"] for c in large
         ],
         "STEPS_PER_PAIR": [c.steps / c.piece["forecast"]["steps"] for c in joins],

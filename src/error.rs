@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use serde::Serialize;
 
-use crate::text::{grouped, rough_size};
+use crate::text::{grouped, rough_size, rough_time};
 use crate::{Mention, Message, Progress};
 
 /// The result of anything in this crate that can fail.
@@ -71,6 +71,14 @@ pub enum Limit {
     /// A count is forecast to need so many bytes, which is far more than there are.
     #[error("far more memory than there is (roughly {}) would be needed", rough_size(*.0))]
     MemoryForecast(f64),
+    /// A count is forecast not to fit in memory, and to take too long in parts that do.
+    #[error("far more memory than there is (roughly {}), or {} of one core in parts, would be needed", rough_size(*.bytes), rough_time(*.seconds))]
+    PartsForecast {
+        /// The memory that it would take whole.
+        bytes: f64,
+        /// The time that its parts would take one core.
+        seconds: f64,
+    },
     /// A count is forecast to take days.
     #[error("no way was found that would take less than days")]
     TimeForecast,
@@ -131,6 +139,10 @@ impl Error {
     /// The limit that was reached, if that is the error.
     pub fn limit(&self) -> Option<&Limit> {
         if let Self::Limit(stopped) = self { Some(&stopped.limit) } else { None }
+    }
+
+    pub(crate) fn is_out_of_memory(&self) -> bool {
+        matches!(self.limit(), Some(Limit::Memory(..)))
     }
 
     /// Gives bad input its place, unless it has one.

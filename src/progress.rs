@@ -23,6 +23,8 @@ pub enum Progress {
     Pass { task: &'static str, share: f64 },
     /// Counting all solutions: in an engine, or else cutting up the graph or planning.
     Counting(Option<Headway>),
+    /// Counting in parts, which are forecast to take so many more `seconds`.
+    CountingParts { done: usize, total: usize, seconds: f64 },
     /// Going back over a count, for the solutions through each state or for particular ones.
     Tracing,
     /// Estimating the number of solutions.
@@ -67,6 +69,14 @@ impl Progress {
             Self::Counting(Some(headway)) => {
                 format!("at {headway}, {}", Self::Counting(None).so_far())
             }
+            Self::CountingParts { done, total, .. } => {
+                format!(
+                    "after {} of {} parts, {}",
+                    grouped(done),
+                    grouped(total),
+                    Self::Counting(None).so_far()
+                )
+            }
             Self::Analysing { .. } | Self::Counting(_) | Self::Tracing | Self::Estimating => {
                 format!("while {self}")
             }
@@ -96,6 +106,14 @@ impl fmt::Display for Progress {
             }
             Self::Counting(Some(headway)) => write!(f, "counting: {headway}"),
             Self::Counting(None) => f.write_str("counting the solutions"),
+            Self::CountingParts { done, total, seconds } => {
+                let [done, total] = [done, total].map(grouped);
+                write!(
+                    f,
+                    "counting: {done} of {total} parts; forecast {} more",
+                    rough_time(seconds)
+                )
+            }
             Self::Tracing => f.write_str("going back over the count"),
             Self::Estimating => f.write_str("estimating the solutions"),
             Self::Listing { solutions } => write!(f, "{solutions} solutions"),

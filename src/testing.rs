@@ -47,6 +47,19 @@ pub(crate) fn symmetric_graph(random: &mut Rng) -> StateGraph {
     test_graph(&edges.iter().flat_map(rotations).collect::<Vec<_>>(), 0, &[1])
 }
 
+/// A small graph in which states come in classes that have the same links, but for a few edges.
+pub(crate) fn twinned_graph(_case: usize, random: &mut Rng) -> StateGraph {
+    let (states, classes) = (random.u32(4..9), random.u32(1..5));
+    let class_of: Vec<_> = (0..states).map(|_| random.u32(..classes)).collect();
+    let between = random_edges(classes, random.u32(classes..=2 * classes), random);
+    let pairs = (0..states).flat_map(|a| (0..states).map(move |b| (a, b)));
+    let is_linked =
+        |&(a, b): &(u32, u32)| between.contains(&(class_of[a as usize], class_of[b as usize]));
+    let mut edges: Vec<_> = pairs.filter(is_linked).collect();
+    edges.extend(random_edges(states, random.u32(..3), random));
+    if random.bool() { test_graph(&edges, 0, &[1]) } else { with_costs(&edges, &[1], random) }
+}
+
 /// A band of `states` too large for brute force, in which neighbours are at most `reach` apart.
 pub(crate) fn band(
     states: u32,

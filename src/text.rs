@@ -90,7 +90,10 @@ pub(crate) fn rough_time(seconds: f64) -> String {
     match seconds {
         ..120.0 => format!("{seconds:.0} s"),
         ..7200.0 => format!("{:.0} min", seconds / 60.0),
-        _ => format!("{:.0} h", seconds / 3600.0),
+        ..259_200.0 => format!("{:.0} h", seconds / 3600.0),
+        ..6.4e7 => format!("{:.0} days", seconds / 86_400.0),
+        ..3.2e11 => format!("{:.0} years", seconds / 31_557_600.0),
+        _ => format!("{:.0e} years", seconds / 31_557_600.0),
     }
 }
 

@@ -57,7 +57,7 @@ fn kind(limit: &Limit) -> &'static str {
     match limit {
         Limit::States(_) => "states",
         Limit::Time(_) | Limit::TimeForecast => "time",
-        Limit::Memory(..) | Limit::MemoryForecast(_) => "memory",
+        Limit::Memory(..) | Limit::MemoryForecast(_) | Limit::PartsForecast { .. } => "memory",
         Limit::Size(..) => "size",
         _ => "other",
     }
@@ -67,6 +67,9 @@ fn advice(stopped: &Stopped) -> &'static str {
     match stopped.progress {
         _ if stopped.could_fold => "; the puzzle has symmetries, so try fold=True",
         Some(Progress::Exploring { .. }) => "; max_depth=N keeps to the first N moves",
+        Some(Progress::CountingParts { .. }) => {
+            "; a count goes on from the parts that resume=FILE has kept"
+        }
         Some(Progress::Counting(_)) => "; try a small max_length=, or estimate()",
         Some(Progress::Drawing) => "; view=\"overview\" is always quick",
         _ => "",

@@ -1,5 +1,6 @@
 //! One call's limits, and running its work while Python's thread watches for Ctrl-C.
 
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -11,6 +12,7 @@ use pyo3::prelude::*;
 use stategraph::{Error, Limits, Progress, Result};
 
 use crate::errors::{OrRaise, bad_input, spell};
+use crate::parts::Part;
 use crate::pools::Pool;
 
 /// How often Python's thread looks at signals and memory, and shows progress.
@@ -33,6 +35,7 @@ pub struct Job {
 struct Heard {
     progress: Mutex<Option<Progress>>,
     notes: Mutex<Vec<String>>,
+    parts: Mutex<Vec<Part>>,
 }
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -42,7 +45,7 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[pymethods]
 impl Job {
     #[new]
-    #[pyo3(signature = (on_progress, *, max_memory, timeout, threads, max_depth=None, max_states=None, fold=false, stop_at_goal=false))]
+    #[pyo3(signature = (on_progress, *, max_memory, timeout, threads, max_depth=None, max_states=None, fold=false, stop_at_goal=false, resume=None, shares_parts=false))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         on_progress: Bound<PyAny>,
@@ -53,6 +56,8 @@ impl Job {
         max_states: Option<usize>,
         fold: bool,
         stop_at_goal: bool,
+        resume: Option<PathBuf>,
+        shares_parts: bool,
     ) -> PyResult<Self> {
         let (py, mut limits) = (on_progress.py(), Limits::default());
         if let Some(size) = max_memory {
@@ -73,7 +78,13 @@ impl Job {
         limits = if stop_at_goal { limits.stop_at_goal() } else { limits };
 
         let (heard, cancelled) = (Arc::<Heard>::default(), Arc::default());
-        let [progress, notes] = [(); 2].map(|()| Arc::clone(&heard));
+        let [progress, notes, parts] = [(); 3].map(|()| Arc::clone(&heard));
+        limits = resume.into_iter().fold(limits, Limits::resume);
+        if shares_parts {
+            limits = limits.share_parts(move |task, reply_to| {
+                lock(&parts.parts).push(Part { task, reply_to })
+            });
+        }
         let limits = limits
             .cancel_on(Arc::clone(&cancelled))
             .on_progress(move |latest| *lock(&progress.progress) = Some(latest.clone()))
@@ -84,6 +95,14 @@ impl Job {
 
     fn take_notes(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.heard.notes))
+    }
+
+    fn take_parts(&self) -> Vec<Part> {
+        std::mem::take(&mut lock(&self.heard.parts))
+    }
+
+    fn count_part(&self, py: Python, task: &str) -> PyResult<String> {
+        self.run(py, |limits| stategraph::count::part(task, limits))
     }
 
     /// For a sweep that Python runs: raises if it is time to stop.

@@ -19,6 +19,7 @@ mod subject;
 mod networkx;
 mod own_edges;
 mod own_states;
+mod parts;
 mod path;
 mod picture;
 mod solutions;
@@ -35,6 +36,7 @@ mod _core {
         networkx::fill_networkx,
         own_edges::{Edges, ends_among},
         own_states::explore,
+        parts::Part,
         path::Path,
         picture::Picture,
         puzzle::{Puzzle, PuzzleFile, synopses},

@@ -1,6 +1,7 @@
 """The limits that every slow call takes, and what a call has to say beside its result."""
 
 import operator
+import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -44,6 +45,8 @@ class Job:
         max_states: int | None = None,
         fold: bool = False,
         stop_at_goal: bool = False,
+        resume: str | os.PathLike[str] | None = None,
+        tend_parts: Callable[[], None] | None = None,
     ) -> None:
         for unknown in limits.keys() - Limits.__optional_keys__:
             raise TypeError(f"got an unexpected keyword argument {unknown!r}")
@@ -51,6 +54,8 @@ class Job:
         progress, memory = limits.get("progress", True), limits.get("max_memory")
 
         def on_progress(text: str, seconds: float) -> None:
+            if tend_parts:
+                tend_parts()
             if callable(progress):
                 progress(text)
             elif progress:
@@ -65,6 +70,8 @@ class Job:
             max_states=None if max_states is None else natural("max_states", max_states),
             fold=bool(fold),
             stop_at_goal=bool(stop_at_goal),
+            resume=None if resume is None else os.path.expanduser(resume),
+            shares_parts=tend_parts is not None,
         )
 
     def __enter__(self) -> _core.Job:

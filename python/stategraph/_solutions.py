@@ -5,12 +5,14 @@ from __future__ import annotations
 import operator
 import os
 from collections.abc import Iterator
+from concurrent import futures
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import repeat
 from typing import TYPE_CHECKING, Literal
 
 from . import _core
+from ._executors import counting
 from ._job import Job, Limits, natural
 from ._naming import Naming
 from ._solution import Solution
@@ -70,14 +72,34 @@ class Solutions:
             past_goals=bool(past_goals),
         )
 
-    def count(self, **limits: Unpack[Limits]) -> int:
-        """How many there are, exactly. A count that is far out of reach soon raises `LimitError`."""
-        with Job(limits) as job:
+    def count(
+        self,
+        *,
+        resume: str | os.PathLike[str] | None = None,
+        executor: futures.Executor | None = None,
+        **limits: Unpack[Limits],
+    ) -> int:
+        """How many there are, exactly. A count that is far out of reach soon raises `LimitError`.
+
+        One that does not fit in memory is cut into parts, and so is a long one if either of these
+        is given.
+
+        resume: a file that keeps the finished parts, from which a stopped count goes on.
+        executor: any `concurrent.futures` executor, such as Dask's, to give each part to as a task.
+            `max_memory` and `threads` then hold for each part.
+        """
+        with counting(limits, resume, executor) as job:
             return self._native.count(job)
 
-    def by_length(self, **limits: Unpack[Limits]) -> dict[int, int]:
-        """How many there are of each length that has any, shortest first."""
-        with Job(limits) as job:
+    def by_length(
+        self,
+        *,
+        resume: str | os.PathLike[str] | None = None,
+        executor: futures.Executor | None = None,
+        **limits: Unpack[Limits],
+    ) -> dict[int, int]:
+        """How many there are of each length that has any, shortest first. See `count`."""
+        with counting(limits, resume, executor) as job:
             return self._native.by_length(job)
 
     def explain(self, **limits: Unpack[Limits]) -> str:

@@ -9,6 +9,7 @@ from concurrent import futures
 from typing import Any, Literal
 
 from . import _core
+from ._executors import Task
 from ._job import Job, Limits, note
 from ._naming import several
 from ._puzzle import Puzzle, Recipe, setting
@@ -61,7 +62,7 @@ def sweep(
             if executor is None:
                 plan.run(job, rows)
             else:
-                _run_on(executor, plan, _Task(recipe, count, limits, extent), job, rows)
+                _run_on(executor, plan, _Row(recipe, count, limits, extent), job, rows)
         except _core.LimitError as error:
             error.finished = _table(plan, rows)
             raise
@@ -88,29 +89,18 @@ def _values(values: object) -> list[str]:
     return ["@" + text if text.startswith("@") else text for text in texts]
 
 
-class _Task:
-    """Works out a row, in this process or in another."""
-
+class _Row(Task):
     def __init__(self, recipe: Recipe, count: str, limits: Limits, extent: dict[str, Any]) -> None:
+        super().__init__(limits)
         self.recipe, self.count, self.extent = recipe, count, extent
-        self.limits = limits.copy()
-        self.limits["progress"] = False
-        # Only a row in this process sees this change.
-        self.is_abandoned = False
 
     def __call__(self, settings: list[tuple[str, str]]) -> Row:
-        limits = self.limits.copy()
-        limits["progress"] = self._stop_if_abandoned
-        with Job(limits, **self.extent) as job:
+        with self.job(**self.extent) as job:
             return _core.sweep_row(job, self.recipe.file(), settings, self.count)
-
-    def _stop_if_abandoned(self, _: str) -> None:
-        if self.is_abandoned:
-            raise futures.CancelledError
 
 
 def _run_on(
-    executor: futures.Executor, plan: _core.Sweep, task: _Task, job: _core.Job, rows: list[Row]
+    executor: futures.Executor, plan: _core.Sweep, task: _Row, job: _core.Job, rows: list[Row]
 ) -> None:
     waiting: deque[futures.Future[Row]] = deque()
     try:

@@ -1,6 +1,7 @@
 //! `stategraph count`
 
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use stategraph::count::{Estimate, Magnitude, Sampling, total};
@@ -18,6 +19,7 @@ Examples:
   stategraph count sliding-tiles --set rows=3 --set cols=3 --max-length 40
   stategraph count grid-walk --set side=10 --per-state
   stategraph count hanoi --via 'peg[2] == 1' --avoid 'peg == [1, 1, 1]'
+  stategraph count sliding-tiles --resume tiles.parts
   stategraph count sliding-tiles --estimate";
 
 const ONE_FIGURE: [&str; 4] = ["by_length", "estimate", "explain", "json"];
@@ -25,8 +27,9 @@ const NO_GOAL: &str = "The puzzle sets no goal, so there are no solutions to cou
 
 /// Count the solutions: the ways from the start to a goal that repeat no state
 ///
-/// The count is exact. If it is predicted to need far more memory than there is, or days, the
-/// command says so within seconds; --max-length and --estimate may then still work.
+/// The count is exact. One that does not fit in memory is cut into parts that do. If it is forecast
+/// to be far out of reach even so, the command says that; --max-length and --estimate may then still
+/// work.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -62,6 +65,10 @@ pub struct Args {
     #[arg(long, conflicts_with = "estimate")]
     explain: bool,
 
+    /// Keep the finished parts of a long count in FILE, and go on from those that it has
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["estimate", "per_state", "per_move"])]
+    resume: Option<PathBuf>,
+
     /// Print JSON, with counts as strings
     #[arg(long)]
     json: bool,
@@ -81,6 +88,14 @@ impl Args {
             _ if self.per_state || self.per_move => "; try --shortest, or a small --max-length",
             Some(_) => "; try a smaller --max-length, or --estimate",
             None => "; try --max-length N for the short ones, or --estimate",
+        }
+    }
+
+    /// The same, if it was being counted in parts.
+    pub fn advice_for_parts(&self) -> &'static str {
+        match self.resume {
+            Some(_) => "; run it again to go on",
+            None => "; --resume FILE keeps the finished parts",
         }
     }
 }
@@ -112,6 +127,7 @@ pub fn run(args: Args, out: &mut Output, limits: &Limits) -> Result<ExitCode> {
     }
     let estimate = args.estimate.then_some(Sampling { seed, effort });
     let options = CountOptions { filter, by_length, estimate, explain };
+    let limits = &args.resume.iter().fold(limits.clone(), Limits::resume);
     let counted = jobs::count(&args.source.source(), &options, limits)?;
     if let Some(explanation) = counted.explanation.as_ref().filter(|_| !args.json) {
         writeln!(out, "{explanation}")?;

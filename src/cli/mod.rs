@@ -93,10 +93,12 @@ impl Command {
 
 pub fn run() -> ExitCode {
     let Cli { command, limits } = Cli::parse();
-    let counting = match &command {
-        Command::Count(args) => args.advice(),
-        Command::Solve(_) => "; this needs the count, so try --shortest or a small --max-length",
-        _ => "",
+    let [counting, in_parts] = match &command {
+        Command::Count(args) => [args.advice(), args.advice_for_parts()],
+        Command::Solve(_) => {
+            ["; this needs the count, so try --shortest or a small --max-length"; 2]
+        }
+        _ => [""; 2],
     };
     let outcome = limits.start().and_then(|limits| command.run(&limits));
     emergency::stop_if_interrupted();
@@ -110,6 +112,7 @@ pub fn run() -> ExitCode {
             let advice = match stopped.progress {
                 _ if stopped.could_fold => "; the puzzle has symmetries, so try --fold",
                 Some(Progress::Counting(_)) => counting,
+                Some(Progress::CountingParts { .. }) => in_parts,
                 Some(Progress::Listing { .. }) => {
                     "; --limit N lists only the first few, and `stategraph count` counts them"
                 }

@@ -1,23 +1,17 @@
-//! Chooses the engine of least predicted cost for a network, and runs it.
-//!
-//! Planning goes in rounds of doubling effort, until it has cost a set share of the best plan so
-//! far. What a search will cost cannot be predicted, so each round also gives it a try.
-//!
-//! Only steps decide what is tried. Memory can stop a plan, but has no say in choosing one.
+//! Counts a network by the engine of least forecast cost, whole or in parts.
 
-use super::cost::{self, DAUNTING_STEPS, DOUBT, PATIENCE, PLANNING_SHARE, if_affordable};
+use super::contender::Finished;
+use super::cost;
+use super::deliberation::Deliberation;
 use super::explanation::{Engine, Forecast, Piece};
-use super::frontier::{self, Beam, Order, automorphisms};
-use super::join::{self, Decomposition};
+use super::frontier::{Expedition, Order, OrderStyle};
 use super::links::Links;
-use super::logbook::Logbook;
-use super::network::{GOAL, Network, START};
-use super::polynomial::Polynomial;
-use super::search::{OpenSets, PathSearch, Trails};
+use super::logbook::{Logbook, Logged};
+use super::method::Method;
+use super::network::Network;
+use super::split::{self, Journal, Split};
 use super::trace::Detail;
-use crate::{Limit, Pacer, Progress, Result};
-
-type Logged = Result<(Polynomial, Logbook)>;
+use crate::{Error, Limit, Pacer, Result};
 
 pub(super) fn count(
     network: &Network,
@@ -29,201 +23,154 @@ pub(super) fn count(
     let engine = if links.is_near_shortest() { Engine::Trails } else { Engine::OpenSets };
     let steps = cost::most_search_steps(network.vertex_count(), network.arc_count());
     piece.forecast = Forecast { engine, steps, bytes: None };
-    if steps < cost::TRIFLING_STEPS {
-        return Method::Search.run(links, detail, piece, pacer);
-    }
-    let began = pacer.spent();
-    let mut planner = Planner::new(links, detail, piece.forecast, pacer)?;
-    let (mut trails, mut is_untried) = (None, true);
-    for round in 0..cost::MOST_ROUNDS {
-        let before = pacer.spent();
-        planner.improve(round)?;
-        let (plan, planning) = (&planner.plan, pacer.spent() - before);
-        (piece.forecast, piece.planning_steps) = (planner.forecast, pacer.spent() - began);
-        let is_daunting = planner.forecast.steps > DAUNTING_STEPS;
-        let solutions = if engine == Engine::Trails {
-            let allowance =
-                if is_daunting || planner.is_over_budget() { u64::MAX } else { 8 * planning };
-            if_affordable(go_on(&mut trails, links, detail, &pacer.allowing(allowance)))?
-        } else if links.is_reversible {
-            // Where every move can be undone, a network with few paths has been reduced to nothing.
-            None
-        } else {
-            if_affordable(by_open_sets(network, detail, &pacer.allowing(planning)))?
-        };
-        if let Some(solutions) = solutions {
-            piece.engine = Some(engine);
-            return Ok(solutions);
-        }
-        pacer.report_if_due(|| Progress::Counting(None));
-        piece.planning_steps = pacer.spent() - began;
-        let is_last =
-            round + 1 == cost::MOST_ROUNDS || !planner.is_worth_more(piece.planning_steps);
-        if is_daunting && pacer.left().is_none() && (is_last || piece.planning_steps > PATIENCE) {
-            if std::mem::take(&mut is_untried)
-                && let Some(solutions) =
-                    if_affordable(plan.run(links, detail, piece, &pacer.allowing(PATIENCE)))?
-            {
-                return Ok(solutions);
-            }
-            refuse_if_hopeless(planner.forecast, pacer)?;
-        }
-        if is_last {
-            break;
-        }
-    }
-    drop(trails);
-    if planner.is_over_budget() {
-        Err(Limit::Work.into())
-    } else {
-        planner.plan.run(links, detail, piece, pacer)
-    }
-}
-
-/// Begins the search by trails, or takes it up where it ran over its last budget.
-pub(super) fn go_on<'a>(
-    search: &mut Option<PathSearch<Trails<'a>, u32>>,
-    links: &Links<'a>,
-    detail: Option<Detail>,
-    pacer: &Pacer,
-) -> Logged {
-    let search = match search {
-        Some(search) => search,
-        None => {
-            search.insert(PathSearch::new(Trails::new(links, pacer)?, detail.is_some(), pacer)?)
-        }
+    let (engine, counted) = match steps < cost::TRIFLING_STEPS {
+        true => (engine, Method::Search.run(links, detail, &mut |_, _| Ok(()), pacer)?),
+        false => Dispatch { links, detail, piece, pacer, began: pacer.spent() }.count()?,
     };
-    search.count(pacer).map(|(solutions, kept)| (solutions, Logbook::Trails(kept)))
+    piece.engine = Some(engine);
+    Ok(counted)
 }
 
-pub(super) fn by_open_sets(network: &Network, detail: Option<Detail>, pacer: &Pacer) -> Logged {
-    let mut search = PathSearch::new(OpenSets::new(network, pacer)?, detail.is_some(), pacer)?;
-    search.count(pacer).map(|(solutions, kept)| (solutions, Logbook::OpenSets(kept)))
-}
-
-fn refuse_if_hopeless(forecast: Forecast, pacer: &Pacer) -> Result<()> {
-    match forecast.bytes {
-        Some(bytes) if bytes > DOUBT * pacer.memory_left() as f64 => {
-            Err(Limit::MemoryForecast(bytes).into())
-        }
-        None if forecast.steps > cost::HOPELESS_STEPS => Err(Limit::TimeForecast.into()),
-        _ => Ok(()),
-    }
-}
-
-/// An engine, and what has been worked out for it.
-pub(super) enum Method {
-    Search,
-    Frontier(Order),
-    Joins(Decomposition),
-}
-
-impl Method {
-    pub fn run(
-        &self,
-        links: &Links,
-        detail: Option<Detail>,
-        piece: &mut Piece,
-        pacer: &Pacer,
-    ) -> Logged {
-        let solutions = match self {
-            Self::Search if links.is_near_shortest() => go_on(&mut None, links, detail, pacer),
-            Self::Search => by_open_sets(links.network, detail, pacer),
-            Self::Frontier(order) => {
-                frontier::count(links, order, detail, &mut piece.levels, pacer)
-                    .map(|(solutions, itinerary)| (solutions, Logbook::Frontier(itinerary)))
-            }
-            Self::Joins(tree) => {
-                join::count(links, tree, pacer).map(|it| (it, Logbook::Joins(tree.clone())))
-            }
-        };
-        solutions.inspect(|_| piece.engine = Some(piece.forecast.engine))
-    }
-}
-
-struct Planner<'a> {
+struct Dispatch<'a> {
     links: &'a Links<'a>,
+    detail: Option<Detail>,
+    piece: &'a mut Piece,
     pacer: &'a Pacer,
-    beam: Beam<'a>,
-    /// The best so far.
-    plan: Method,
-    forecast: Forecast,
-    /// About how many times as many records there are for keeping grades apart.
-    spread: f64,
-    /// Whether the joins would have to give each piece a direction.
-    joins_are_directed: bool,
-    /// The vertices to begin orders from: the ends of the best so far.
-    ends: [u32; 2],
-    random: fastrand::Rng,
+    began: u64,
 }
 
-impl<'a> Planner<'a> {
-    /// `forecast` is that of a search.
-    fn new(
-        links: &'a Links,
-        detail: Option<Detail>,
-        forecast: Forecast,
-        pacer: &'a Pacer,
-    ) -> Result<Self> {
-        let (network, beam) = (links.network, Beam::new(links, pacer)?);
-        let spread = network.grading.spread(network.vertex_count());
-        let joins_are_directed = !links.is_reversible || detail == Some(Detail::Arcs);
-        let (plan, ends, random) = (Method::Search, [START, GOAL], fastrand::Rng::with_seed(0));
-        Ok(Self { links, pacer, beam, plan, forecast, spread, joins_are_directed, ends, random })
-    }
-
-    fn improve(&mut self, round: u32) -> Result<()> {
-        let elsewhere = self.random.u32(self.links.network.vertices());
-        for first in [self.ends[0], self.ends[1], elsewhere] {
-            self.try_order(first, 1 << round)?;
+impl Dispatch<'_> {
+    fn count(mut self) -> Result<Finished> {
+        let Self { links, detail, pacer, .. } = self;
+        // A budget stops a count long before its parts would be of use.
+        let can_split = detail.is_none() && pacer.left().is_none();
+        let journal = if can_split { Journal::open(links.network, pacer)? } else { None };
+        if let Some(split) = journal.as_ref().and_then(Journal::split) {
+            return self.in_parts(&split, split.depth(pacer)?, journal);
         }
-        if round == 0 {
-            self.try_joins()?;
-            if let Method::Frontier(_) = self.plan
-                && let Some(group) = self.on_the_side(cost::SYMMETRY_STEPS, automorphisms)?
+        let mut deliberation = Deliberation::new(links, detail, self.piece.forecast, pacer)?;
+        loop {
+            let finished = deliberation.go_on();
+            (self.piece.forecast, self.piece.planning_steps) =
+                (deliberation.planner.forecast(), pacer.spent() - self.began);
+            if let Some(finished) = finished? {
+                return Ok(finished);
+            }
+            let method;
+            (method, self.piece.forecast) = deliberation
+                .planner
+                .best(pacer.left().map_or(cost::MOST_PLANNING, |left| left / 16))?;
+            self.piece.planning_steps = pacer.spent() - self.began;
+            let (order, room) = (method.order().filter(|_| can_split), pacer.memory_left() as f64);
+            if let Some(order) = order
+                && let Some((split, depth)) = self.split_at_once(order, room)?
             {
-                self.beam.use_symmetries(group, self.pacer)?;
+                drop(deliberation);
+                return self.in_parts(&split, depth, journal);
+            }
+            match (self.whole(&method, &mut deliberation), order) {
+                (Ok(None), _) => {}
+                (Ok(Some(finished)), _) => return Ok(finished),
+                (Err(error), Some(order)) if error.is_out_of_memory() => {
+                    drop(deliberation);
+                    let (split, depth) = self.split_after(error, order, room)?;
+                    return self.in_parts(&split, depth, journal);
+                }
+                (Err(error), _) => return Err(error),
             }
         }
-        Ok(())
     }
 
-    fn try_order(&mut self, first: u32, width: usize) -> Result<()> {
-        let steps_per_record = cost::STEPS_PER_RECORD * self.spread;
-        let to_beat = self.forecast.steps / steps_per_record;
-        if let Some(order) = self.beam.search(first, width, to_beat, self.pacer)? {
-            let steps = order.records * steps_per_record;
-            let bytes = Some(order.peak() * cost::BYTES_PER_RECORD * self.spread);
-            self.forecast = Forecast { engine: Engine::Frontier, steps, bytes };
-            (self.ends, self.plan) = (order.ends(), Method::Frontier(order));
-        }
-        Ok(())
+    /// Forecasts are rough, so a count that is overdue is deliberated on further as it runs. It is
+    /// given up, as `None`, if that finds a far better order.
+    fn whole(
+        &mut self,
+        method: &Method,
+        deliberation: &mut Deliberation,
+    ) -> Result<Option<Finished>> {
+        let Self { links, detail, pacer, piece, .. } = self;
+        let (mut began, mut instead) = (pacer.spent(), None);
+        piece.levels.clear();
+        piece.is_tangled = method.order().is_some_and(|order| order.style == OrderStyle::Tangled);
+        let mut oversee = |level, share_done: f64| {
+            piece.levels.extend(level);
+            let (before, steps) = (pacer.spent(), (pacer.spent() - began) as f64);
+            let is_overdue = steps
+                > cost::OVERDUE * deliberation.planner.rough_steps().max(cost::WORTH_A_RETHINK);
+            let Some(order) =
+                method.order().filter(|_| is_overdue && share_done < cost::NEARLY_DONE)
+            else {
+                return Ok(());
+            };
+            deliberation.planner.least_steps = steps * cost::STILL_TO_COME;
+            let finished = deliberation.go_on()?;
+            if finished.is_some() || deliberation.planner.has_better_than(order)? {
+                instead = Some(finished);
+                return Err(Limit::Work.into());
+            }
+            began += pacer.spent() - before;
+            piece.planning_steps += pacer.spent() - before;
+            Ok(())
+        };
+        let counted = method.run(links, *detail, &mut oversee, pacer);
+        instead.map_or_else(|| counted.map(|it| Some((piece.forecast.engine, it))), Ok)
     }
 
-    fn try_joins(&mut self) -> Result<()> {
-        if let Some(Some(tree)) = self.on_the_side(cost::DECOMPOSING_STEPS, Decomposition::find)?
-            && let steps = tree.pairs(!self.joins_are_directed) * cost::STEPS_PER_PAIR * self.spread
-            && steps < self.forecast.steps
+    /// The parts to count in without trying the whole: if they are wanted and cost little more, or
+    /// if the whole is sure not to fit in `room`.
+    fn split_at_once(&self, order: &Order, room: f64) -> Result<Option<(Split, usize)>> {
+        let (Forecast { steps, bytes, .. }, pacer) = (self.piece.forecast, self.pacer);
+        let bytes = bytes.unwrap_or_default();
+        if steps < cost::WORTH_A_RACE
+            || order.profile.is_empty()
+            || bytes < room && !pacer.wants_parts()
         {
-            self.forecast = Forecast { engine: Engine::Joins, steps, bytes: None };
-            self.plan = Method::Joins(tree);
+            return Ok(None);
         }
-        Ok(())
+        let split = Split::new(self.links, order, pacer)?;
+        Ok(match split.depth(pacer) {
+            Ok(depth @ 1..) if split.prospects[depth].steps < cost::HANDY_OVERHEAD * steps => {
+                Some((split, depth))
+            }
+            depth if bytes > cost::MEMORY_DOUBT * room => Some((split, depth?)),
+            _ => None,
+        })
     }
 
-    /// Runs a job that may pay off, unless it takes `most` steps or a good share of the best plan's.
-    fn on_the_side<T>(&self, most: u64, job: fn(&Links, &Pacer) -> Result<T>) -> Result<Option<T>> {
-        let steps = most.min((self.forecast.steps * PLANNING_SHARE / 10.0) as u64);
-        if_affordable(job(self.links, &self.pacer.allowing(steps)))
+    /// The parts of a count that has failed to fit in `room`, or else that `error`.
+    fn split_after(&self, error: Error, order: &Order, room: f64) -> Result<(Split, usize)> {
+        let Self { links, pacer, .. } = *self;
+        let (expedition, effort) = (
+            Expedition { links, order, detail: None },
+            (pacer.spent() - self.began) as f64 * cost::RACE_SHARE,
+        );
+        let split = || {
+            let mut order = order.clone();
+            order.profile =
+                expedition.probe(effort, false, &mut fastrand::Rng::with_seed(0), pacer)?.0;
+            order.profile.raise_to(room);
+            let split = Split::new(links, &order, pacer)?;
+            split.depth(pacer).map(|depth| (split, depth))
+        };
+        match split() {
+            Err(why)
+                if matches!(why.limit(), Some(Limit::Memory(..) | Limit::MemoryForecast(_))) =>
+            {
+                Err(error)
+            }
+            split => split,
+        }
     }
 
-    fn is_worth_more(&self, spent: u64) -> bool {
-        let most = self.pacer.left().map_or(cost::MOST_PLANNING, |left| left / 8);
-        spent < most && (spent as f64) < self.forecast.steps * PLANNING_SHARE
-    }
-
-    /// Whether the best plan is far beyond the budget, if there is one.
-    fn is_over_budget(&self) -> bool {
-        self.pacer.left().is_some_and(|left| self.forecast.steps > DOUBT * left as f64)
+    fn in_parts(self, split: &Split, depth: usize, journal: Option<Journal>) -> Result<Finished> {
+        let prospect = split.prospects[depth];
+        self.piece.forecast = Forecast {
+            engine: Engine::Frontier,
+            steps: prospect.steps,
+            bytes: Some(prospect.bytes),
+        };
+        let (solutions, parts) = split::count(self.links, (split, depth), journal, self.pacer)?;
+        self.piece.parts = Some(parts);
+        Ok((Engine::Frontier, (solutions, Logbook::Nothing)))
     }
 }

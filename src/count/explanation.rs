@@ -42,6 +42,10 @@ pub struct Piece {
     pub planning_steps: u64,
     /// The steps in all.
     pub steps: u64,
+    /// Whether the frontier's order was one for a tangled graph, in which twins are merged.
+    pub is_tangled: bool,
+    /// How many parts it was counted in, if it was cut into any.
+    pub parts: Option<usize>,
     /// How the frontier's records grew, beside the forecast.
     pub levels: Vec<LevelSize>,
 }
@@ -60,6 +64,8 @@ pub enum Engine {
     OpenSets,
     /// A search for paths near the shortest length.
     Trails,
+    /// Inclusion and exclusion over short walks.
+    Promises,
 }
 
 /// What an engine is predicted to take.

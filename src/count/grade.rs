@@ -3,6 +3,8 @@
 //! A length is the number of moves, or the cost if only that matters and it is small. Otherwise a
 //! cost is the toll, which is exact but steers the engines less well.
 
+use serde::{Deserialize, Serialize};
+
 use crate::analysis::Vias;
 
 /// The slack that keeps paths of every length.
@@ -11,7 +13,9 @@ pub(super) const ANY_LENGTH: u32 = u32::MAX;
 pub(super) const MOST_TOLL: u128 = (1 << 79) - 1;
 
 /// From the top: 32 bits of length, 16 of sets and 80 of toll. So grades sort by length.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[repr(Rust, packed(8))]
 pub(super) struct Grade(u128);
 
@@ -38,6 +42,11 @@ impl Grade {
         self.0 & ((1 << 80) - 1)
     }
 
+    #[inline(always)]
+    pub fn without_length(self) -> Self {
+        Self(self.0 << 32 >> 32)
+    }
+
     /// The grade of one path followed by another.
     #[inline(always)]
     pub fn then(self, next: Self) -> Self {
@@ -62,7 +71,7 @@ impl Grade {
 }
 
 /// Which parts of a grade are in use, and which paths are worth keeping.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Grading {
     /// The mean length and toll of a move. Each is 0 if it is not in use.
     pub stride: Grade,
@@ -96,6 +105,11 @@ impl Grading {
     /// How many of its [words](Grade::words) a grade needs.
     pub fn words(&self) -> usize {
         if self.has_tolls() { 2 } else { usize::from(self.has_lengths() || self.least.vias() != 0) }
+    }
+
+    /// How many it needs if its length is kept elsewhere.
+    pub fn words_without_length(&self) -> usize {
+        Self { stride: self.stride.without_length(), ..*self }.words()
     }
 
     /// Whether a solution can fail for lacking something, or for its toll.

@@ -2,6 +2,7 @@
 
 use super::cost;
 use super::network::{NONE, Network, WeightId, is_terminal};
+use super::polynomial::Polynomial;
 use crate::graph::Lists;
 use crate::{Pacer, Result};
 
@@ -75,8 +76,23 @@ impl<'a> Links<'a> {
         self.links.of(vertex as usize)
     }
 
+    /// The weights of a link's arcs, outward and inward.
+    pub fn weights(&self, link: &Link) -> [Option<&'a Polynomial>; 2] {
+        [link.outward, link.inward].map(|arc| arc.map(|arc| self.network.weight(arc)))
+    }
+
     pub fn vertex_count(&self) -> usize {
         self.network.vertex_count()
+    }
+
+    /// Whether vertices have more neighbours than they can have on a map.
+    pub fn is_dense(&self) -> bool {
+        self.links.items.len() >= 6 * self.vertex_count()
+    }
+
+    /// Whether the slack keeps some paths out.
+    pub fn is_bounded(&self) -> bool {
+        self.network.grading.is_slack_under(self.vertex_count())
     }
 
     /// Whether only paths count that are too short to wander over much of the network.

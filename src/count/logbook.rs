@@ -6,11 +6,16 @@ use super::frontier::{self, Itinerary};
 use super::join::{self, Decomposition};
 use super::links::Links;
 use super::network::Network;
+use super::polynomial::Polynomial;
 use super::search::{self, OpenSets, Position, Trails};
 use super::trace::{Checkpoints, Detail, Flow, Flows, Origin, Usage};
 use crate::{Pacer, Result};
 
+pub(super) type Logged = Result<(Polynomial, Logbook)>;
+
 pub(super) enum Logbook {
+    /// Of a count that is not traced.
+    Nothing,
     Frontier(Box<Itinerary>),
     Joins(Decomposition),
     OpenSets(Checkpoints<Position<u64>>),
@@ -22,7 +27,7 @@ impl Logbook {
     pub fn lighten(&mut self) {
         match self {
             Self::Frontier(itinerary) => itinerary.lighten(),
-            Self::Joins(_) => {}
+            Self::Nothing | Self::Joins(_) => {}
             Self::OpenSets(checkpoints) => checkpoints.keep_only_the_first(),
             Self::Trails(checkpoints) => checkpoints.keep_only_the_first(),
         }
@@ -51,6 +56,7 @@ impl LoggedPiece {
         let links =
             || if detail == Detail::Arcs { Links::directed } else { Links::of }(network, pacer);
         let uses = match &mut self.logbook {
+            Logbook::Nothing => unreachable!("the count was traced"),
             Logbook::Frontier(itinerary) => frontier::rewind(network, itinerary, flows, pacer),
             Logbook::Joins(tree) => join::rewind(&links()?, tree, flows, pacer),
             Logbook::OpenSets(kept) => {

@@ -14,7 +14,9 @@
 //! ```
 
 mod choice;
+mod contender;
 mod cost;
+mod deliberation;
 mod estimate;
 mod explanation;
 mod frontier;
@@ -23,14 +25,20 @@ mod grade;
 mod join;
 mod links;
 mod logbook;
+mod method;
 mod network;
+mod planner;
 mod polynomial;
+mod promises;
 mod questions;
 mod record;
 mod reduce;
 mod search;
+mod shortlist;
+mod split;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod trace;
 mod traced;
 
@@ -41,4 +49,5 @@ pub use questions::{
     AllSolutions, by_length, estimate, estimate_with, quick, solutions, total, up_to,
 };
 pub(crate) use questions::{estimated, explained, within};
+pub use split::part;
 pub(crate) use traced::{Traced, per_move, per_state};

@@ -105,7 +105,7 @@ impl Network {
         Ok(network)
     }
 
-    fn empty(grading: Grading) -> Self {
+    pub fn empty(grading: Grading) -> Self {
         let weights = vec![Polynomial::one_path(grading.stride), Polynomial::one()];
         Self { arcs: Lists::default(), reversed: OnceLock::new(), weights, grading }
     }

@@ -1,6 +1,7 @@
 //! Numbers of paths, kept apart by grade.
 
-use num_bigint::BigUint;
+use num_bigint::{BigUint, ParseBigIntError};
+use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 use super::cost::multiplying;
@@ -13,7 +14,8 @@ pub(super) type Monomial = (Grade, BigUint);
 /// How many paths there are of each grade: their generating function, ascending and without zeros.
 ///
 /// Where nothing tells paths apart every move has grade 0, so that a polynomial is one number.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "Vec<(Grade, String)>", try_from = "Vec<(Grade, String)>")]
 pub(super) struct Polynomial(SmallVec<[Monomial; 1]>);
 
 impl Polynomial {
@@ -150,6 +152,24 @@ impl Polynomial {
 
     pub fn retain(&mut self, is_kept: impl Fn(Grade) -> bool) {
         self.0.retain(|term| is_kept(term.0));
+    }
+}
+
+impl From<Polynomial> for Vec<(Grade, String)> {
+    fn from(polynomial: Polynomial) -> Self {
+        polynomial.0.iter().map(|(grade, paths)| (*grade, paths.to_string())).collect()
+    }
+}
+
+impl TryFrom<Vec<(Grade, String)>> for Polynomial {
+    type Error = ParseBigIntError;
+
+    fn try_from(terms: Vec<(Grade, String)>) -> Result<Self, ParseBigIntError> {
+        terms
+            .into_iter()
+            .map(|(grade, paths)| Ok((grade, paths.parse()?)))
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 }
 

@@ -6,7 +6,7 @@
 //! solution is complete when the only piece closes into a cycle.
 
 use std::array;
-use std::ops::{BitAnd, BitXor};
+use std::ops::{BitAnd, BitXor, Not};
 
 use super::grade::Grade;
 
@@ -76,6 +76,15 @@ impl<const W: usize> BitAnd for Record<W> {
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
         Self(array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl<const W: usize> Not for Record<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(self.0.map(|word| !word))
     }
 }
 
@@ -253,10 +262,7 @@ impl<const W: usize> Rule<W> {
     /// Whether any piece is still open.
     #[inline]
     pub fn has_pieces(&self, record: Record<W>) -> bool {
-        (0..W).any(|word| {
-            self.nonzero_slots(record.0[word], word) & self.nonzero_slots(!record.0[word], word)
-                != 0
-        })
+        (0..W).any(|word| self.end_slots(record.0[word], word) != 0)
     }
 
     /// The slots that are ends, as a set of bits.
@@ -264,7 +270,7 @@ impl<const W: usize> Rule<W> {
     pub fn ends(&self, record: Record<W>) -> u32 {
         let mut ends = 0;
         for (word, &bits) in record.0.iter().enumerate() {
-            let mut tops = self.nonzero_slots(bits, word) & self.nonzero_slots(!bits, word);
+            let mut tops = self.end_slots(bits, word);
             while tops != 0 {
                 ends |= 1 << self.slot_at_bit[word][tops.trailing_zeros() as usize];
                 tops &= tops - 1;
@@ -300,13 +306,60 @@ impl<const W: usize> Rule<W> {
         (((bits & low) + low) | bits) & self.top_bits.0[word]
     }
 
+    /// All the bits of a set of `slots`.
+    pub fn bits_of(&self, slots: u32) -> Record<W> {
+        let fields = self.fields.iter().enumerate().filter(|it| slots >> it.0 & 1 == 1);
+        fields.fold(Record::EMPTY, |bits, (_, field)| bits ^ field.used)
+    }
+
+    /// How many slots are ends.
+    #[inline(always)]
+    pub fn count_ends(&self, record: Record<W>) -> u32 {
+        (0..W).map(|word| self.end_slots(record.0[word], word).count_ones()).sum()
+    }
+
+    /// How many slots are used up.
+    #[inline(always)]
+    pub fn count_used(&self, record: Record<W>) -> u32 {
+        let used = |word: usize| !self.nonzero_slots(!record.0[word], word) & self.top_bits.0[word];
+        (0..W).map(|word| used(word).count_ones()).sum()
+    }
+
+    /// The top bit of each slot that is an end in `bits`, the `word`th word of a record.
+    #[inline(always)]
+    fn end_slots(&self, bits: u64, word: usize) -> u64 {
+        self.nonzero_slots(bits, word) & self.nonzero_slots(!bits, word)
+    }
+
     /// Calls `visit` with the tail and head of each piece, and twice over with each used-up slot.
-    #[inline]
-    pub fn for_each_part(&self, record: Record<W>, mut visit: impl FnMut(Slot, Slot)) {
-        let mut rest = self.without_slots(record) ^ record;
+    #[inline(always)]
+    pub fn for_each_part(&self, record: Record<W>, visit: impl FnMut(Slot, Slot)) {
+        self.take_parts(record, |bits, word| self.nonzero_slots(bits, word), visit);
+    }
+
+    /// Calls `visit` with the tail and head of each piece that has an end among `slots`, given as
+    /// all their bits. Returns the record without those pieces.
+    #[inline(always)]
+    pub fn for_each_piece(
+        &self,
+        record: Record<W>,
+        slots: Record<W>,
+        visit: impl FnMut(Slot, Slot),
+    ) -> Record<W> {
+        self.take_parts(record, |bits, word| self.end_slots(bits, word) & slots.0[word], visit)
+    }
+
+    /// Takes out the parts at the slots that `wanted` finds in each word.
+    #[inline(always)]
+    fn take_parts(
+        &self,
+        mut rest: Record<W>,
+        wanted: impl Fn(u64, usize) -> u64,
+        mut visit: impl FnMut(Slot, Slot),
+    ) -> Record<W> {
         for word in 0..W {
-            while rest.0[word] != 0 {
-                let slot = self.slot_at_bit[word][rest.0[word].trailing_zeros() as usize];
+            while let found @ 1.. = wanted(rest.0[word], word) {
+                let slot = self.slot_at_bit[word][found.trailing_zeros() as usize];
                 let tips = &self.tips[End::Tail as usize][slot as usize];
                 let code = self.fields[slot as usize].code(&rest);
                 let (tail, head) = match tips[code] {
@@ -317,6 +370,7 @@ impl<const W: usize> Rule<W> {
                 rest = rest ^ self.part(tail, head);
             }
         }
+        rest
     }
 }
 

@@ -3,12 +3,13 @@
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use super::choice::{Method, by_open_sets, go_on};
-use super::frontier::Beam;
+use super::contender::{by_open_sets, by_promises, by_trails as go_on};
+use super::frontier::{Beam, Expedition, Order, OrderStyle};
 use super::gauge::Gauge;
 use super::join::Decomposition;
 use super::links::Links;
-use super::logbook::Logbook;
+use super::logbook::{Logbook, Logged};
+use super::method::Method;
 use super::network::Network;
 use super::polynomial::Polynomial;
 use super::reduce::{Counter, Reducer};
@@ -16,10 +17,10 @@ use super::trace::{Detail, Recorder};
 use super::*;
 use crate::analysis::{Filter, Measure, Region};
 use crate::import::test_graph;
-use crate::testing::{band, brute_force, random_filter, random_graph, small_graph, through_each};
-use crate::{Pacer, Result, StateGraph};
-
-type Logged = Result<(Polynomial, Logbook)>;
+use crate::testing::{
+    band, brute_force, random_filter, random_graph, small_graph, through_each, twinned_graph,
+};
+use crate::{Limits, Pacer, Result, StateGraph};
 
 /// What a test of one number tells apart.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,11 +70,20 @@ fn unreduced(engine: Counter, network: &Network) -> Polynomial {
 /// Checks the count, alone and behind the reductions, the counts through each state and move, and
 /// that the ranks give each solution exactly once.
 fn agrees_with_brute_force(engine: Counter, needs_lengths: bool) {
+    agrees_on(small_graph, 6000, engine, needs_lengths);
+}
+
+fn agrees_on(
+    graph: fn(usize, &mut Rng) -> StateGraph,
+    cases: usize,
+    engine: Counter,
+    needs_lengths: bool,
+) {
     let pacer = &Pacer::default();
     let mut random = Rng::with_seed(7);
     let mut with_many_solutions = [0; 2];
-    for case in 0..6000 {
-        let graph = &small_graph(case, &mut random);
+    for case in 0..cases {
+        let graph = &graph(case, &mut random);
         let is_filtered = case % 3 > 0;
         let filter =
             if is_filtered { random_filter(graph, &mut random) } else { Filter::default() };
@@ -114,23 +124,68 @@ fn agrees_with_brute_force(engine: Counter, needs_lengths: bool) {
     assert!(with_many_solutions.iter().all(|&graphs| graphs > 100), "{with_many_solutions:?}");
 }
 
-fn by_frontier(
-    network: &Network,
-    detail: Option<Detail>,
-    piece: &mut Piece,
-    pacer: &Pacer,
-) -> Logged {
-    let links = Links::of(network, pacer)?;
-    let mut beam = Beam::new(&links, pacer)?;
-    beam.use_symmetries(frontier::automorphisms(&links, pacer)?, pacer)?;
+fn order_of(links: &Links, style: OrderStyle, pacer: &Pacer) -> Result<Order> {
+    let (network, mut beam) = (links.network, Beam::new(links, style, pacer)?);
+    // Twins are tried with symmetries and without.
+    if style != OrderStyle::Tangled || network.arc_count() % 2 == 0 {
+        beam.use_symmetries(frontier::automorphisms(links, pacer)?, pacer)?;
+    }
     let first = (network.arc_count() % network.vertex_count()) as u32;
-    Method::Frontier(beam.search(first, 2, f64::MAX, pacer)?.unwrap())
-        .run(&links, detail, piece, pacer)
+    Ok(beam.search(first, 2, f64::MAX, pacer)?.unwrap())
 }
 
-fn by_joins(network: &Network, detail: Option<Detail>, piece: &mut Piece, pacer: &Pacer) -> Logged {
+fn in_style(style: OrderStyle, network: &Network, detail: Option<Detail>, pacer: &Pacer) -> Logged {
     let links = Links::of(network, pacer)?;
-    Method::Joins(Decomposition::find(&links, pacer)?.unwrap()).run(&links, detail, piece, pacer)
+    Method::Frontier(order_of(&links, style, pacer)?).run(&links, detail, &mut |_, _| Ok(()), pacer)
+}
+
+fn by_frontier(network: &Network, detail: Option<Detail>, _: &mut Piece, pacer: &Pacer) -> Logged {
+    in_style(OrderStyle::Flat, network, detail, pacer)
+}
+
+fn by_layers(network: &Network, detail: Option<Detail>, _: &mut Piece, pacer: &Pacer) -> Logged {
+    in_style(OrderStyle::Layered, network, detail, pacer)
+}
+
+fn by_twins(network: &Network, detail: Option<Detail>, _: &mut Piece, pacer: &Pacer) -> Logged {
+    in_style(OrderStyle::Tangled, network, detail, pacer)
+}
+
+fn by_joins(network: &Network, detail: Option<Detail>, _: &mut Piece, pacer: &Pacer) -> Logged {
+    let links = Links::of(network, pacer)?;
+    Method::Joins(Decomposition::find(&links, pacer)?.unwrap()).run(
+        &links,
+        detail,
+        &mut |_, _| Ok(()),
+        pacer,
+    )
+}
+
+/// Up to eight parts, each of which is counted from the text of its task.
+fn by_parts(network: &Network, _: Option<Detail>, _: &mut Piece, pacer: &Pacer) -> Logged {
+    let links = &Links::of(network, pacer)?;
+    let style = [OrderStyle::Flat, OrderStyle::Tangled][network.vertex_count() % 2];
+    let mut order = order_of(links, style, pacer)?;
+    order.profile = Expedition { links, order: &order, detail: None }
+        .probe(0.0, false, &mut Rng::with_seed(0), pacer)?
+        .0;
+    let split = split::Split::new(links, &order, pacer)?;
+    let limits = Limits::default()
+        .share_parts(|task, reply_to| reply_to.send(part(&task, &Limits::default())).unwrap());
+    let depth = (split.prospects.len() - 1).min(3);
+    let (solutions, parts) = split::count(links, (&split, depth), None, &Pacer::new(&limits))?;
+    assert_eq!(parts, 1 << depth);
+    Ok((solutions, Logbook::Nothing))
+}
+
+/// In small allowances, so that it has to go on from where it stopped.
+fn by_signs(network: &Network, _: Option<Detail>, _: &mut Piece, pacer: &Pacer) -> Logged {
+    let mut search = None;
+    loop {
+        if let Some(solutions) = by_promises(&mut search, network, 100, pacer)? {
+            return Ok((solutions, Logbook::Nothing));
+        }
+    }
 }
 
 fn by_sets(network: &Network, detail: Option<Detail>, _: &mut Piece, pacer: &Pacer) -> Logged {
@@ -153,6 +208,138 @@ fn by_trails(network: &Network, detail: Option<Detail>, _: &mut Piece, pacer: &P
 #[test]
 fn the_frontier_agrees_with_brute_force() {
     agrees_with_brute_force(by_frontier, false);
+}
+
+#[test]
+fn the_frontier_agrees_with_brute_force_where_there_are_twins() {
+    agrees_on(twinned_graph, 1500, by_twins, false);
+    agrees_on(small_graph, 1500, by_twins, false);
+}
+
+/// Checks an engine that cannot be traced, on the whole network of each graph that has a solution.
+fn agrees_with_open_sets(engine: Counter, cases: usize, lengths: fn(&mut Rng) -> Lengths) {
+    let (mut random, mut with_many_solutions) = (Rng::with_seed(29), 0);
+    for case in 0..cases {
+        let graph = if case % 2 == 0 {
+            small_graph(case / 2, &mut random)
+        } else {
+            twinned_graph(case, &mut random)
+        };
+        let whole = network(&graph, lengths(&mut random));
+        let expected = unreduced(by_sets, &whole);
+        assert_eq!(unreduced(engine, &whole), expected, "case {case}");
+        with_many_solutions += usize::from(expected.total() > 10_u8.into());
+    }
+    assert!(with_many_solutions > cases / 10, "{with_many_solutions}");
+}
+
+#[test]
+fn promises_agree_with_open_sets() {
+    agrees_with_open_sets(by_signs, 3000, |random| Lengths::UpTo(random.u32(1..8)));
+}
+
+#[test]
+fn the_parts_of_a_count_add_up_to_it() {
+    agrees_with_open_sets(by_parts, 1500, |random| {
+        [Lengths::Ignored, Lengths::All, Lengths::UpTo(5)][random.usize(..3)]
+    });
+}
+
+/// A square grid that lacks a few links, of which some are one-way if it `is_mixed`.
+fn holed_grid(side: u32, is_mixed: bool, random: &mut Rng) -> StateGraph {
+    let mut edges = Vec::new();
+    for at in 0..side * side {
+        for next in [
+            (at % side + 1 < side).then_some(at + 1),
+            (at + side < side * side).then_some(at + side),
+        ] {
+            let Some(next) = next.filter(|_| at < side || random.u32(..20) > 0) else { continue };
+            edges.push((at, next));
+            edges.extend((!is_mixed || random.u32(..5) > 0).then_some((next, at)));
+        }
+    }
+    test_graph(&edges, 0, &[random.u32(side * side / 2..side * side)])
+}
+
+/// These have records of many pieces, whose tours are longer than their nearest joins.
+#[test]
+fn pruning_by_tours_loses_no_path() {
+    let mut random = Rng::with_seed(31);
+    for case in 0..24 {
+        let graph = holed_grid(7, case % 3 == 0, &mut random);
+        let (mut expected, most) =
+            (count_with(by_frontier, &graph, Lengths::All), random.u32(12..34));
+        expected.retain(|grade| grade.length() <= most);
+        for engine in [by_frontier, by_layers, by_twins] {
+            assert_eq!(count_with(engine, &graph, Lengths::UpTo(most)), expected, "case {case}");
+        }
+    }
+}
+
+#[test]
+fn promises_twins_and_parts_agree_with_trails_on_cliques_that_are_rewired() {
+    let mut random = Rng::with_seed(37);
+    for case in 0..12 {
+        let pairs = (0..24)
+            .flat_map(|a| (0..a).map(move |b| (a, b)))
+            .filter(|&(a, b)| a / 6 == b / 6 || a == b + 1);
+        let mut edges: Vec<_> = pairs
+            .map(|(a, b)| {
+                (a, if a != b + 1 && random.u32(..12) == 0 { random.u32(..24) } else { b })
+            })
+            .collect();
+        edges.extend(
+            edges
+                .clone()
+                .into_iter()
+                .filter(|it| case % 3 > 0 || it.0 % 5 > 0 || it.0 == it.1 + 1)
+                .map(|(a, b)| (b, a)),
+        );
+        let graph = test_graph(&edges, 0, &[23]);
+        let lengths = Lengths::UpTo(graph.shortest_length().unwrap() as u32 + 6);
+        let expected = count_with(by_trails, &graph, lengths);
+        for engine in [by_signs, by_twins, by_parts] {
+            assert_eq!(count_with(engine, &graph, lengths), expected, "case {case}");
+        }
+    }
+}
+
+/// Counts of several words overflow their rows.
+#[test]
+fn long_rows_of_lengths_add_up_to_the_plain_count() {
+    let mut random = Rng::with_seed(41);
+    for share in [1.0, 0.6] {
+        let graph = test_graph(&band(330, 4, share, &mut random), 0, &[329]);
+        let expected = unreduced(by_joins, &plain_network(&graph)).total();
+        assert!(expected.bits() > 128);
+        assert_eq!(unreduced(by_frontier, &network(&graph, Lengths::All)).total(), expected);
+    }
+}
+
+#[test]
+fn a_probe_of_a_tenth_of_a_count_forecasts_it_within_a_factor_of_four() {
+    let (pacer, mut random) = (&Pacer::default(), Rng::with_seed(43));
+    for case in 0..4 {
+        let edges = band(40, 14, 1.0, &mut random);
+        let whole = plain_network(&if case % 2 == 0 {
+            holed_grid(11, false, &mut random)
+        } else {
+            test_graph(&edges, 0, &[39])
+        });
+        let links = &Links::of(&whole, pacer).unwrap();
+        let expedition = Expedition {
+            links,
+            order: &order_of(links, OrderStyle::Flat, pacer).unwrap(),
+            detail: None,
+        };
+        let (all, Some(_)) = expedition.probe(1e15, false, &mut random, pacer).unwrap() else {
+            panic!("it was thinned")
+        };
+        let (sample, solutions) =
+            expedition.probe(all.steps() / 10.0, false, &mut random, pacer).unwrap();
+        let ratio = sample.steps() / all.steps();
+        assert!(solutions.is_none() && (0.25..4.0).contains(&ratio), "case {case}: {ratio}");
+    }
 }
 
 #[test]

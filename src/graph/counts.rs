@@ -1,5 +1,8 @@
 //! A column of big integers, all of one width, which widens when a sum needs it.
 
+use std::ops::Range;
+
+use multiversion::multiversion;
 use num_bigint::BigUint;
 
 use crate::{Pacer, Result};
@@ -27,6 +30,14 @@ pub(crate) struct Transfer {
     pub to: u32,
 }
 
+/// The same for so many `rows` that follow one another.
+#[derive(Clone, Copy)]
+pub(crate) struct RowRun {
+    pub from: u32,
+    pub to: u32,
+    pub rows: u32,
+}
+
 #[derive(Clone)]
 pub(crate) struct Counts {
     /// The words in a row, of which the least significant comes first.
@@ -51,6 +62,10 @@ impl Counts {
 
     pub fn width(&self) -> usize {
         self.width
+    }
+
+    pub fn rows(&self) -> usize {
+        self.words.len() / self.width
     }
 
     #[inline]
@@ -113,14 +128,16 @@ impl Counts {
 
     pub fn widen_to(&mut self, width: usize, pacer: &Pacer) -> Result<()> {
         if width > self.width {
-            let (narrow, rows) = (self.width, self.words.len() / self.width);
+            let (narrow, rows) = (self.width, self.rows());
             self.width = width;
             self.extend_to(rows, pacer)?;
-            for row in (0..rows).rev() {
-                pacer.tick(1)?;
-                self.words.copy_within(row * narrow..(row + 1) * narrow, row * width);
-                self.words[row * width + narrow..(row + 1) * width].fill(0);
-            }
+            with_constant!(narrow, {
+                for row in (0..rows).rev() {
+                    pacer.tick(1)?;
+                    self.words.copy_within(row * narrow..(row + 1) * narrow, row * width);
+                    (narrow..width).for_each(|word| self.words[row * width + word] = 0);
+                }
+            });
         }
         Ok(())
     }
@@ -137,6 +154,87 @@ impl Counts {
                 copy[..width].copy_from_slice(&source.words[row as usize * width..][..width]);
             }
         });
+        Ok(())
+    }
+
+    /// Appends copies of some `runs` of the rows of `source`, of which there are `rows` in all.
+    pub fn append_runs(
+        &mut self,
+        source: &Self,
+        runs: impl Iterator<Item = Range<usize>>,
+        rows: usize,
+        pacer: &Pacer,
+    ) -> Result<()> {
+        self.widen_to(source.width, pacer)?;
+        let (wide, width) = (self.width, source.width);
+        let runs = runs.map(|run| &source.words[run.start * source.width..run.end * source.width]);
+        pacer.make_room(&mut self.words, rows * wide)?;
+        if wide == width {
+            runs.for_each(|words| self.words.extend_from_slice(words));
+            return Ok(());
+        }
+        let first = self.words.len();
+        self.words.resize(first + rows * wide, 0);
+        let mut copies = self.words[first..].chunks_exact_mut(wide);
+        with_constant!(width, {
+            for words in runs {
+                for (row, copy) in words.chunks_exact(width).zip(&mut copies) {
+                    copy[..width].copy_from_slice(row);
+                }
+            }
+        });
+        Ok(())
+    }
+
+    /// Whether some number has so few spare bits that adding up a few such may overflow.
+    pub fn is_nearly_full(&self) -> bool {
+        const SPARE_BITS: u32 = 4;
+        self.words
+            .iter()
+            .skip(self.width - 1)
+            .step_by(self.width)
+            .any(|top| top.leading_zeros() < SPARE_BITS)
+    }
+
+    /// A copy that is one word wider.
+    pub fn widened(&self, pacer: &Pacer) -> Result<Self> {
+        let mut wider = Self { width: self.width + 1, words: Vec::new() };
+        wider.append_runs(self, std::iter::once(0..self.rows()), self.rows(), pacer).map(|()| wider)
+    }
+
+    /// Carries out long `runs` from a `source` of the same width, many words at a time. Fails, and
+    /// leaves nonsense, if a sum overflows or a carry has to go past the next word.
+    pub fn try_long_runs(&mut self, source: &Self, runs: &[RowRun]) -> bool {
+        source.width == self.width
+            && add_long_runs(&mut self.words, &source.words, runs, self.width)
+    }
+
+    /// As [`add_all`](Self::add_all), for runs of rows.
+    pub fn add_runs(
+        &mut self,
+        source: &Self,
+        runs: &[RowRun],
+        factor: &BigUint,
+        pacer: &Pacer,
+    ) -> Result<()> {
+        let (mut done, width) = ((0, 0), self.width);
+        if *factor == BigUint::ONE && source.width == width {
+            let overflow =
+                with_constant!(width, add_runs(&mut self.words, &source.words, runs, width));
+            let Some((run, row)) = overflow else { return Ok(()) };
+            self.carry_out((runs[run].to + row) as usize, width, 1, pacer)?;
+            done = (run, row + 1);
+        }
+        for run in &runs[done.0..] {
+            for row in std::mem::take(&mut done.1)..run.rows {
+                self.add(
+                    (run.to + row) as usize,
+                    source.row((run.from + row) as usize),
+                    factor,
+                    pacer,
+                )?;
+            }
+        }
         Ok(())
     }
 
@@ -221,16 +319,93 @@ fn add_rows(
     transfers: &[Transfer],
     width: usize,
 ) -> Option<usize> {
-    for (position, transfer) in transfers.iter().enumerate() {
+    transfers.iter().position(|transfer| {
         let sum = &mut sums[transfer.to as usize * width..][..width];
-        let value = &values[transfer.from as usize * width..][..width];
-        let mut carry = false;
-        for word in 0..width {
-            (sum[word], carry) = sum[word].carrying_add(value[word], carry);
-        }
-        if carry {
-            return Some(position);
+        add_row(sum, &values[transfer.from as usize * width..][..width])
+    })
+}
+
+/// The same, with the run's position and the row's within it.
+#[inline(always)]
+fn add_runs(
+    sums: &mut [u64],
+    values: &[u64],
+    runs: &[RowRun],
+    width: usize,
+) -> Option<(usize, u32)> {
+    runs.iter().enumerate().find_map(|(position, run)| {
+        let words = run.rows as usize * width;
+        let sums = sums[run.to as usize * width..][..words].chunks_exact_mut(width);
+        let values = values[run.from as usize * width..][..words].chunks_exact(width);
+        let row = sums.zip(values).position(|(sum, value)| add_row(sum, value))?;
+        Some((position, row as u32))
+    })
+}
+
+/// Each word takes the carry that the one before would have had without its own, so that none waits
+/// for another. Returns whether that was right, and no sum overflowed.
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+bmi1+bmi2+popcnt",
+    "x86_64+avx2+bmi1+bmi2+popcnt"
+))]
+fn add_long_runs(sums: &mut [u64], values: &[u64], runs: &[RowRun], width: usize) -> bool {
+    let longest = runs.iter().map(|run| run.rows as usize * width).max().unwrap_or(0);
+    let (mut is_top, mut trouble) = (vec![0; longest], 0);
+    is_top.iter_mut().skip(width - 1).step_by(width).for_each(|top| *top = 1);
+    for run in runs {
+        let words = run.rows as usize * width;
+        let sums = &mut sums[run.to as usize * width..][..words];
+        let (values, mut carry) = (&values[run.from as usize * width..][..words], 0);
+        for ((sum, &value), &is_top) in sums.iter_mut().zip(values).zip(&is_top[..words]) {
+            // As a comparison, the carry would keep the loop from being vectorised.
+            let plain = sum.wrapping_add(value);
+            let next_carry = (*sum & value | (*sum | value) & !plain) >> 63;
+            (*sum, carry) = (plain.wrapping_add(carry), next_carry);
+            trouble |= (plain & !*sum) >> 63 | carry & is_top;
         }
     }
-    None
+    trouble == 0
+}
+
+/// Returns whether the sum overflows.
+#[inline(always)]
+fn add_row(sum: &mut [u64], value: &[u64]) -> bool {
+    let mut carry = false;
+    for (sum, &word) in sum.iter_mut().zip(value) {
+        (*sum, carry) = sum.carrying_add(word, carry);
+    }
+    carry
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_runs_add_up_as_plain_ones_do_or_else_fail() {
+        let (pacer, mut random, mut outcomes) =
+            (&Pacer::default(), fastrand::Rng::with_seed(1), [0; 2]);
+        for case in 0..2000 {
+            let width = 1 + case % 4;
+            let mut word = |at: usize| match random.u32(..100) {
+                0 => u64::MAX,
+                1..10 => 0,
+                _ => random.u64(..) >> u32::from(at % width == width - 1),
+            };
+            let [sums, source] =
+                [(); 2].map(|()| Counts { width, words: (0..20 * width).map(&mut word).collect() });
+            let runs =
+                [RowRun { from: random.u32(..4), to: random.u32(..4), rows: random.u32(..17) }];
+            let (mut quick, mut plain) = (sums.clone(), sums.clone());
+            plain.add_runs(&source, &runs, &BigUint::ONE, pacer).unwrap();
+            let has_worked = quick.try_long_runs(&source, &runs);
+            outcomes[usize::from(has_worked)] += 1;
+            for row in 0..runs[0].rows {
+                let (from, to) = ((runs[0].from + row) as usize, (runs[0].to + row) as usize);
+                assert_eq!(plain.value(to), sums.value(to) + source.value(from), "case {case}");
+            }
+            assert!(!has_worked || quick.words == plain.words, "case {case}");
+        }
+        assert!(outcomes.iter().all(|&cases| cases > 100), "{outcomes:?}");
+    }
 }

@@ -20,7 +20,7 @@ mod states;
 pub(crate) use blocks::BlockChain;
 pub(crate) use builder::{GraphBuilder, Round};
 pub use cost::{Cost, Decimal, NotACost, Total};
-pub(crate) use counts::{Counts, Transfer};
+pub(crate) use counts::{Counts, RowRun, Transfer};
 pub(crate) use dijkstra::{Queue, RadixHeap, dijkstra};
 pub(crate) use folding::Folding;
 pub(crate) use index::{Index, Keys};

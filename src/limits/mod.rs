@@ -8,3 +8,4 @@ mod settings;
 pub(crate) use memory::resident_bytes;
 pub(crate) use pacer::{Pacer, SECOND};
 pub use settings::Limits;
+pub(crate) use settings::PartSender;

@@ -60,6 +60,13 @@ impl Pacer {
         Self { pass: Some((task, ticks)), ..self.allowing(u64::MAX) }
     }
 
+    /// A pacer that reports this `progress`, whatever it is told.
+    pub fn reporting(&self, progress: Progress) -> Self {
+        let (outer, mut pacer) = (self.limits.clone(), self.allowing(u64::MAX));
+        pacer.limits.on_progress = Some(Arc::new(move |_| outer.report(progress.clone())));
+        pacer
+    }
+
     /// Fails if the job is cancelled or out of time. This reads the clock.
     pub fn poll(&self) -> Result<()> {
         self.limits.poll()

@@ -1,14 +1,18 @@
 //! The bounds that a caller sets on a job, and who hears from it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use super::memory::{Allowance, Room, mapping_limit, resident_bytes};
 use crate::{Error, Limit, Message, Progress, Result};
 
 type Listener<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
+
+pub(crate) type PartSender = Arc<dyn Fn(String, Sender<Result<String>>) + Send + Sync>;
 
 /// Bounds on a job. The default stops only before memory runs out.
 ///
@@ -25,7 +29,9 @@ pub struct Limits {
     timeout: Option<Duration>,
     started: Option<Instant>,
     cancel_flags: Vec<Arc<AtomicBool>>,
-    on_progress: Listener<Progress>,
+    pub(crate) parts_file: Option<PathBuf>,
+    pub(crate) part_sender: Option<PartSender>,
+    pub(super) on_progress: Listener<Progress>,
     on_note: Listener<Message>,
 }
 
@@ -85,6 +91,26 @@ impl Limits {
     pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Self {
         self.cancel_flags.push(flag);
         self
+    }
+
+    /// Has a count that is cut into parts keep the finished ones in this file, and go on from those
+    /// that it finds there.
+    pub fn resume(self, file: impl Into<PathBuf>) -> Self {
+        Self { parts_file: Some(file.into()), ..self }
+    }
+
+    /// Has a count that is cut into parts hand each one to `send`, as a task for
+    /// [`count::part`](crate::count::part). What that gives must go to the sender that came with it.
+    pub fn share_parts(
+        self,
+        send: impl Fn(String, Sender<Result<String>>) + Send + Sync + 'static,
+    ) -> Self {
+        Self { part_sender: Some(Arc::new(send)), ..self }
+    }
+
+    /// Whether parts are of use even where the whole would fit.
+    pub(crate) fn wants_parts(&self) -> bool {
+        self.parts_file.is_some() || self.part_sender.is_some()
     }
 
     /// Calls `listener` while something slow runs: from any thread, and maybe very often.

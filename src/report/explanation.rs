@@ -33,18 +33,21 @@ impl fmt::Display for Explanation {
             "planning",
             "in all",
         ]);
-        for Piece { states, moves, forecast, engine, planning_steps, steps, .. } in &self.pieces {
+        for Piece { states, moves, forecast, engine, planning_steps, steps, parts, .. } in
+            &self.pieces
+        {
             let [to_come, planning, all] = [forecast.steps, *planning_steps as f64, *steps as f64]
                 .map(|it| format!("{it:.1e}"));
             let (memory, by) =
                 (forecast.bytes.map_or("-".into(), rough_size), engine.map_or("-", name));
+            let by = parts.map_or(by.into(), |parts| format!("{by}, in {} parts", grouped(parts)));
             pieces.push([
                 &grouped(states),
                 &grouped(moves),
                 name(forecast.engine),
                 &to_come,
                 &memory,
-                by,
+                &by,
                 &planning,
                 &all,
             ]);
@@ -59,5 +62,6 @@ fn name(engine: Engine) -> &'static str {
         Engine::Joins => "joins",
         Engine::OpenSets => "open sets",
         Engine::Trails => "trails",
+        Engine::Promises => "promises",
     }
 }

@@ -2,12 +2,10 @@
 
 import csv
 import io
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from decimal import Decimal
 
 import pytest
 import stategraph as sg
-from distributed import Client, LocalCluster
 
 RIVERS = {"monks": range(1, 6), "monsters": "1..monks", "seats": [2, "monks + 1"]}
 
@@ -56,21 +54,6 @@ def test_a_row_that_goes_wrong_says_so():
 def test_a_sweep_that_is_wrong_throughout_is_refused(params):
     with pytest.raises(sg.InputError):
         sg.sweep("hanoi", params)
-
-
-@pytest.fixture(params=["threads", "processes", "dask"])
-def executor(request):
-    if request.param == "dask":
-        cluster = LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-        )
-        with cluster, Client(cluster) as client:
-            yield client.get_executor()
-    else:
-        with {"threads": ThreadPoolExecutor, "processes": ProcessPoolExecutor}[request.param](
-            2
-        ) as it:
-            yield it
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

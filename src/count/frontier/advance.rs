@@ -8,14 +8,18 @@ use std::mem::{swap, take};
 
 use num_bigint::BigUint;
 
-use super::schedule::{Schedule, Spoke, Stage};
+use super::rows::{Bound, RowAdder};
+use super::schedule::Schedule;
+use super::stage::{Spoke, Stage};
 use super::table::{Level, Merger, Sieve};
+use super::twins::Sorter;
 use super::worksheet::{Passage, Stretch, Worksheet};
 use crate::count::cost;
 use crate::count::grade::Grade;
 use crate::count::network::Network;
 use crate::count::polynomial::{Monomial, Polynomial, Takings};
 use crate::count::record::{End, Loose, Port, Record, Rule, Slot};
+use crate::graph::Transfer;
 use crate::{Pacer, Result};
 
 /// What all the workers of one count share.
@@ -85,13 +89,18 @@ struct NextLevel<'a, const W: usize> {
     index: Merger,
     table: Level<W>,
     sheet: Worksheet,
+    adder: RowAdder,
+    /// That of the stage in hand, if it has twins.
+    sorter: Option<Sorter<W>>,
     solutions: Takings,
 }
 
 impl<'a, const W: usize> Worker<'a, W> {
     pub fn new(job: Shared<'a, W>) -> Self {
-        let (arrivals, last_pieces, index, table, sheet, solutions) = Default::default();
-        let next = NextLevel { job, arrivals, last_pieces, index, table, sheet, solutions };
+        let (arrivals, last_pieces, index, table, sheet, adder, sorter, solutions) =
+            Default::default();
+        let next =
+            NextLevel { job, arrivals, last_pieces, index, table, sheet, adder, sorter, solutions };
         let (free_hubs, loose, spare) = Default::default();
         Self { job, free_hubs, loose, next, spare }
     }
@@ -99,6 +108,11 @@ impl<'a, const W: usize> Worker<'a, W> {
     /// The solutions that this worker has completed since it was last asked.
     pub fn take_solutions(&mut self) -> Polynomial {
         self.next.solutions.take()
+    }
+
+    /// The last stage's transfers, and whether each row that they lead to was kept.
+    pub fn transfers(&self) -> (&[Transfer], impl Iterator<Item = bool>) {
+        (&self.next.sheet.transfers, self.next.adder.kept().chain(std::iter::repeat(true)))
     }
 
     /// Takes `table` through one stage, and leaves the result in `next` and the working in `sheet`.
@@ -135,6 +149,8 @@ impl<'a, const W: usize> Worker<'a, W> {
     fn advance(&mut self, table: &Level<W>, stage: &Stage) -> Result<()> {
         self.next.table.records.clear();
         self.next.sheet.clear();
+        let (rule, is_directed) = (self.job.rule, self.job.schedule.encoding.is_directed);
+        self.next.sorter = stage.twins.as_ref().map(|twins| Sorter::new(twins, rule, is_directed));
         self.next.index.reset(table.records.len() * 3 / 2, self.job.pacer)?;
         self.avoid_hub(table, stage)?;
         self.extend_from_hub(table, stage, End::Head)?;
@@ -142,7 +158,13 @@ impl<'a, const W: usize> Worker<'a, W> {
             self.extend_from_hub(table, stage, End::Tail)?;
         }
         self.pass_through_hub(table, stage)?;
-        self.next.add_up(table)
+        self.next.add_up(table, stage)?;
+        for (cut, outcome) in &stage.cuts {
+            let test = cut.test(rule);
+            self.next.table =
+                self.next.table.selection(|_, it| test(it) == *outcome, self.job.pacer)?;
+        }
+        Ok(())
     }
 
     /// No more links: the hub is unused, or already used up.
@@ -236,7 +258,7 @@ impl<const W: usize> NextLevel<'_, W> {
         port: Port<W>,
         weight: &Polynomial,
     ) -> Result<()> {
-        let (Shared { pacer, ceiling, .. }, words) = (self.job, self.job.network.grading.words());
+        let (Shared { pacer, ceiling, .. }, words) = (self.job, self.job.schedule.grade_words);
         for term in weight.terms() {
             let extended = pieces.iter().map(|piece| {
                 let (record, is_valid) = port.attach(&piece.loose());
@@ -254,14 +276,15 @@ impl<const W: usize> NextLevel<'_, W> {
 
     /// Merges the arrivals into the table, each followed by the paths of `term`.
     fn admit(&mut self, stage: &Stage, passage: Passage, term: &Monomial) -> Result<()> {
-        let (more, ceiling) = (term.0, self.job.ceiling);
+        let Shared { schedule, ceiling, .. } = self.job;
+        let more = if schedule.spacing.is_some() { term.0.without_length() } else { term.0 };
         let graded = |words: usize| {
             move |(record, row): (Record<W>, u32)| {
                 let grade = record.grade(words).then(more);
                 ((record.with_grade(grade, words), row), grade.is_within(ceiling))
             }
         };
-        match self.job.network.grading.words() {
+        match schedule.grade_words {
             _ if more == Grade::ZERO => {}
             1 => self.arrivals.refine(graded(1)),
             _ => self.arrivals.refine(graded(2)),
@@ -281,8 +304,13 @@ impl<const W: usize> NextLevel<'_, W> {
                 impassable = impassable ^ self.job.rule.field(spoke.slot).used;
             }
         }
-        let Self { arrivals, index, table, sheet, job: Shared { rule, pacer, .. }, .. } = self;
+        let Self { arrivals, index, table, sheet, sorter, job: Shared { rule, pacer, .. }, .. } =
+            self;
         let Worksheet { transfers, closings, runs } = sheet;
+        if let Some(sorter) = sorter {
+            pacer.spend(cost::SORTING_TWINS.of(arrivals.kept().len()))?;
+            sorter.sort_all(arrivals.kept_mut(), rule);
+        }
         let arrivals = arrivals.kept().iter().copied();
         if impassable == Record::EMPTY {
             index.merge(arrivals, &mut table.records, transfers, pacer)?;
@@ -310,20 +338,50 @@ impl<const W: usize> NextLevel<'_, W> {
     }
 
     /// Works out the counts from those of the `old` table.
-    fn add_up(&mut self, old: &Level<W>) -> Result<()> {
-        let (pacer, width) = (self.job.pacer, old.counts.width());
+    fn add_up(&mut self, old: &Level<W>, stage: &Stage) -> Result<()> {
+        let Shared { schedule, rule, ceiling, pacer, .. } = self.job;
+        pacer.spend(cost::SIFTING_RECORDS.of(old.records.len()))?;
+        if !stage.is_anothers {
+            self.add_solutions(old)?;
+        }
+        if let Some(spacing) = schedule.spacing {
+            let detours = stage.detours.as_ref().map(|detours| (detours, rule));
+            let bound = Bound { ceiling: ceiling.length(), detours };
+            return self.adder.add_up((old, &mut self.table), &self.sheet, spacing, bound, pacer);
+        }
+        let width = old.counts.width();
         self.table.counts.reset(self.table.records.len(), width, pacer)?;
-        for (Stretch { term: (_, ways), .. }, transfers, closings) in self.sheet.each_run() {
+        for (Stretch { term: (_, ways), .. }, transfers, _) in self.sheet.each_run() {
             pacer.spend(
                 transfers.len() * cost::MOVING_WORDS.of(width * ways.iter_u64_digits().len()),
             )?;
             self.table.counts.add_all(&old.counts, transfers, ways, pacer)?;
-            for alike in closings.chunk_by(|a, b| a.0 == b.0) {
-                let paths = old.counts.sum(alike.iter().map(|&(_, row)| row), pacer)?;
-                self.solutions.add(alike[0].0, paths * ways, pacer)?;
+        }
+        Ok(())
+    }
+
+    /// Takes in the solutions that the rows of the `old` table have completed.
+    fn add_solutions(&mut self, old: &Level<W>) -> Result<()> {
+        let Shared { schedule, ceiling, pacer, .. } = self.job;
+        for (Stretch { term: (_, ways), .. }, _, closings) in self.sheet.each_run() {
+            let Some(spacing) = schedule.spacing else {
+                for alike in closings.chunk_by(|a, b| a.0 == b.0) {
+                    let paths = old.counts.sum(alike.iter().map(|&(_, row)| row), pacer)?;
+                    self.solutions.add(alike[0].0, paths * ways, pacer)?;
+                }
+                continue;
+            };
+            for &(grade, row) in closings {
+                for (length, cell) in old.spans[row as usize].lengths(spacing) {
+                    let (grade, paths) =
+                        (grade.then(Grade::new(length, 0, 0)), old.counts.value(cell));
+                    if grade.is_within(ceiling) && paths != BigUint::ZERO {
+                        self.solutions.add(grade, paths * ways, pacer)?;
+                    }
+                }
             }
         }
-        pacer.spend(cost::SIFTING_RECORDS.of(old.records.len()))
+        Ok(())
     }
 }
 

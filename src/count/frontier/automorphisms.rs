@@ -11,8 +11,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::count::cost;
 use crate::count::links::{Link, Links};
-use crate::count::network::{GOAL, START, WeightId};
-use crate::count::polynomial::Polynomial;
+use crate::count::network::{GOAL, START};
 use crate::{Pacer, Result};
 
 /// Of a larger group, a subgroup is used.
@@ -73,16 +72,11 @@ fn follow(
 fn is_automorphism(links: &Links, images: &[u32]) -> bool {
     let keeps_links = |vertex: u32| {
         let at_image = links.at(images[vertex as usize]).iter();
-        let there: HashSet<_> = at_image.map(|link| (link.to, weights(links, link))).collect();
+        let there: HashSet<_> = at_image.map(|link| (link.to, links.weights(link))).collect();
         let mut here = links.at(vertex).iter();
-        here.all(|link| there.contains(&(images[link.to as usize], weights(links, link))))
+        here.all(|link| there.contains(&(images[link.to as usize], links.weights(link))))
     };
     images[..2] == [START, GOAL] && links.network.vertices().all(keeps_links)
-}
-
-fn weights<'a>(links: &'a Links, link: &Link) -> [Option<&'a Polynomial>; 2] {
-    [link.outward, link.inward]
-        .map(|arc: Option<WeightId>| arc.map(|arc| links.network.weight(arc)))
 }
 
 /// Every product of `generators`, unless there are too many.
@@ -120,7 +114,7 @@ fn refine(links: &Links, mut colours: Colours, pacer: &Pacer) -> Result<Colours>
         pacer.spend(cost::REFINING_COLOURS.of(links.network.arc_count() + colours.len()))?;
         let recolour = |vertex: u32| {
             let seen =
-                |link: &Link| hasher.hash_one((colours[link.to as usize], weights(links, link)));
+                |link: &Link| hasher.hash_one((colours[link.to as usize], links.weights(link)));
             let around = links.at(vertex).iter().map(seen).fold(0, u64::wrapping_add);
             hasher.hash_one((colours[vertex as usize], around))
         };

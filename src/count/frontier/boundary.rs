@@ -69,9 +69,17 @@ pub(super) fn kind(vertex: u32, all: Degrees, left: Degrees, is_reversible: bool
     }
     let can_be_head = done.inward > 0 && left.outward > 0;
     let can_be_tail = done.outward > 0 && left.inward > 0 && !is_reversible;
-    let use_matters = done.can_be_passed() && left.can_be_passed();
-    match 3 * usize::from(use_matters) + usize::from(can_be_head) + usize::from(can_be_tail) {
+    match 3 * usize::from(use_matters(all, left))
+        + usize::from(can_be_head)
+        + usize::from(can_be_tail)
+    {
         1 if all.links <= FEW_LINKS => 7,
         kind => kind,
     }
+}
+
+/// Whether a path could pass the vertex both by the links that are done and by those `left`.
+#[inline]
+pub(super) fn use_matters(all: Degrees, left: Degrees) -> bool {
+    (all - left).can_be_passed() && left.can_be_passed()
 }

@@ -11,7 +11,7 @@ use crate::{Pacer, Result};
 
 /// A division of the network into what is finished and what is not.
 #[derive(Default)]
-pub(super) struct Cut {
+pub(super) struct Rim {
     pub finished: FixedBitSet,
     /// Each boundary vertex, and the links that it has left.
     pub boundary: Vec<(u32, Degrees)>,
@@ -25,9 +25,11 @@ pub(super) struct Candidate {
     pub links: u32,
     /// The breadth of the boundary once it is finished.
     pub breadth: Breadth,
+    /// How many classes of twins its links lead to, if those are looked for.
+    pub classes: u32,
 }
 
-/// How one vertex stands, in the cut that is being looked at.
+/// How one vertex stands, in the rim that is being looked at.
 #[derive(Clone, Copy)]
 struct Standing {
     left: Degrees,
@@ -56,6 +58,8 @@ impl Standing {
 }
 
 pub(super) struct Scorer<'a> {
+    /// If there are any, vertices are finished in order of these.
+    pub layers: Vec<u32>,
     links: &'a Links<'a>,
     untouched: Vec<Standing>,
     standings: Vec<Standing>,
@@ -75,26 +79,35 @@ impl<'a> Scorer<'a> {
             degrees.map(|(all, vertex)| Standing::new(vertex, all, all, links)).collect();
         let (standings, last_listed) = (untouched.clone(), vec![0; untouched.len()]);
         let (looks, listed, candidates) = Default::default();
-        Ok(Self { links, untouched, standings, last_listed, looks, listed, candidates })
+        Ok(Self {
+            layers: Vec::new(),
+            links,
+            untouched,
+            standings,
+            last_listed,
+            looks,
+            listed,
+            candidates,
+        })
     }
 
-    /// The cut with nothing finished.
-    pub fn first_cut(&self) -> Cut {
+    /// The rim with nothing finished.
+    pub fn first_rim(&self) -> Rim {
         let boundary = [START, GOAL].map(|end| (end, self.all_links(end))).to_vec();
-        Cut { finished: FixedBitSet::with_capacity(self.untouched.len()), boundary, breadth: 0 }
+        Rim { finished: FixedBitSet::with_capacity(self.untouched.len()), boundary, breadth: 0 }
     }
 
-    /// Finds the candidates of `cut`, or weighs `only` one, and returns the steps that this took.
-    pub fn look(&mut self, cut: &Cut, only: Option<u32>) -> usize {
-        for &(vertex, left) in &cut.boundary {
+    /// Finds the candidates of `rim`, or weighs `only` one, and returns the steps that this took.
+    pub fn look(&mut self, rim: &Rim, only: Option<u32>) -> usize {
+        for &(vertex, left) in &rim.boundary {
             let standing = Standing::new(vertex, self.all_links(vertex), left, self.links);
             self.standings[vertex as usize] = Standing { is_on_boundary: true, ..standing };
         }
         self.listed.clear();
-        let mut steps = cost::LOADING_A_BOUNDARY.of(cut.boundary.len());
+        let mut steps = cost::LOADING_A_BOUNDARY.of(rim.boundary.len());
         match only {
             Some(only) => self.listed.push(only),
-            None => steps += self.list_nearby(cut),
+            None => steps += self.list_nearby(rim),
         }
         self.candidates.clear();
         for &vertex in &self.listed {
@@ -102,10 +115,10 @@ impl<'a> Scorer<'a> {
             if standing.left.links as usize > MOST_SLOTS {
                 continue;
             }
-            let mut breadth = cut.breadth - standing.breadth;
-            let mut slots = cut.boundary.len() - usize::from(standing.is_on_boundary);
+            let mut breadth = rim.breadth - standing.breadth;
+            let mut slots = rim.boundary.len() - usize::from(standing.is_on_boundary);
             for link in self.links.at(vertex) {
-                let is_left = !cut.finished.contains(link.to as usize);
+                let is_left = !rim.finished.contains(link.to as usize);
                 let neighbour = &self.standings[link.to as usize];
                 let changes = neighbour.changes[usize::from(link.outward.is_some())];
                 let change = changes[usize::from(link.inward.is_some())];
@@ -114,10 +127,15 @@ impl<'a> Scorer<'a> {
             }
             steps += cost::WEIGHING_LINKS.of(self.links.at(vertex).len());
             if slots <= MOST_SLOTS {
-                self.candidates.push(Candidate { vertex, links: standing.left.links, breadth });
+                self.candidates.push(Candidate {
+                    vertex,
+                    links: standing.left.links,
+                    breadth,
+                    classes: 0,
+                });
             }
         }
-        for &(vertex, _) in &cut.boundary {
+        for &(vertex, _) in &rim.boundary {
             self.standings[vertex as usize] = self.untouched[vertex as usize];
         }
         steps
@@ -125,25 +143,44 @@ impl<'a> Scorer<'a> {
 
     /// Lists the vertices on the boundary and beside it, or a single one that costs nothing to
     /// finish. Returns the steps that this took.
-    fn list_nearby(&mut self, cut: &Cut) -> usize {
+    fn list_nearby(&mut self, rim: &Rim) -> usize {
         let untouched = &self.untouched;
         let is_touched =
             |&&(vertex, left): &&(u32, Degrees)| left != untouched[vertex as usize].left;
-        if let Some(free) = cut.boundary.iter().filter(is_touched).find(|entry| entry.1.links <= 1)
+        if let Some(free) = rim.boundary.iter().filter(is_touched).find(|entry| entry.1.links <= 1)
         {
             self.listed.push(free.0);
+            return 0;
+        }
+        if !self.layers.is_empty() {
+            let layer = |vertex: u32| self.layers[vertex as usize];
+            let boundary = rim.boundary.iter().map(|entry| entry.0);
+            let nearest = boundary.clone().map(layer).min();
+            self.listed.extend(boundary.filter(|&vertex| Some(layer(vertex)) == nearest));
             return 0;
         }
         self.looks += 1;
         // An untouched start or goal would open a second front, and a hub has too many neighbours.
         let is_near = |entry: &&_| is_touched(entry) && entry.1.links as usize <= MOST_SLOTS;
-        let is_any_near = cut.boundary.iter().any(|entry| is_near(&entry));
+        let is_any_near = rim.boundary.iter().any(|entry| is_near(&entry));
         let mut steps = 0;
-        for &(vertex, _) in cut.boundary.iter().filter(|entry| is_near(entry) || !is_any_near) {
-            steps += cost::LISTING_LINKS.of(self.links.at(vertex).len());
-            for nearby in self.links.at(vertex).iter().map(|link| link.to).chain([vertex]) {
+        for &(vertex, left) in rim.boundary.iter().filter(|entry| is_near(entry) || !is_any_near) {
+            // A few of a hub's neighbours will do, and those after the finished ones are soonest found.
+            let all = self.links.at(vertex);
+            let (done, rest) = all.split_at(if left.links as usize > MOST_SLOTS {
+                all.len() - left.links as usize
+            } else {
+                0
+            });
+            let unfinished = rest
+                .iter()
+                .chain(done)
+                .map(|link| link.to)
+                .filter(|&it| !rim.finished.contains(it as usize));
+            steps += cost::LISTING_LINKS.of(all.len().min(2 * MOST_SLOTS));
+            for nearby in unfinished.take(MOST_SLOTS).chain([vertex]) {
                 let last_listed = &mut self.last_listed[nearby as usize];
-                if *last_listed != self.looks && !cut.finished.contains(nearby as usize) {
+                if *last_listed != self.looks {
                     *last_listed = self.looks;
                     self.listed.push(nearby);
                 }
@@ -152,12 +189,12 @@ impl<'a> Scorer<'a> {
         steps
     }
 
-    /// Makes `next`, which already has the finished set of `cut`, that cut with `candidate` finished.
-    pub fn finish(&self, cut: &Cut, candidate: Candidate, next: &mut Cut) {
+    /// Makes `next`, which already has the finished set of `rim`, that rim with `candidate` finished.
+    pub fn finish(&self, rim: &Rim, candidate: Candidate, next: &mut Rim) {
         next.finished.insert(candidate.vertex as usize);
         next.breadth = candidate.breadth;
         next.boundary.clear();
-        next.boundary.extend(cut.boundary.iter().filter(|entry| entry.0 != candidate.vertex));
+        next.boundary.extend(rim.boundary.iter().filter(|entry| entry.0 != candidate.vertex));
         for link in self.links.at(candidate.vertex) {
             if !next.finished.contains(link.to as usize) {
                 let done = Degrees::arriving(link);

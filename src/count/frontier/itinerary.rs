@@ -10,22 +10,21 @@ use super::growth::{Census, Growth};
 use super::order::Order;
 use super::parts::Part;
 use super::passes::{Hand, Pass, Yield};
-use super::schedule::{GOAL_SLOT, START_SLOT, Schedule};
+use super::schedule::Schedule;
 use super::table::Level;
 use crate::count::cost;
 use crate::count::explanation::LevelSize;
-use crate::count::links::Links;
 use crate::count::network::Network;
 use crate::count::polynomial::Polynomial;
-use crate::count::record::{MOST_SLOTS, Record, Rule};
-use crate::count::trace::{Checkpoints, Detail};
-use crate::graph::Counts;
+use crate::count::record::{Record, Rule};
+use crate::count::threads::in_the_pool_if;
+use crate::count::trace::Checkpoints;
 use crate::{Context, Pacer, Result};
 
-/// The function `$name`, for records that are wide enough for `$schedule` on `$network`.
+/// The function `$name`, for records that are wide enough for `$schedule`.
 macro_rules! in_words {
-    ($schedule:expr, $network:expr, $name:ident $(, $more:ty)?) => {
-        match $schedule.encoding.words() + $network.grading.words() {
+    ($schedule:expr, $name:ident $(, $more:ty)?) => {
+        match $schedule.encoding.words() + $schedule.grade_words {
             1 => $name::<1 $(, $more)?>,
             2 => $name::<2 $(, $more)?>,
             3 => $name::<3 $(, $more)?>,
@@ -72,32 +71,23 @@ impl Itinerary {
     }
 }
 
-/// From inside the pool, one thread goes from pass to pass without being put to sleep.
-pub(super) fn in_the_pool_if<T: Send>(is_worth_it: bool, job: impl FnOnce() -> T + Send) -> T {
-    if is_worth_it { rayon::scope(|_| job()) } else { job() }
-}
+/// Hears after each pass how large the table is, unless it is tiny, and about what share of the work
+/// is done. It can stop the count.
+pub(in crate::count) type Overseer<'a> =
+    dyn FnMut(Option<LevelSize>, f64) -> Result<()> + Send + 'a;
 
-/// Notes in `levels` how the records grew.
-pub(in crate::count) fn count(
-    links: &Links,
-    order: &Order,
-    detail: Option<Detail>,
-    levels: &mut Vec<LevelSize>,
+pub(super) fn count(
+    network: &Network,
+    (schedule, order): (Schedule, &Order),
+    is_traced: bool,
+    oversee: &mut Overseer,
     pacer: &Pacer,
 ) -> Result<(Polynomial, Box<Itinerary>)> {
-    let (network, mut schedule) = (links.network, Schedule::new(links, order, false, pacer)?);
-    if detail == Some(Detail::Arcs) && links.is_reversible {
-        // Holding the goal back takes two more slots.
-        schedule = match schedule.encoding.slots + 2 <= MOST_SLOTS {
-            true => Schedule::new(links, order, true, pacer)?,
-            false => Schedule::new(&Links::directed(network, pacer)?, order, false, pacer)?,
-        };
-    }
+    let records: f64 = schedule.stages.iter().map(|stage| stage.expected).sum();
     let (count, is_worth_threads) =
-        (in_words!(schedule, network, count_in_words), order.records > cost::WORTH_THREADS);
-    let (solutions, diary) = in_the_pool_if(is_worth_threads, || {
-        count(network, &schedule, detail.is_some(), levels, pacer)
-    })?;
+        (in_words!(schedule, count_in_words), records > cost::WORTH_THREADS);
+    let (solutions, diary) =
+        in_the_pool_if(is_worth_threads, || count(network, &schedule, is_traced, oversee, pacer))?;
     let is_merged = schedule.stages.iter().any(|stage| stage.symmetries.is_some());
     let group = if is_merged { order.automorphisms.clone() } else { Arc::default() };
     Ok((solutions, Box::new(Itinerary { schedule, group, is_worth_threads, diary })))
@@ -107,7 +97,7 @@ fn count_in_words<const W: usize>(
     network: &Network,
     schedule: &Schedule,
     is_traced: bool,
-    levels: &mut Vec<LevelSize>,
+    oversee: &mut Overseer,
     pacer: &Pacer,
 ) -> Result<(Polynomial, Box<dyn Lighten>)> {
     let rule = &Rule::<W>::new(schedule.encoding);
@@ -115,8 +105,7 @@ fn count_in_words<const W: usize>(
     let load = Census { stage: 0, records: 1, bytes_each: size_of::<Record<W>>() };
     let mut growth = Growth::new(&schedule.stages, load);
     let (mut pass, mut hands) = (Pass::plan(job, 0, &growth), Hand::for_each_thread(job));
-    let level =
-        Level { records: vec![rule.part(GOAL_SLOT, START_SLOT)], counts: Counts::identity(1) };
+    let level = schedule.first_level(rule);
     let (mut parts, mut total) =
         (vec![Part { level, deliveries: Vec::new() }], Polynomial::default());
     let mut diary = Diary::default();
@@ -135,8 +124,8 @@ fn count_in_words<const W: usize>(
         Yield { parts, solutions } =
             pass.run(job, tables, &next, &mut hands, report).during(|| growth.progress())?;
         solutions.iter().for_each(|(_, completed)| total.add(completed));
-        growth.update(census(&parts, next.stages.start), pacer)?;
-        levels.extend(growth.level());
+        growth.update(census(&parts, next.stages.start));
+        oversee(growth.level(), growth.share_done())?;
         diary.solutions.extend(is_traced.then_some(solutions));
         diary.passes.extend(Some(std::mem::replace(&mut pass, next)).filter(|_| is_traced));
     }
@@ -150,6 +139,6 @@ pub(super) fn lend<const W: usize>(parts: &[Part<W>]) -> Vec<Cow<'_, Level<W>>> 
 
 fn census<const W: usize>(parts: &[Part<W>], stage: usize) -> Census {
     let records = parts.iter().map(|part| part.level.records.len()).sum();
-    let width = parts.iter().map(|part| part.level.counts.width()).max().unwrap_or(0);
-    Census { stage, records, bytes_each: (W + width) * size_of::<u64>() }
+    let bytes: usize = parts.iter().map(|part| part.level.bytes()).sum();
+    Census { stage, records, bytes_each: bytes.div_ceil(usize::max(records, 1)) }
 }

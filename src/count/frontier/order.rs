@@ -8,28 +8,52 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
 
 use super::automorphisms::Automorphism;
-use super::candidates::{Candidate, Cut, Scorer};
+use super::candidates::{Candidate, Rim, Scorer};
+use super::profile::Profile;
 use super::symmetry::Saving;
+use super::tangles::Tangles;
 use crate::count::cost::{self, records};
 use crate::count::links::Links;
+use crate::count::network::START;
 use crate::{Pacer, Result};
 
+/// What a search takes the network to be like.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::count) enum OrderStyle {
+    /// Like a map, where pieces of path cannot cross and each boundary vertex adds the same.
+    Flat,
+    /// The same, but finished in order of distance from the start. Where there is little slack,
+    /// few pieces can cross such a boundary.
+    Layered,
+    /// So tangled that ends pair up in every way. Twins are merged.
+    Tangled,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub(in crate::count) struct Order {
     pub(super) turns: Vec<Turn>,
     pub(super) automorphisms: Arc<[Automorphism]>,
+    pub style: OrderStyle,
+    /// The most vertices on its boundary.
+    pub width: usize,
     /// The predicted number of records, summed over the turns.
     pub records: f64,
+    /// Empty until it has been probed.
+    pub profile: Profile,
 }
 
 /// One vertex of an order, and the predicted records once it is finished.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Turn {
     pub vertex: u32,
     pub records: f64,
     /// Their number after merging by symmetry, if that is to be done.
     pub records_if_merged: Option<f64>,
+    /// In records.
+    pub cost: f64,
 }
 
 impl Order {
@@ -37,18 +61,16 @@ impl Order {
     pub fn ends(&self) -> [u32; 2] {
         [self.turns[0].vertex, self.turns[self.turns.len() - 1].vertex]
     }
-
-    /// The predicted number of records where there are most.
-    pub fn peak(&self) -> f64 {
-        self.turns.iter().map(|turn| turn.records).fold(1.0, f64::max)
-    }
 }
 
 /// The beginning of an order.
 #[derive(Default)]
 struct Prefix {
-    cut: Cut,
+    rim: Rim,
     records: f64,
+    /// Those after its last turn, but for the saving.
+    unmerged: f64,
+    width: usize,
     saving: Saving,
     /// A hash of the image of the finished set under each symmetry. A collision can only mislead
     /// the search, never the count.
@@ -67,7 +89,9 @@ struct Extension {
 
 pub(in crate::count) struct Beam<'a> {
     links: &'a Links<'a>,
+    pub style: OrderStyle,
     scorer: Scorer<'a>,
+    tangles: Option<Tangles<'a>>,
     automorphisms: Arc<[Automorphism]>,
     /// For each vertex, a hash of its image under each symmetry.
     hashes: Vec<u64>,
@@ -75,11 +99,27 @@ pub(in crate::count) struct Beam<'a> {
 
 impl<'a> Beam<'a> {
     /// A search that knows of no symmetry yet.
-    pub fn new(links: &'a Links, pacer: &Pacer) -> Result<Self> {
-        let scorer = Scorer::new(links, pacer)?;
-        let mut beam = Self { links, scorer, automorphisms: Arc::default(), hashes: Vec::new() };
+    pub fn new(links: &'a Links, style: OrderStyle, pacer: &Pacer) -> Result<Self> {
+        let mut scorer = Scorer::new(links, pacer)?;
+        if style == OrderStyle::Layered {
+            scorer.layers = links.network.distances_from(START, pacer)?;
+        }
+        let tangles =
+            (style == OrderStyle::Tangled).then(|| Tangles::new(links, pacer)).transpose()?;
+        let mut beam = Self {
+            links,
+            style,
+            scorer,
+            tangles,
+            automorphisms: Arc::default(),
+            hashes: Vec::new(),
+        };
         beam.use_symmetries(vec![links.network.vertices().collect()], pacer)?;
         Ok(beam)
+    }
+
+    pub fn symmetries(&self) -> &[Automorphism] {
+        &self.automorphisms
     }
 
     /// `automorphisms` is a group, the identity first.
@@ -104,12 +144,12 @@ impl<'a> Beam<'a> {
         to_beat: f64,
         pacer: &Pacer,
     ) -> Result<Option<Order>> {
-        let (cut, hashes) = (self.scorer.first_cut(), vec![0; self.automorphisms.len()]);
-        let prefix_bytes = size_of_val(cut.finished.as_slice()) + size_of_val(&hashes[..]);
+        let (rim, hashes) = (self.scorer.first_rim(), vec![0; self.automorphisms.len()]);
+        let prefix_bytes = size_of_val(rim.finished.as_slice()) + size_of_val(&hashes[..]);
         pacer.reserve(2 * width * (prefix_bytes + 2000))?;
-        let mut beam = vec![Prefix { cut, hashes, ..Prefix::default() }];
+        let mut beam = vec![Prefix { rim, hashes, unmerged: 1.0, ..Prefix::default() }];
         let (mut spare, mut extensions, mut history) = (Vec::new(), Vec::new(), Vec::new());
-        while beam.first().is_some_and(|best| !best.cut.boundary.is_empty()) {
+        while beam.first().is_some_and(|best| !best.rim.boundary.is_empty()) {
             let first = history.is_empty().then_some(first);
             self.list_extensions(&beam, first, to_beat, &mut extensions, pacer)?;
             self.keep_best(&beam, &mut extensions, width);
@@ -119,7 +159,7 @@ impl<'a> Beam<'a> {
             spare.resize_with(extensions.len(), Prefix::default);
             for (next, child) in extensions.iter().zip(&mut spare) {
                 let parent = &mut beam[next.prefix as usize];
-                inherit(&mut parent.cut.finished, &mut child.cut.finished, extensions.len() == 1);
+                inherit(&mut parent.rim.finished, &mut child.rim.finished, extensions.len() == 1);
                 history.push((self.finish(parent, next.candidate, child), parent.history));
                 child.history = Some(history.len() - 1);
             }
@@ -129,7 +169,14 @@ impl<'a> Beam<'a> {
             let positions = std::iter::successors(best.history, |&at| history[at].1);
             let mut turns: Vec<_> = positions.map(|at| history[at].0).collect();
             turns.reverse();
-            Order { turns, automorphisms: self.automorphisms.clone(), records: best.records }
+            Order {
+                turns,
+                automorphisms: self.automorphisms.clone(),
+                style: self.style,
+                width: best.width,
+                records: best.records,
+                profile: Profile::default(),
+            }
         }))
     }
 
@@ -143,30 +190,49 @@ impl<'a> Beam<'a> {
     ) -> Result<()> {
         extensions.clear();
         for (prefix, index) in beam.iter().zip(0..).filter(|(prefix, _)| prefix.records < to_beat) {
-            let steps = self.scorer.look(&prefix.cut, first);
+            let steps = self.scorer.look(&prefix.rim, first)
+                + self
+                    .tangles
+                    .as_mut()
+                    .map_or(0, |it| it.weigh(&prefix.rim, &mut self.scorer.candidates));
             pacer.spend(
                 steps + self.scorer.candidates.len() * cost::RANKING_IMAGES.of(prefix.hashes.len()),
             )?;
             extensions.extend(self.scorer.candidates.iter().map(|&candidate| {
-                let (turn, saving) = self.turn(prefix, candidate);
-                let onward = records(candidate.breadth) / saving.after_stage(2).0;
-                let rank = prefix.records + turn.cost() + cost::LOOKAHEAD * onward;
+                let (turn, saving, unmerged) = self.turn(prefix, candidate);
+                let onward = match self.style == OrderStyle::Tangled {
+                    true => {
+                        (cost::tangled_records(candidate.breadth) * unmerged).sqrt()
+                            * cost::TANGLED_LOOKAHEAD
+                    }
+                    false => unmerged,
+                } / saving.after_stage(2).0;
+                let rank = prefix.records + turn.cost + cost::LOOKAHEAD * onward;
                 Extension { rank, prefix: index, candidate }
             }));
         }
         Ok(())
     }
 
+    /// The turn, the saving after it, and the records that there would be without any.
     #[inline]
-    fn turn(&self, prefix: &Prefix, candidate: Candidate) -> (Turn, Saving) {
-        let mut hashes = self.hashes_with(prefix, candidate.vertex);
+    fn turn(&self, prefix: &Prefix, candidate: Candidate) -> (Turn, Saving, f64) {
+        let Candidate { vertex, links, breadth, classes } = candidate;
+        let mut hashes = self.hashes_with(prefix, vertex);
         let own = hashes.next().unwrap_or_default();
         let symmetries = 1 + hashes.filter(|&hash| hash == own).count();
-        let saving = prefix.saving.after_stage(candidate.links);
+        let saving = prefix.saving.after_stage(links);
         let merged = saving.after_merge(symmetries);
-        let records = |saving: Saving| records(candidate.breadth) / saving.0;
-        let (records, records_if_merged) = (records(saving), merged.map(records));
-        (Turn { vertex: candidate.vertex, records, records_if_merged }, merged.unwrap_or(saving))
+        let (unmerged, arrivals) = match self.style == OrderStyle::Tangled {
+            true => (
+                cost::tangled_records(breadth).min(prefix.unmerged * cost::most_growth(classes)),
+                prefix.unmerged / prefix.saving.0 * cost::arrivals(links) * cost::SORTED_RECORD,
+            ),
+            false => (records(breadth), 0.0),
+        };
+        let (records, records_if_merged) = (unmerged / saving.0, merged.map(|it| unmerged / it.0));
+        let cost = arrivals + records * if merged.is_some() { cost::MERGED_RECORD } else { 1.0 };
+        (Turn { vertex, records, records_if_merged, cost }, merged.unwrap_or(saving), unmerged)
     }
 
     #[inline]
@@ -196,20 +262,13 @@ impl<'a> Beam<'a> {
     /// Makes `child`, which already has its parent's finished set, the parent and one more vertex.
     fn finish(&self, parent: &Prefix, candidate: Candidate, child: &mut Prefix) -> Turn {
         let turn;
-        (turn, child.saving) = self.turn(parent, candidate);
-        child.records = parent.records + turn.cost();
+        (turn, child.saving, child.unmerged) = self.turn(parent, candidate);
+        child.records = parent.records + turn.cost;
         child.hashes.clear();
         child.hashes.extend(self.hashes_with(parent, candidate.vertex));
-        self.scorer.finish(&parent.cut, candidate, &mut child.cut);
+        self.scorer.finish(&parent.rim, candidate, &mut child.rim);
+        child.width = parent.width.max(child.rim.boundary.len());
         turn
-    }
-}
-
-impl Turn {
-    /// In records.
-    #[inline]
-    fn cost(&self) -> f64 {
-        self.records * if self.records_if_merged.is_some() { cost::MERGED_RECORD } else { 1.0 }
     }
 }
 

@@ -1,9 +1,6 @@
 //! Divides a table into parts that fit in the cache, and shares the parts among threads.
 
 use std::mem::{replace, take};
-use std::sync::Mutex;
-
-use rayon::prelude::*;
 
 use super::advance::Shared;
 use super::table::Level;
@@ -36,20 +33,6 @@ impl<const W: usize> Part<W> {
     pub fn bytes(&self) -> usize {
         self.level.bytes() + size_of_val(&*self.deliveries)
     }
-}
-
-/// Has each of `tasks` done by one of `workers`, beginning with the last.
-pub(super) fn share_out<K: Send, T: Send>(
-    workers: &mut [K],
-    tasks: Vec<T>,
-    work: impl Fn(&mut K, T) -> Result<()> + Sync,
-) -> Result<()> {
-    let is_shared = tasks.len() > 1 && workers.len() > 1;
-    let tasks = Mutex::new(tasks);
-    let next_task = || tasks.lock().expect("no worker panics").pop();
-    let work_on =
-        |worker: &mut K| std::iter::from_fn(next_task).try_for_each(|task| work(worker, task));
-    if is_shared { workers.par_iter_mut().try_for_each(work_on) } else { work_on(&mut workers[0]) }
 }
 
 /// How records are divided: by their outline in some slots, given as all their bits.

@@ -9,16 +9,19 @@ use std::sync::Mutex;
 
 use super::advance::{Shared, Worker};
 use super::growth::Growth;
-use super::parts::{Division, Part, Partitioner, share_out};
+use super::parts::{Division, Part, Partitioner};
 use super::schedule::Schedule;
 use super::table::Level;
 use crate::Result;
 use crate::count::cost;
 use crate::count::polynomial::Polynomial;
 use crate::count::record::Record;
+use crate::count::threads::{for_each_thread, share_out};
 
 /// The size of a part, which leaves room in a core's own cache for the worker's scratch space.
 const PART_BYTES: f64 = if cfg!(test) { 600.0 } else { 64_000.0 };
+/// Where records are large, parts are larger so as to hold this many.
+const LEAST_RECORDS: f64 = if cfg!(test) { 8.0 } else { 1500.0 };
 /// A pass ends before its records are predicted to grow more than this, since predictions drift.
 const MOST_GROWTH: f64 = 4.0;
 /// How many parts each untouched slot can divide the records into, allowing for uneven sizes.
@@ -39,12 +42,8 @@ pub(super) struct Hand<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Hand<'a, W> {
-    /// Outside the pool the count was not thought worth starting it for.
     pub fn for_each_thread(job: Shared<'a, W>) -> Vec<Self> {
-        let threads = rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads());
-        (0..threads)
-            .map(|_| Self { worker: Worker::new(job), partitioner: Partitioner::default() })
-            .collect()
+        for_each_thread(|| Self { worker: Worker::new(job), partitioner: Partitioner::default() })
     }
 }
 
@@ -59,12 +58,13 @@ impl<const W: usize> Pass<W> {
     /// The longest pass from stage `first` whose untouched slots still divide the records finely.
     pub fn plan(job: Shared<W>, first: usize, growth: &Growth) -> Self {
         let Schedule { stages, encoding, .. } = job.schedule;
+        let part_bytes = (growth.bytes_each() * LEAST_RECORDS).clamp(PART_BYTES, 6.0 * PART_BYTES);
         let bytes = |stage| growth.bytes_before(stage);
-        let (mut end, mut touched, mut parts) = (first, 0, (bytes(first) / PART_BYTES).max(1.0));
+        let (mut end, mut touched, mut parts) = (first, 0, (bytes(first) / part_bytes).max(1.0));
         let occupied = first.checked_sub(1).map_or(0, |last| stages[last].occupied_slots);
         let most_parts = MOST_GROWTH * parts;
         for stage in stages[first..].iter().take(MOST_STAGES_IN_A_PASS) {
-            let needed = parts.max(bytes(end + 1) / PART_BYTES);
+            let needed = parts.max(bytes(end + 1) / part_bytes);
             let untouched = occupied & !(touched | stage.touched_slots());
             let outlines = OUTLINES_PER_SLOT.powi(untouched.count_ones() as i32);
             if end > first && needed > outlines.min(most_parts) {

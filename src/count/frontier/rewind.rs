@@ -9,17 +9,18 @@ use foldhash::HashMap;
 use num_bigint::BigUint;
 
 use super::advance::Shared;
-use super::itinerary::{Diary, Itinerary, in_the_pool_if, in_words, lend};
+use super::itinerary::{Diary, Itinerary, in_words, lend};
 use super::lanes::{LaneTransfers, Lanes, rank};
-use super::parts::{Division, Part, share_out};
+use super::parts::{Division, Part};
 use super::passes::Hand;
-use super::schedule::Stage;
+use super::stage::Stage;
 use super::table::Level;
 use super::worksheet::{Passage, Stretch, Worksheet};
 use crate::count::grade::Grade;
 use crate::count::network::{NO_MOVE, Network};
 use crate::count::polynomial::Polynomial;
 use crate::count::record::Rule;
+use crate::count::threads::{in_the_pool_if, share_out};
 use crate::count::trace::{Flow, Flows, Traffic};
 use crate::graph::Transfer;
 use crate::{Pacer, Progress, Result};
@@ -38,7 +39,7 @@ pub(in crate::count) fn rewind<F: Flow>(
     solutions: Flows<F>,
     pacer: &Pacer,
 ) -> Result<Traffic<F>> {
-    let rewind = in_words!(itinerary.schedule, network, rewind_in_words, F);
+    let rewind = in_words!(itinerary.schedule, rewind_in_words, F);
     in_the_pool_if(itinerary.is_worth_threads, || rewind(network, itinerary, solutions, pacer))
 }
 

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::count::cost;
 use crate::count::record::{MOST_SLOTS, Record, Rule, Slot};
+use crate::count::search::flood::members;
 use crate::{Pacer, Result};
 
 /// Where each slot goes.
@@ -40,6 +41,8 @@ impl Saving {
 pub(super) struct Symmetries {
     /// Each with a member of the whole group that moves the slots in that way.
     pub maps: Vec<(SlotMap, usize)>,
+    /// The slots that some map moves, as a set of bits.
+    pub moved: u32,
     /// For each slot as an end and as used up, what it adds to the score of each image.
     scores: Vec<[Vec<i16>; 2]>,
 }
@@ -51,7 +54,15 @@ impl Symmetries {
         let scores_of = |slot: usize| {
             points.map(|points| maps.iter().map(|map| points[map.0[slot] as usize]).collect())
         };
-        Self { scores: (0..MOST_SLOTS).map(scores_of).collect(), maps }
+        let is_moved = |&slot: &usize| maps.iter().any(|map| usize::from(map.0[slot]) != slot);
+        let moved = (0..MOST_SLOTS).filter(is_moved).fold(0, |set, slot| set | 1 << slot);
+        Self { scores: (0..MOST_SLOTS).map(scores_of).collect(), moved, maps }
+    }
+
+    /// A set of `slots`, with all their images.
+    pub fn closure(&self, slots: u32) -> u32 {
+        let images = |slot: u32| self.maps.iter().map(move |map| 1 << map.0[slot as usize]);
+        members(0, slots.into()).flat_map(images).fold(slots, |set, image| set | image)
     }
 
     /// Replaces each record by the least of its images that have the least score. Scores are sums

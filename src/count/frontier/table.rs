@@ -1,27 +1,62 @@
 //! The containers of the frontier's inner loops. They avoid branches on data, which are all
 //! unpredictable there, and keep their memory from one stage to the next.
 
+use super::span::LengthSpan;
+use crate::count::cost;
 use crate::count::record::Record;
 use crate::graph::{Counts, Transfer};
-use crate::{Pacer, Result};
+use crate::{Limit, Pacer, Result};
 
 /// Records, and the number of ways to reach each: one level of a decision diagram, or a part of it.
 #[derive(Clone, Default)]
 pub(super) struct Level<const W: usize> {
     pub records: Vec<Record<W>>,
     pub counts: Counts,
+    /// If there are any, each record has a span of the counts. Otherwise it has one.
+    pub spans: Vec<LengthSpan>,
 }
 
 impl<const W: usize> Level<W> {
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.records) + self.counts.bytes()
+        size_of_val(&*self.records) + size_of_val(&*self.spans) + self.counts.bytes()
+    }
+
+    /// Fails if spans could not say where so many `cells` are.
+    pub fn check_cells(cells: usize) -> Result<()> {
+        const MOST: usize = u32::MAX as usize;
+        if cells > MOST { Err(Limit::Size(MOST, "counts in one table").into()) } else { Ok(()) }
+    }
+
+    /// A copy with only the rows and records that `is_kept` accepts.
+    pub fn selection(
+        &self,
+        is_kept: impl Fn(usize, Record<W>) -> bool,
+        pacer: &Pacer,
+    ) -> Result<Self> {
+        pacer.spend(cost::SIFTING_RECORDS.of(self.records.len()))?;
+        pacer.reserve(self.records.len() * size_of::<u32>())?;
+        let rows = (0..self.records.len()).filter(|&row| is_kept(row, self.records[row]));
+        let (rows, mut selection) = (Vec::from_iter(rows.map(|row| row as u32)), Self::default());
+        selection.append(self, &rows, pacer).map(|()| selection)
     }
 
     /// Appends copies of some `rows` of `source`.
     pub fn append(&mut self, source: &Self, rows: &[u32], pacer: &Pacer) -> Result<()> {
         pacer.make_room(&mut self.records, rows.len())?;
         self.records.extend(rows.iter().map(|&row| source.records[row as usize]));
-        self.counts.append(&source.counts, rows, pacer)
+        if source.spans.is_empty() {
+            return self.counts.append(&source.counts, rows, pacer);
+        }
+        let (spans, known) =
+            (rows.iter().map(|&row| source.spans[row as usize]), self.counts.rows());
+        let cells = spans.clone().map(|span| span.cells as usize).sum();
+        Self::check_cells(known + cells)?;
+        pacer.make_room(&mut self.spans, rows.len())?;
+        self.spans.extend(spans.clone().scan(known as u32, |end, span| {
+            Some(LengthSpan { first: std::mem::replace(end, *end + span.cells), ..span })
+        }));
+        let runs = spans.map(|span| span.first as usize..(span.first + span.cells) as usize);
+        self.counts.append_runs(&source.counts, runs, cells, pacer)
     }
 }
 
@@ -54,6 +89,10 @@ impl<T: Copy + Default> Sieve<T> {
 
     pub fn kept(&self) -> &[T] {
         &self.items[..self.kept]
+    }
+
+    pub fn kept_mut(&mut self) -> &mut [T] {
+        &mut self.items[..self.kept]
     }
 
     /// Changes each item, and keeps those for which `change` says so.

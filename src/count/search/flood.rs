@@ -30,7 +30,7 @@ pub(in crate::count) fn everything(network: &Network) -> Vec<u64> {
 
 /// The vertices in `bits`, which is the `word`th word of a set.
 #[inline]
-pub(in crate::count) fn members(word: usize, mut bits: u64) -> impl Iterator<Item = u32> {
+pub(in crate::count) fn members(word: usize, mut bits: u64) -> impl Iterator<Item = u32> + Clone {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| 64 * word as u32 + bits.trailing_zeros());
         bits &= bits.wrapping_sub(1);

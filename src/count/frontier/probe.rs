@@ -1,0 +1,139 @@
+//! Forecasts a count from a sample of its real records.
+//!
+//! Whenever the table grows too large, only the records that agree with a random one at some slot
+//! are kept, and stand for the rest. While no stage touches that slot, they merge just as they
+//! would in the whole table. Afterwards the others gradually come back, as [`Marks`] measures.
+
+use std::borrow::Cow;
+
+use super::advance::{Shared, Worker};
+use super::itinerary::in_words;
+use super::marks::{Marks, like};
+use super::profile::{Profile, StageLoad};
+use super::schedule::Schedule;
+use super::stage::Stage;
+use super::table::Level;
+use crate::count::cost;
+use crate::count::network::Network;
+use crate::count::polynomial::Polynomial;
+use crate::count::record::Rule;
+use crate::{Pacer, Result};
+
+/// Tries about so many `arrivals` at each stage. If that was all of them, it also gives the solutions.
+///
+/// Marks spread too slowly in a small sample, which makes the forecast too high. So unless it
+/// `is_wary`, it takes records to come back at least as fast as they merge.
+pub(super) fn probe(
+    network: &Network,
+    schedule: &Schedule,
+    (arrivals, is_wary): (f64, bool),
+    random: &mut fastrand::Rng,
+    pacer: &Pacer,
+) -> Result<(Profile, Option<Polynomial>)> {
+    in_words!(schedule, probe_in_words)(network, schedule, (arrivals, is_wary), random, pacer)
+}
+
+fn probe_in_words<const W: usize>(
+    network: &Network,
+    schedule: &Schedule,
+    (arrivals, is_wary): (f64, bool),
+    random: &mut fastrand::Rng,
+    pacer: &Pacer,
+) -> Result<(Profile, Option<Polynomial>)> {
+    const LEAST_RECORDS: f64 = 24.0;
+    let (rule, stages) = (&Rule::<W>::new(schedule.encoding), &schedule.stages[..]);
+    let mut worker = Worker::new(Shared::new(network, schedule, rule, pacer)?);
+    let mut sample = Sample { table: schedule.first_level(rule), fixed: Vec::new(), missing: 1.0 };
+    let (mut loads, mut marks, mut is_whole) = (Vec::new(), Marks::default(), true);
+    // How many times fewer the records are for the merges by symmetry so far.
+    let mut saving = 1.0_f64;
+    pacer.reserve(stages.len() * size_of::<StageLoad>())?;
+    for (number, stage) in stages.iter().enumerate() {
+        let room = LEAST_RECORDS.max(arrivals / cost::arrivals(stage.spokes.len() as u32));
+        while sample.table.records.len() as f64 > room {
+            sample.thin(&stages[number - 1..], &mut marks, rule, random, pacer)?;
+            is_whole = false;
+        }
+        let previous = &stages[number.saturating_sub(1)];
+        let disturbed = stage.disturbed_slots(previous);
+        marks.add(
+            &sample.table.records,
+            sample.free(disturbed & previous.occupied_slots),
+            rule,
+            random,
+        );
+        let (before, weight) = (pacer.spent(), sample.weight());
+        let table = worker.run(Cow::Borrowed(&sample.table), std::slice::from_ref(stage))?;
+        sample.table.clone_from(table);
+        let steps = (pacer.spent() - before) as f64 * weight;
+        let (unmerged, spread) = marks.spread(worker.transfers());
+        let memory = if is_wary { spread.powf(1.5) } else { spread.min(unmerged * unmerged) };
+        let lost = sample.fixed.extract_if(.., |it| it.0 & disturbed != 0).map(|it| it.1);
+        sample.missing = (sample.missing * lost.product::<f64>()).powf(memory);
+        saving = saving.powf(memory);
+        if let Some(symmetries) = &previous.symmetries {
+            // Most images lie outside the sample, so it shows too little of this merge.
+            saving *= marks.rows_before as f64 / sample.table.records.len().max(1) as f64;
+            let unseen = (symmetries.maps.len() as f64 / saving).clamp(1.0, sample.missing);
+            (sample.missing, saving) = (sample.missing / unseen, saving * unseen);
+        }
+        let [records, bytes] = [sample.table.records.len(), sample.table.bytes()]
+            .map(|it| it as f64 * sample.weight());
+        loads.push(StageLoad { steps, records, bytes, memory });
+    }
+    Ok((Profile(loads), is_whole.then(|| worker.take_solutions())))
+}
+
+struct Sample<const W: usize> {
+    table: Level<W>,
+    /// Each slot, as a bit, at which the records all agree, and how many each stands for because of it.
+    fixed: Vec<(u32, f64)>,
+    /// How many each stands for because of slots that have been touched since.
+    missing: f64,
+}
+
+impl<const W: usize> Sample<W> {
+    fn weight(&self) -> f64 {
+        self.fixed.iter().fold(self.missing, |weight, it| weight * it.1)
+    }
+
+    /// Those of `slots` that are not fixed.
+    fn free(&self, slots: u32) -> u32 {
+        self.fixed.iter().fold(slots, |free, it| free & !it.0)
+    }
+
+    /// Fixes the slot that is left alone longest by `stages`, of which the first is done.
+    fn thin(
+        &mut self,
+        stages: &[Stage],
+        marks: &mut Marks,
+        rule: &Rule<W>,
+        random: &mut fastrand::Rng,
+        pacer: &Pacer,
+    ) -> Result<()> {
+        const FAR_AHEAD: usize = 64;
+        let free = self.free(stages[0].occupied_slots);
+        let lasting = stages.windows(2).take(FAR_AHEAD).scan(free, |left, pair| {
+            *left &= !pair[1].disturbed_slots(&pair[0]);
+            Some(*left).filter(|&left| left != 0)
+        });
+        let (slots, records) = (lasting.last().unwrap_or(free), &self.table.records);
+        let slot = slots & slots.wrapping_neg();
+        // A sample of records that have used up their slack would die out.
+        let rows = std::iter::repeat_with(|| random.usize(..records.len())).take(3);
+        let anchor = rows.min_by_key(|&row| self.table.spans.get(row).map(|span| span.least));
+        let is_like = like(records[anchor.unwrap_or_default()], slot, rule);
+        let is_kept =
+            |row: usize| if slot == 0 { row.is_multiple_of(2) } else { is_like(records[row]) };
+        marks.keep(is_kept);
+        let table = self.table.selection(|row, _| is_kept(row), pacer)?;
+        let weight = records.len() as f64 / table.records.len() as f64;
+        self.table = table;
+        if slot == 0 {
+            self.missing *= weight
+        } else {
+            self.fixed.push((slot, weight))
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,15 @@
+//! Trades time for memory: counts by the frontier in independent parts, and adds them up.
+//!
+//! A part is named by the outcomes of the first few cuts. One that turns out too large is replaced
+//! by its two halves, so a poor forecast costs only time.
+
+mod journal;
+mod plan;
+mod seal;
+mod task;
+mod works;
+
+pub(super) use journal::Journal;
+pub(super) use plan::Split;
+pub use task::part;
+pub(super) use works::count;
