@@ -61,6 +61,7 @@ impl Dispatch<'_> {
                 .planner
                 .best(pacer.left().map_or(cost::MOST_PLANNING, |left| left / 16))?;
             self.piece.planning_steps = pacer.spent() - self.began;
+            deliberation.make_room_for(self.piece.forecast);
             let (order, room) = (method.order().filter(|_| can_split), pacer.memory_left() as f64);
             if let Some(order) = order
                 && let Some((split, depth)) = self.split_at_once(order, room)?
@@ -95,14 +96,12 @@ impl Dispatch<'_> {
         let mut oversee = |level, share_done: f64| {
             piece.levels.extend(level);
             let (before, steps) = (pacer.spent(), (pacer.spent() - began) as f64);
-            let is_overdue = steps
-                > cost::OVERDUE * deliberation.planner.rough_steps().max(cost::WORTH_A_RETHINK);
-            let Some(order) =
-                method.order().filter(|_| is_overdue && share_done < cost::NEARLY_DONE)
-            else {
+            let Some(order) = method.order().filter(|_| share_done < cost::NEARLY_DONE) else {
                 return Ok(());
             };
-            deliberation.planner.least_steps = steps * cost::STILL_TO_COME;
+            if !deliberation.planner.is_overdue_after(steps) {
+                return Ok(());
+            }
             let finished = deliberation.go_on()?;
             if finished.is_some() || deliberation.planner.has_better_than(order)? {
                 instead = Some(finished);
@@ -117,13 +116,13 @@ impl Dispatch<'_> {
     }
 
     /// The parts to count in without trying the whole: if they are wanted and cost little more, or
-    /// if the whole is sure not to fit in `room`.
+    /// if the whole is sure not to fit in `room`. They are wanted too if it might not.
     fn split_at_once(&self, order: &Order, room: f64) -> Result<Option<(Split, usize)>> {
         let (Forecast { steps, bytes, .. }, pacer) = (self.piece.forecast, self.pacer);
         let bytes = bytes.unwrap_or_default();
         if steps < cost::WORTH_A_RACE
             || order.profile.is_empty()
-            || bytes < room && !pacer.wants_parts()
+            || bytes * cost::MEMORY_DOUBT < room && !pacer.wants_parts()
         {
             return Ok(None);
         }

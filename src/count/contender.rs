@@ -71,7 +71,7 @@ impl<'a> Contender<'a> {
     pub fn share(&self) -> f64 {
         match self {
             Self::None => 0.0,
-            Self::OpenSets => cost::PLANNING_SHARE,
+            Self::OpenSets => 2.0 * cost::PLANNING_SHARE,
             Self::Trails(_) => cost::TRAILS_SHARE,
             Self::Promises(_) => cost::PROMISES_SHARE,
         }

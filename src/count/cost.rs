@@ -93,9 +93,11 @@ pub(super) const LEAST_MERGE_GAIN: f64 = 2.5;
 pub(super) const STEPS_PER_ARRIVAL: f64 = 10.0;
 /// A probe takes this share of the best plan's steps, but no more than the most, and in the first
 /// round no more than the first.
-pub(super) const PROBE_SHARE: f64 = 0.02;
+pub(super) const PROBE_SHARE: f64 = 0.015;
 pub(super) const FIRST_PROBE_STEPS: f64 = 4e6;
 pub(super) const MOST_PROBE_STEPS: f64 = 3e9;
+/// Most probes miss the few records that weigh most, and so fall short by about this much.
+pub(super) const USUAL_SHORTFALL: f64 = 2.5;
 /// Two tables are held at once, in lists that have room to grow.
 pub(super) const BYTES_PER_TABLE_BYTE: f64 = 1.7;
 /// What a probe may find each predicted record to take, if a network is as the flat model has it.
@@ -107,30 +109,30 @@ pub(super) const FLAT_HANDICAP: f64 = 3.0;
 
 /// The share of the work in which a given slot is an end.
 pub(super) const SHARE_OF_ENDS: f64 = 0.65;
-/// A forecast of memory can be too high by this much, and one that proved too low was so by this.
-pub(super) const MEMORY_DOUBT: f64 = 3.0;
+/// A forecast of memory can be out by this much, and one that proved too low was so by this.
+pub(super) const MEMORY_DOUBT: f64 = 5.0;
 pub(super) const SEEN_SHORT: f64 = 1.5;
-/// Parts that would take more than a month, or that number more than a million, are refused.
-pub(super) const ABSURD_STEPS: f64 = 30.0 * 86_400.0 * SECOND as f64;
+/// Parts that would take one core more than a month, or that number more than a million, are refused.
+pub(super) const ABSURD_STEPS: f64 = 30.0 * 86_400.0 * SECOND as f64 / USUAL_SHORTFALL;
 pub(super) const MOST_CUTS_AT_FIRST: usize = 20;
 /// Parts are made as short as this, if the whole then takes no more than so many times as long.
 pub(super) const HANDY_PART_STEPS: f64 = 5.0 * SECOND as f64;
 pub(super) const HANDY_OVERHEAD: f64 = 1.5;
 
-/// About how long so many `steps` take one core.
+/// About how long it takes one core, if a probe forecasts so many `steps`.
 pub(super) fn seconds(steps: f64) -> f64 {
-    steps / SECOND as f64
+    steps * USUAL_SHORTFALL / SECOND as f64
 }
 
 // How much planning is worth.
 
-/// The share of the best plan's steps. In a flat network there is less to gain.
-pub(super) const PLANNING_SHARE: f64 = 0.1;
-pub(super) const FLAT_PLANNING_SHARE: f64 = 0.025;
+/// The share of the best plan's steps, and of the flat model's, which are fewer.
+pub(super) const PLANNING_SHARE: f64 = 0.04;
+pub(super) const FLAT_PLANNING_SHARE: f64 = 0.06;
 /// The same for the search by trails, the count by promises, the race, and a job on the side.
-pub(super) const TRAILS_SHARE: f64 = 0.04;
-pub(super) const PROMISES_SHARE: f64 = 0.3;
-pub(super) const RACE_SHARE: f64 = 0.05;
+pub(super) const TRAILS_SHARE: f64 = 0.02;
+pub(super) const PROMISES_SHARE: f64 = 0.15;
+pub(super) const RACE_SHARE: f64 = 0.03;
 pub(super) const SIDE_SHARE: f64 = 0.01;
 pub(super) const MOST_ROUNDS: u32 = 17;
 pub(super) const MOST_PLANNING: u64 = 20 * SECOND;
@@ -149,9 +151,9 @@ pub(super) const NEAR_TIE: f64 = 2.0;
 pub(super) const RIVAL: f64 = 4.0;
 /// A count that has taken so many times what was thought is taken to need so many times that.
 pub(super) const OVERDUE: f64 = 1.5;
-pub(super) const STILL_TO_COME: f64 = 2.5;
+pub(super) const STILL_TO_COME: f64 = 3.0;
 /// No more thought is given to a count of fewer steps than this, or with this share done.
-pub(super) const WORTH_A_RETHINK: f64 = 2e7;
+pub(super) const WORTH_A_RETHINK: f64 = 3e7;
 pub(super) const NEARLY_DONE: f64 = 0.9;
 /// Below this, a search is over before a plan could be made.
 pub(super) const TRIFLING_STEPS: f64 = 30_000.0;

@@ -66,6 +66,8 @@ impl<'a> Deliberation<'a> {
             {
                 return Ok(Some(finished));
             }
+            // The search takes the end of the whole budget for the end of its own.
+            self.pacer.spend(0)?;
             self.searched += (self.pacer.spent() - before).max(allowance.min(PATIENCE));
             self.pacer.report_if_due(|| Progress::Counting(None));
             let is_daunting =
@@ -79,6 +81,16 @@ impl<'a> Deliberation<'a> {
             } else if !plans && allowance == 0 {
                 return if self.is_over_budget() { Err(Limit::Work.into()) } else { Ok(None) };
             }
+        }
+    }
+
+    /// Frees the search's memory, if the plan may need it.
+    pub fn make_room_for(&mut self, forecast: Forecast) {
+        if forecast
+            .bytes
+            .is_none_or(|bytes| bytes * cost::MEMORY_DOUBT > self.pacer.memory_left() as f64)
+        {
+            self.contender = Contender::None;
         }
     }
 

@@ -31,6 +31,7 @@ mod planner;
 mod polynomial;
 mod promises;
 mod questions;
+mod race;
 mod record;
 mod reduce;
 mod search;

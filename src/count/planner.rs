@@ -9,6 +9,7 @@ use super::join::Decomposition;
 use super::links::Links;
 use super::method::Method;
 use super::polynomial::Polynomial;
+use super::race::race;
 use super::shortlist::{Shortlist, Sounding};
 use super::trace::Detail;
 use crate::{Pacer, Result};
@@ -22,8 +23,11 @@ pub(super) struct Planner<'a> {
     /// The best plan that is not the frontier.
     other: (Method, Forecast),
     random: fastrand::Rng,
+    /// Whether the network is as the flat model has it, for all that has been seen. That model then
+    /// ranks orders better than probes can.
+    is_flat: bool,
     /// What the count has been seen to take at least, whatever the probes say.
-    pub least_steps: f64,
+    least_steps: f64,
 }
 
 impl<'a> Planner<'a> {
@@ -42,6 +46,7 @@ impl<'a> Planner<'a> {
             pacer,
             shortlists,
             other,
+            is_flat: !links.is_bounded(),
             least_steps: 0.0,
             random: fastrand::Rng::with_seed(0),
         })
@@ -57,15 +62,16 @@ impl<'a> Planner<'a> {
         all.fold(self.other.1, |best, next| if next.steps < best.steps { next } else { best })
     }
 
+    /// Probes are too rough to prefer a flat order lightly, and never do where there are twins.
     fn prospect(&self, shortlist: &Shortlist) -> Option<Prospect> {
-        let has_rival = self
+        let tangled = self
             .shortlists
             .iter()
-            .any(|it| it.beam.style == OrderStyle::Tangled && it.sounding.is_some());
-        let times = if shortlist.beam.style == OrderStyle::Flat && has_rival {
-            cost::FLAT_HANDICAP
-        } else {
-            1.0
+            .find(|it| it.beam.style == OrderStyle::Tangled && it.sounding.is_some());
+        let times = match tangled.filter(|_| shortlist.beam.style == OrderStyle::Flat) {
+            Some(tangled) if tangled.has_many_twins => f64::INFINITY,
+            Some(_) => cost::FLAT_HANDICAP,
+            None => 1.0,
         };
         shortlist.prospect().map(|it| Prospect { steps: it.steps * times, ..it })
     }
@@ -75,14 +81,14 @@ impl<'a> Planner<'a> {
         let elsewhere = self.random.u32(self.links.network.vertices());
         for at in 0.. {
             let best = self.forecast().steps;
-            let Some(shortlist) = self.shortlists.get_mut(at) else { break };
+            let Some(prospect) = self.shortlists.get(at).map(|it| self.prospect(it)) else { break };
             if round > cost::OPEN_ROUNDS
-                && shortlist.prospect().is_some_and(|it| it.steps > cost::HOPELESS_STYLE * best)
+                && prospect.is_some_and(|it| it.steps > cost::HOPELESS_STYLE * best)
             {
                 continue;
             }
+            let shortlist = &mut self.shortlists[at];
             // Without a bound on length, no order has far fewer records than the flat model says.
-
             let to_beat = if at > 0 || self.links.is_bounded() {
                 f64::MAX
             } else {
@@ -92,62 +98,83 @@ impl<'a> Planner<'a> {
             if round == 0 && at == 0 {
                 self.try_joins()?;
                 self.try_symmetries()?;
+            } else if self.is_flat && shortlist.beam.style == OrderStyle::Tangled {
+                self.is_flat = !shortlist.has_many_twins;
+                if self.is_flat {
+                    self.shortlists.remove(at);
+                    break;
+                }
             }
             if let Some(solutions) = self.probe_the_best(at, round)? {
                 return Ok(Some(solutions));
             } else if at == 0 {
-                self.open_other_shortlists()?;
+                self.open_other_shortlists(round)?;
             }
         }
         Ok(None)
     }
 
-    /// What the best plan is thought to take, by which effort is shared out.
+    /// What the best plan is thought to take, by which effort is shared out. The flat model is low,
+    /// but where it holds there is little to gain.
     pub fn rough_steps(&self) -> f64 {
-        let flat = self.shortlists[0].orders.first().map(|it| it.records * cost::STEPS_PER_RECORD);
-        flat.filter(|_| self.shortlists[0].sounding.is_none())
-            .unwrap_or(f64::MAX)
-            .min(self.forecast().steps)
-            .max(self.least_steps)
+        let flat = &self.shortlists[0];
+        let steps = match flat.orders.first().filter(|_| self.is_flat || flat.sounding.is_none()) {
+            Some(order) => self.other.1.steps.min(order.records * cost::STEPS_PER_RECORD),
+            None => self.other.1.steps.min(self.forecast().steps * cost::USUAL_SHORTFALL),
+        };
+        steps.max(self.least_steps)
     }
 
-    /// A sparse network is taken to be flat until a probe says otherwise.
-    fn is_flat(&self) -> bool {
-        self.shortlists[0]
-            .sounding
-            .map_or(!self.links.is_dense() && !self.links.is_bounded(), |sounding| sounding.is_flat)
+    /// Takes in that a count has so far taken so many `steps`, and says whether it is overdue.
+    pub fn is_overdue_after(&mut self, steps: f64) -> bool {
+        let times = if self.is_flat {
+            cost::STEPS_PER_FLAT_RECORD.end / cost::STEPS_PER_RECORD
+        } else {
+            cost::OVERDUE
+        };
+        let is_overdue = steps > (times * self.rough_steps()).max(cost::WORTH_A_RETHINK);
+        if is_overdue {
+            (self.is_flat, self.least_steps) = (false, steps * cost::STILL_TO_COME);
+        }
+        is_overdue
     }
 
     fn probe_the_best(&mut self, at: usize, round: u32) -> Result<Option<Polynomial>> {
         let effort = (self.rough_steps() * cost::PROBE_SHARE)
             .min(cost::FIRST_PROBE_STEPS * f64::from(1 << round));
-        let (is_flat, Self { links, detail, pacer, shortlists, random, .. }) =
-            (self.is_flat(), self);
+        let Self { links, detail, pacer, shortlists, random, is_flat, .. } = self;
         let Some(shortlist) = shortlists.get_mut(at).filter(|it| it.needs_a_probe(effort)) else {
             return Ok(None);
         };
         let order = &mut shortlist.orders[0];
         let (profile, solutions) =
-            Expedition { links, order, detail: *detail }.probe(effort, is_flat, random, pacer)?;
+            Expedition { links, order, detail: *detail }.probe(effort, *is_flat, random, pacer)?;
         let prospect = Prospect { steps: profile.steps(), bytes: profile.bytes() };
-        let is_flat =
-            is_flat && cost::STEPS_PER_FLAT_RECORD.contains(&(prospect.steps / order.records));
+        let is_misled =
+            *is_flat && !cost::STEPS_PER_FLAT_RECORD.contains(&(prospect.steps / order.records));
+        // A probe that wrongly took the network to be flat is soon made again.
+        let effort = if is_misled { 0.0 } else { effort };
         (shortlist.sounding, order.profile) =
-            (Some(Sounding { records: order.records, effort, prospect, is_flat }), profile);
+            (Some(Sounding { records: order.records, effort, prospect }), profile);
+        *is_flat &= !is_misled;
         Ok(solutions.filter(|_| detail.is_none()))
     }
 
     /// Twins and pruning, which the other styles are for, serve only counts that are not traced.
-    fn open_other_shortlists(&mut self) -> Result<()> {
+    fn open_other_shortlists(&mut self, round: u32) -> Result<()> {
         let (links, steps, flat) = (self.links, self.forecast().steps, &self.shortlists[0]);
-        let is_tangled = !flat.orders.is_empty() && !flat.is_flat();
+        let is_tangled = !flat.orders.is_empty() && !self.is_flat;
         let is_worth_it =
             self.detail.is_none() && steps > cost::STYLE_STEPS * links.network.arc_count() as f64;
         let is_tight = flat.orders.first().is_none_or(|it| {
             links.network.grading.is_slack_under(cost::most_slack_for_layers(it.width))
         });
         for (style, suits) in [
-            (OrderStyle::Tangled, links.is_dense() || is_tangled && !links.is_near_shortest()),
+            (
+                OrderStyle::Tangled,
+                links.is_dense() && (round == 0 || !self.is_flat)
+                    || is_tangled && !links.is_near_shortest(),
+            ),
             (OrderStyle::Layered, !links.is_dense() && links.is_near_shortest() && is_tight),
         ] {
             if suits && is_worth_it && self.shortlists.iter().all(|known| known.beam.style != style)
@@ -200,75 +227,57 @@ impl<'a> Planner<'a> {
 
     pub fn is_worth_more(&self, spent: u64) -> bool {
         let most = self.pacer.left().map_or(cost::MOST_PLANNING, |left| left / 8);
-        spent < most
-            && (spent as f64)
-                < self.rough_steps()
-                    * if self.is_flat() { cost::FLAT_PLANNING_SHARE } else { cost::PLANNING_SHARE }
+        let share = if self.is_flat { cost::FLAT_PLANNING_SHARE } else { cost::PLANNING_SHARE };
+        spent < most && (spent as f64) < self.rough_steps() * share
     }
 
     /// Whether the best order, by its style's model and by a probe, is far better than one `in_hand`.
-    pub fn has_better_than(&mut self, in_hand: &Order) -> Result<bool> {
-        let (Method::Frontier(best), _) = self.best(cost::MOST_PLANNING)? else { return Ok(false) };
-        if best.style == in_hand.style && best.records * cost::NEAR_TIE > in_hand.records {
-            return Ok(false);
-        }
-        let (effort, is_flat) = (self.rough_steps() * cost::PROBE_SHARE, self.is_flat());
-        let mut steps = |order| {
+    pub fn has_better_than(&self, in_hand: &Order) -> Result<bool> {
+        let leader = self.within(1.0).next().map(|it| &it.orders[0]);
+        let is_new = |best: &&Order| {
+            best.style != in_hand.style || best.records * cost::NEAR_TIE < in_hand.records
+        };
+        let Some(best) = leader.filter(is_new) else { return Ok(false) };
+        let (effort, is_flat) = (self.rough_steps() * cost::PROBE_SHARE, self.is_flat);
+        let steps = |order| {
             let expedition = Expedition { links: self.links, order, detail: self.detail };
             expedition
-                .probe(effort.min(cost::MOST_PROBE_STEPS), is_flat, &mut self.random, self.pacer)
+                .probe(
+                    effort.min(cost::MOST_PROBE_STEPS),
+                    is_flat,
+                    &mut self.random.clone(),
+                    self.pacer,
+                )
                 .map(|it| it.0.steps())
         };
-        Ok(steps(&best)? * cost::RIVAL < steps(in_hand)?)
+        Ok(steps(best)? * cost::NEAR_TIE < steps(in_hand)?)
     }
 
-    /// The best plan. Orders that are close are raced for `most` steps at most: each heat probes
-    /// them again and drops the slower half, so the closest get the most attention.
-    pub fn best(&mut self, most: u64) -> Result<(Method, Forecast)> {
-        let mut forecast = self.forecast();
+    /// The shortlists that are forecast to take no more than so many `times` the best plan.
+    fn within(&self, times: f64) -> impl Iterator<Item = &Shortlist<'a>> {
+        let slowest = self.forecast().steps * times;
+        self.shortlists
+            .iter()
+            .filter(move |it| self.prospect(it).is_some_and(|it| it.steps <= slowest))
+    }
+
+    /// The best plan. Orders that are close are raced, for `most` steps at most.
+    pub fn best(&self, most: u64) -> Result<(Method, Forecast)> {
+        let forecast = self.forecast();
         if forecast.engine != Engine::Frontier {
             return Ok((self.other.0.clone(), forecast));
         }
-        let this = &*self;
-        let within = |times: f64| {
-            this.shortlists.iter().filter(move |it| {
-                this.prospect(it).is_some_and(|it| it.steps <= times * forecast.steps)
-            })
-        };
-        if self.rough_steps() < cost::WORTH_A_RACE {
-            return Ok((
-                Method::Frontier(within(1.0).next().expect("it has a forecast").orders[0].clone()),
-                forecast,
-            ));
+        let is_raced = self.rough_steps() >= cost::WORTH_A_RACE;
+        let rivals = self.within(if is_raced { cost::RIVAL } else { 1.0 });
+        let finalists = if is_raced && !self.is_flat { cost::MOST_FINALISTS } else { 1 };
+        let mut field: Vec<_> =
+            rivals.flat_map(|it| it.orders.iter().take(finalists)).cloned().collect();
+        if !is_raced {
+            return Ok((Method::Frontier(field.swap_remove(0)), forecast));
         }
-        let finalists = within(cost::RIVAL)
-            .flat_map(|it| &it.orders[..if it.is_flat() { 1 } else { it.orders.len() }]);
-        let mut field: Vec<_> = finalists.cloned().collect();
-        let heats = field.len().next_power_of_two().ilog2().max(1);
-        let share = if field.len() > 1 { cost::RACE_SHARE } else { cost::PROBE_SHARE / 2.0 };
-        let steps = (self.rough_steps() * share).min(most as f64) / f64::from(heats);
-        for heat in 0..heats {
-            let each = steps / field.len() as f64;
-            for order in &mut field {
-                let expedition = Expedition { links: self.links, order, detail: self.detail };
-                let mut profile = expedition
-                    .probe(
-                        each.min(cost::MOST_PROBE_STEPS),
-                        self.is_flat(),
-                        &mut self.random,
-                        self.pacer,
-                    )?
-                    .0;
-                if heat > 0 {
-                    profile.blend(&order.profile, 1.0 / 3.0);
-                }
-                order.profile = profile;
-            }
-            field.sort_by(|a, b| a.profile.steps().total_cmp(&b.profile.steps()));
-            field.truncate(field.len().div_ceil(2));
-        }
-        (forecast.steps, forecast.bytes) =
-            (field[0].profile.steps(), Some(field[0].profile.bytes()));
-        Ok((Method::Frontier(field.swap_remove(0)), forecast))
+        let steps = (self.rough_steps() * cost::RACE_SHARE).min(most as f64);
+        let order = race(field, (self.links, self.detail, self.is_flat), steps, self.pacer)?;
+        let (steps, bytes) = (order.profile.steps(), Some(order.profile.bytes()));
+        Ok((Method::Frontier(order), Forecast { steps, bytes, ..forecast }))
     }
 }

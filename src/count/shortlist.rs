@@ -11,6 +11,8 @@ pub(super) struct Shortlist<'a> {
     /// Best first, by the style's own model.
     pub orders: Vec<Order>,
     pub sounding: Option<Sounding>,
+    /// Whether the best order has.
+    pub has_many_twins: bool,
 }
 
 /// What a probe made of the best order of its time.
@@ -21,12 +23,16 @@ pub(super) struct Sounding {
     /// The steps that the probe was given.
     pub effort: f64,
     pub prospect: Prospect,
-    pub is_flat: bool,
 }
 
 impl<'a> Shortlist<'a> {
     pub fn new(links: &'a Links, style: OrderStyle, pacer: &Pacer) -> Result<Self> {
-        Ok(Self { beam: Beam::new(links, style, pacer)?, orders: Vec::new(), sounding: None })
+        Ok(Self {
+            beam: Beam::new(links, style, pacer)?,
+            orders: Vec::new(),
+            sounding: None,
+            has_many_twins: false,
+        })
     }
 
     /// Searches from both ends of the best order and from `elsewhere`, for orders whose model is
@@ -59,6 +65,8 @@ impl<'a> Shortlist<'a> {
                 );
             }
         }
+        self.has_many_twins = self.beam.style == OrderStyle::Tangled
+            && self.orders.first().is_some_and(Order::has_many_twins);
         Ok(())
     }
 
@@ -77,12 +85,5 @@ impl<'a> Shortlist<'a> {
         let (best, Sounding { records, prospect, .. }) = self.orders.first().zip(self.sounding)?;
         let [steps, bytes] = [prospect.steps, prospect.bytes].map(|it| it * best.records / records);
         Some(Prospect { steps, bytes })
-    }
-
-    /// Whether the network is as flat as the model has it, which then ranks orders better than
-    /// probes can.
-    pub fn is_flat(&self) -> bool {
-        self.beam.style != OrderStyle::Tangled
-            && self.sounding.is_some_and(|sounding| sounding.is_flat)
     }
 }

@@ -53,10 +53,20 @@ pub(super) struct Turn {
     /// Their number after merging by symmetry, if that is to be done.
     pub records_if_merged: Option<f64>,
     /// In records.
-    pub cost: f64,
+    cost: f64,
+    /// As in [`Candidate`].
+    links: u32,
+    classes: u32,
 }
 
 impl Order {
+    /// Whether a good share of the links that it does lead to twins.
+    pub fn has_many_twins(&self) -> bool {
+        let sum =
+            |of: fn(&Turn) -> u32| self.turns.iter().map(|turn| u64::from(of(turn))).sum::<u64>();
+        5 * sum(|turn| turn.classes) < 4 * sum(|turn| turn.links)
+    }
+
     /// The first vertex and the last.
     pub fn ends(&self) -> [u32; 2] {
         [self.turns[0].vertex, self.turns[self.turns.len() - 1].vertex]
@@ -232,7 +242,11 @@ impl<'a> Beam<'a> {
         };
         let (records, records_if_merged) = (unmerged / saving.0, merged.map(|it| unmerged / it.0));
         let cost = arrivals + records * if merged.is_some() { cost::MERGED_RECORD } else { 1.0 };
-        (Turn { vertex, records, records_if_merged, cost }, merged.unwrap_or(saving), unmerged)
+        (
+            Turn { vertex, records, records_if_merged, cost, links, classes },
+            merged.unwrap_or(saving),
+            unmerged,
+        )
     }
 
     #[inline]

@@ -81,6 +81,12 @@ fn probe_in_words<const W: usize>(
             .map(|it| it as f64 * sample.weight());
         loads.push(StageLoad { steps, records, bytes, memory });
     }
+    if !is_wary && !is_whole {
+        // The highest of many noisy sizes is far too high, so they are given the model's shape.
+        let bytes = loads.iter().map(|it| it.bytes).sum::<f64>()
+            / stages.iter().map(|it| it.records).sum::<f64>();
+        loads.iter_mut().zip(stages).for_each(|(load, stage)| load.bytes = bytes * stage.records);
+    }
     Ok((Profile(loads), is_whole.then(|| worker.take_solutions())))
 }
 

@@ -57,9 +57,10 @@ impl Schedule {
                 add_detours(&mut schedule.stages, schedule.encoding, spacing, network, pacer)?;
             }
         }
+        // The models know nothing of a bound. Without one they are smoother than a probe.
+        let loads = if links.is_bounded() { &order.profile.0[..] } else { &[] };
         for (number, stage) in schedule.stages.iter_mut().enumerate() {
-            stage.expected =
-                order.profile.0.get(number).map_or(stage.records, |load| load.records.max(1.0));
+            stage.expected = loads.get(number).map_or(stage.records, |load| load.records.max(1.0));
         }
         Ok(schedule)
     }

@@ -1,7 +1,7 @@
 //! Where a record's counts of all lengths lie, side by side, so that it is worked on only once.
 
 use crate::count::links::Links;
-use crate::count::network::{NONE, START};
+use crate::count::network::{Arc, NONE, START};
 use crate::{Pacer, Result};
 
 /// How far apart the lengths of one record are: by 1, or by 2 in a bipartite network.
@@ -15,10 +15,17 @@ impl Spacing {
         1 << self.shift
     }
 
-    /// `None` if there are no lengths, or if they are costs that would leave rows mostly empty.
+    /// `None` if there are no lengths, or if arcs are so long that rows would be mostly empty.
     pub fn of(links: &Links, pacer: &Pacer) -> Result<Option<Self>> {
-        const LONGEST_STRIDE: u32 = 16;
-        if !(1..=LONGEST_STRIDE).contains(&links.network.grading.stride.length()) {
+        const LONGEST_MEAN_ARC: u64 = 12;
+        const SHORT_ROW: u32 = 64;
+        let (network, grading) = (links.network, &links.network.grading);
+        let longest = |(_, arc): (u32, Arc)| {
+            network.weight(arc.weight).terms().last().map_or(0, |it| u64::from(it.0.length()))
+        };
+        let are_short = network.arcs().map(longest).sum::<u64>()
+            <= LONGEST_MEAN_ARC * network.arc_count() as u64;
+        if !(grading.has_lengths() && (are_short || grading.slack.length() <= SHORT_ROW)) {
             return Ok(None);
         }
         let mut sides = pacer.filled(NONE, links.vertex_count())?;

@@ -10,9 +10,10 @@ use foldhash::fast::FixedState;
 use super::atlas::{Atlas, Landing, Length};
 use super::errands::{Errands, Owed};
 use crate::count::cost;
-use crate::count::grade::Grade;
+use crate::count::grade::{Grade, Grading};
 use crate::count::network::{GOAL, Network, START};
 use crate::count::polynomial::Polynomial;
+use crate::count::search::check_growth;
 use crate::count::threads::{for_each_thread, in_the_pool_if, share_out};
 use crate::{Context, Headway, Limit, Pacer, Result};
 
@@ -41,6 +42,9 @@ pub(in crate::count) struct Promises {
     solutions: Vec<Signed>,
     /// The length that is in hand. Its heaps are taken from the end.
     length: Length,
+    grading: Grading,
+    /// About how many rows that length and the one before began with.
+    rows: [usize; 2],
 }
 
 impl Promises {
@@ -57,20 +61,28 @@ impl Promises {
             (0..lengths).map(|_| (0..HEAPS).map(|_| Mutex::default()).collect()).collect();
         waiting[0][0] =
             vec![Walks { owed: Owed::NOTHING, vertex: START as u16, count: Wrapping(1) }].into();
-        Ok(Some(Self { atlas, waiting, solutions: vec![Wrapping(0); lengths], length: 0 }))
+        Ok(Some(Self {
+            atlas,
+            waiting,
+            solutions: vec![Wrapping(0); lengths],
+            length: 0,
+            grading: network.grading,
+            rows: [0; 2],
+        }))
     }
 
     /// Works for about so many `steps`, and gives the solutions if that was enough. It fails with
     /// [`Limit::Work`] if too many promises are open at once. After a failure it cannot go on.
     pub fn go_on(&mut self, steps: u64, pacer: &Pacer) -> Result<Option<Polynomial>> {
         const HEAPS_BETWEEN_PAUSES: usize = HEAPS / 4;
-        let (Self { atlas, waiting, solutions, length }, pause) =
+        let (Self { atlas, waiting, solutions, length, grading, rows: sizes }, pause) =
             (self, pacer.spent().saturating_add(steps));
         let lengths = waiting.len();
         while let Some(heaps) = waiting.get_mut(usize::from(*length)) {
             if pacer.spent() >= pause {
                 return Ok(None);
             }
+            let is_first = heaps.len() == HEAPS;
             let heaps = heaps.drain(heaps.len() - HEAPS_BETWEEN_PAUSES..);
             let mut heaps: Vec<_> =
                 heaps.map(|it| it.into_inner().expect("no worker panics")).collect();
@@ -78,6 +90,13 @@ impl Promises {
             let rows = heaps.iter().map(Vec::len).sum::<usize>() * (HEAPS / HEAPS_BETWEEN_PAUSES);
             let progress = || Headway::at(usize::from(*length), lengths, rows);
             pacer.report_if_due(progress);
+            if is_first {
+                *sizes = [rows, sizes[0]];
+            }
+            if is_first && steps == u64::MAX {
+                let front = (rows, rows * size_of::<Walks>());
+                check_growth(grading, (*length).into(), front, sizes[1], pacer).during(progress)?;
+            }
             let walkers = in_the_pool_if(rows as f64 > cost::WORTH_THREADS / 10.0, || {
                 let mut walkers = for_each_thread(|| Walker::new(atlas, *length, waiting, pacer));
                 share_out(&mut walkers, heaps, Walker::extend_heap).map(|()| walkers)

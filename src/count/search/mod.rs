@@ -6,11 +6,13 @@
 mod agenda;
 pub(super) mod flood;
 mod open_set;
+mod outgrowing;
 mod rewind;
 mod sweep;
 mod trail;
 
 pub(super) use open_set::OpenSets;
+pub(super) use outgrowing::check_growth;
 pub(super) use rewind::rewind;
 pub(super) use sweep::{PathSearch, Position};
 pub(super) use trail::Trails;

@@ -4,13 +4,14 @@
 //! come back to without growing too long. With little slack the trail is a few vertices, so nearly
 //! all the paths that reach a vertex merge.
 
+use super::outgrowing::check_growth;
 use super::sweep::Recall;
 use crate::count::cost;
 use crate::count::grade::Grade;
 use crate::count::links::Links;
 use crate::count::network::{GOAL, Horizon, NONE, Network, START};
 use crate::count::polynomial::Monomial;
-use crate::{Limit, Pacer, Result};
+use crate::{Pacer, Result};
 
 /// A key is the sets and the toll if there are any, the trail in ascending order, then the vertex.
 /// Layers go by length.
@@ -92,28 +93,14 @@ impl<'a> Recall<'a> for Trails<'a> {
         Ok(steps)
     }
 
-    /// Paths merge little until they are long enough to forget some of their trail.
     fn check_growth(
         &self,
         length: u32,
-        (rows, bytes): (usize, usize),
+        front: (usize, usize),
         last_rows: usize,
         pacer: &Pacer,
     ) -> Result<()> {
-        const HOPEFUL_GROWTH: f64 = 0.6;
-        let grading = &self.network.grading;
-        // Layers by cost grow too unevenly to go by, and with tolls the slack may be no guide.
-        let is_regular = grading.stride == Grade::new(1, 0, 0) && grading.least.vias() == 0;
-        if last_rows < cost::TELLING_RECORDS || pacer.left().is_some() || !is_regular {
-            return Ok(());
-        }
-        let growth = (rows as f64 / last_rows as f64).powf(HOPEFUL_GROWTH);
-        let bytes =
-            bytes as f64 * growth.powf((grading.slack.length() / 2).saturating_sub(length).into());
-        match bytes > cost::DOUBT * pacer.memory_left() as f64 {
-            true => Err(Limit::MemoryForecast(bytes).into()),
-            false => Ok(()),
-        }
+        check_growth(&self.network.grading, length, front, last_rows, pacer)
     }
 }
 

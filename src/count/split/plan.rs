@@ -107,21 +107,20 @@ impl Split {
         }
     }
 
-    /// The cuts to begin with. If parts can be kept or shared out, long ones are cut beyond what
-    /// memory needs, for as long as that costs little.
+    /// The cuts to begin with. More than the fewest are made for as long as that costs little: until
+    /// the parts are sure to fit and, if they can be kept or shared out, until they are short.
     pub fn depth(&self, pacer: &Pacer) -> Result<usize> {
-        let (prospects, mut depth) = (&self.prospects, self.least_depth(1.0, pacer)?);
-        let steps = prospects[depth].steps;
-        while pacer.wants_parts()
-            && depth < cost::MOST_CUTS_AT_FIRST
-            && prospects[depth].steps > cost::HANDY_PART_STEPS * 2.0_f64.powi(depth as i32)
-            && prospects
-                .get(depth + 1)
-                .is_some_and(|next| next.steps < cost::HANDY_OVERHEAD * steps)
-        {
-            depth += 1;
-        }
-        Ok(depth)
+        let (least, room) = (self.least_depth(1.0, pacer)?, pacer.memory_left() as f64);
+        let is_enough = |&depth: &usize| {
+            let Prospect { steps, bytes } = self.prospects[depth];
+            let is_long =
+                pacer.wants_parts() && steps > cost::HANDY_PART_STEPS * 2.0_f64.powi(depth as i32);
+            let is_cheap =
+                |next: &Prospect| next.steps < cost::HANDY_OVERHEAD * self.prospects[least].steps;
+            !((is_long || bytes * cost::MEMORY_DOUBT > room)
+                && self.prospects.get(depth + 1).is_some_and(is_cheap))
+        };
+        Ok((least..cost::MOST_CUTS_AT_FIRST).find(is_enough).unwrap_or(cost::MOST_CUTS_AT_FIRST))
     }
 
     /// About what share of the work a part is.

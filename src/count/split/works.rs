@@ -17,6 +17,9 @@ use crate::limits::PartSender;
 use crate::text::{grouped, rough_size, rough_time};
 use crate::{Error, Pacer, Progress, Result};
 
+/// Once this share of the work has been timed, the forecast is worth giving again.
+const TELLING_SHARE: f64 = 0.05;
+
 /// The solutions, and the number of parts that they were counted in, from `depth` cuts on.
 pub(in crate::count) fn count(
     links: &Links,
@@ -103,7 +106,7 @@ impl Works<'_> {
         while let Some(name) = self.waiting.pop() {
             self.out.insert(name.clone());
             let solutions = self.split.count(links, &name, &pacer.reporting(self.progress()))?;
-            self.take(Reply { name, solutions })?;
+            self.take(Reply { name, solutions }, pacer)?;
         }
         Ok(())
     }
@@ -122,7 +125,7 @@ impl Works<'_> {
                 continue;
             }
             match replies.recv_timeout(BETWEEN_POLLS) {
-                Ok(reply) => self.take(unseal(&reply?).ok_or_else(not_ours)?)?,
+                Ok(reply) => self.take(unseal(&reply?).ok_or_else(not_ours)?, pacer)?,
                 Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {}
             }
         }
@@ -130,15 +133,22 @@ impl Works<'_> {
     }
 
     /// A second outcome of one part, as from a task that was retried, is ignored.
-    fn take(&mut self, Reply { name, solutions }: Reply) -> Result<()> {
+    fn take(&mut self, Reply { name, solutions }: Reply, pacer: &Pacer) -> Result<()> {
         match solutions {
             _ if !self.out.remove(&name) => {}
             None => self.waiting.extend(name.halves()),
             Some(solutions) => {
                 self.journal.as_mut().map_or(Ok(()), |journal| journal.keep(&name, &solutions))?;
+                let was_telling = self.share_timed >= TELLING_SHARE;
                 self.share_timed += self.split.share(&name);
                 self.seconds = self.began.elapsed().as_secs_f64() / self.share_timed;
                 self.add(&name, &solutions);
+                if !was_telling && self.share_timed >= TELLING_SHARE && self.seconds_left() > 60.0 {
+                    pacer.note(format!(
+                        "by the parts so far, the rest will take {}",
+                        rough_time(self.seconds_left())
+                    ));
+                }
             }
         }
         Ok(())
