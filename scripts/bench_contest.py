@@ -53,7 +53,7 @@ class Instance:
                 if "exited with 3" not in str(failure):
                     raise
                 return None
-        return run and (json.loads(run.stdout)["solutions"], run)
+        return None if run is None else (json.loads(run.stdout)["solutions"], run)
 
 
 def read(folder: Path, row: dict[str, str]) -> Instance:

@@ -49,7 +49,7 @@ def grid(rng: random.Random) -> Instance:
 def cliques(rng: random.Random) -> Instance:
     """A chain of cliques, some of whose edges are rewired."""
     count, size = rng.randint(4, 6), rng.randint(12, 17)
-    edges = []
+    edges: Edges = []
     for first in range(0, count * size, size):
         edges += itertools.combinations(range(first, first + size), 2)
     for at in rng.sample(range(len(edges)), rng.randint(0, 14)):
@@ -61,7 +61,7 @@ def cliques(rng: random.Random) -> Instance:
 def network(rng: random.Random) -> Instance:
     """A ring of regions, in each of which a new vertex prefers to link to those with many links."""
     regions, size = rng.randint(5, 7), rng.randint(70, 110)
-    edges = []
+    edges: Edges = []
     for region in range(regions):
         first, ends = region * size, [region * size]
         for vertex in range(first + 1, first + size):

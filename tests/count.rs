@@ -171,18 +171,31 @@ fn moves_back_to_states_that_every_path_has_used_cost_nothing() {
 
 #[test]
 fn a_count_reports_the_same_steps_however_much_memory_is_free() {
-    // Overlapping cliques, for which the first plans are predicted to need gigabytes.
-    let cliques = Model::new(0, |&state: &u32, next| {
-        next.extend((0..75).filter(|other: &u32| (other / 7).abs_diff(state / 7) <= 1));
-    });
-    let graph = cliques.goal(|&state| state == 30).explore(&Limits::default()).unwrap();
-    let [little, much] = [1 << 30, u64::MAX].map(|bytes| {
-        let (sender, lines) = std::sync::mpsc::channel();
-        let listen = move |line: &stategraph::Progress| sender.send(line.to_string()).unwrap();
-        let limits = Limits::default().max_memory(bytes).on_progress(listen);
-        (count::up_to(&graph, 8, &limits).unwrap(), lines.try_iter().collect::<Vec<_>>())
-    });
-    assert!(little == much && !much.1.is_empty(), "{little:?} {much:?}");
+    let count = "hanoi --set discs=3 --set pegs=4 --max-length 22 --explain --threads 1";
+    let [little, much] =
+        ["--max-memory 1G", ""].map(|limit| count_json(&format!("{count} {limit}")));
+    assert_eq!(little, much);
+    assert!(
+        much["explanation"]["pieces"][0]["planning_steps"].as_u64() > Some(1_000_000),
+        "{much}"
+    );
+}
+
+#[test]
+fn cliques_and_hubs_are_counted_in_the_time_of_a_quick_count() {
+    let quick = |next_to: fn(u32) -> std::ops::Range<u32>| {
+        let model = Model::new(0, |&state: &u32, next| next.extend(next_to(state)));
+        let graph = model.goal(|&state| state == 1).explore(&Limits::default()).unwrap();
+        count::quick(&graph, &Limits::default()).unwrap()
+    };
+    // A path takes any of the other 28 states, in any order.
+    let orders = (1..=28_u32).fold(BigUint::ONE, |paths, others| paths * others + 1_u8);
+    assert_eq!(quick(|_| 0..30), Counted(orders));
+
+    // The hubs are the last three. A path passes one, two or all, with any other state between each.
+    const RIM: u32 = 2000;
+    let hubs = |state| if state < RIM { RIM..RIM + 3 } else { 0..RIM };
+    assert_eq!(quick(hubs), Counted((3 + 6 * (RIM - 2) + 6 * (RIM - 2) * (RIM - 3)).into()));
 }
 
 #[test]

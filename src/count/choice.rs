@@ -147,7 +147,7 @@ impl Dispatch<'_> {
             let mut order = order.clone();
             order.profile =
                 expedition.probe(effort, false, &mut fastrand::Rng::with_seed(0), pacer)?.0;
-            order.profile.raise_to(room);
+            order.profile.raise_bytes_past(room);
             let split = Split::new(links, &order, pacer)?;
             split.depth(pacer).map(|depth| (split, depth))
         };

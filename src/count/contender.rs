@@ -77,6 +77,11 @@ impl<'a> Contender<'a> {
         }
     }
 
+    /// The other searches use one thread, and have seldom beaten a plan if they take long.
+    pub fn most_steps(&self) -> u64 {
+        if let Self::Promises(_) = self { u64::MAX } else { cost::MOST_SEARCHING }
+    }
+
     /// Whether it is a search for short paths, which is the last hope where there is no plan.
     pub fn is_for_short_paths(&self) -> bool {
         matches!(self, Self::Trails(_) | Self::Promises(_))

@@ -98,6 +98,8 @@ pub(super) const FIRST_PROBE_STEPS: f64 = 4e6;
 pub(super) const MOST_PROBE_STEPS: f64 = 3e9;
 /// Most probes miss the few records that weigh most, and so fall short by about this much.
 pub(super) const USUAL_SHORTFALL: f64 = 2.5;
+/// The records of the tangled model, which counts arrivals too, can be so many times the real steps.
+pub(super) const TANGLED_EXCESS: f64 = 30.0;
 /// Two tables are held at once, in lists that have room to grow.
 pub(super) const BYTES_PER_TABLE_BYTE: f64 = 1.7;
 /// What a probe may find each predicted record to take, if a network is as the flat model has it.
@@ -135,7 +137,11 @@ pub(super) const PROMISES_SHARE: f64 = 0.15;
 pub(super) const RACE_SHARE: f64 = 0.03;
 pub(super) const SIDE_SHARE: f64 = 0.01;
 pub(super) const MOST_ROUNDS: u32 = 17;
+/// Planning also ends after so many rounds in which no model has been lowered so many times.
+pub(super) const MOST_IDLE_ROUNDS: u32 = 6;
+pub(super) const NOTABLE_GAIN: f64 = 1.1;
 pub(super) const MOST_PLANNING: u64 = 20 * SECOND;
+pub(super) const MOST_SEARCHING: u64 = 3 * SECOND;
 /// A search for short paths is first tried for so many times the steps of the planning.
 pub(super) const SEARCH_TIMES: u64 = 8;
 /// A second style of order is not tried on a count of fewer steps than this for each arc.
@@ -160,7 +166,7 @@ pub(super) const TRIFLING_STEPS: f64 = 30_000.0;
 /// A plan is taken to be beyond a budget, or beyond memory, if it predicts this many times as much.
 pub(super) const DOUBT: f64 = 10.0;
 /// Longer planning often makes a plan so many times quicker, so a hasty one may be that far out.
-pub(super) const GAIN_BY_PLANNING: f64 = 30.0;
+pub(super) const GAIN_BY_PLANNING: f64 = 10.0;
 /// A plan of more steps than this is a last resort.
 pub(super) const DAUNTING_STEPS: f64 = 1e3 * SECOND as f64;
 /// A plan of more steps than this, about a day, is hopeless.

@@ -106,8 +106,9 @@ impl<'a> Deliberation<'a> {
         let forecast = self.planner.forecast();
         let has_no_plan =
             forecast.steps > DAUNTING_STEPS && forecast.bytes.is_none() || self.is_over_budget();
-        let left = ((self.planner.rough_steps() * self.contender.share()) as u64)
-            .saturating_sub(self.searched);
+        let worth = ((self.planner.rough_steps() * self.contender.share()) as u64)
+            .min(self.contender.most_steps());
+        let left = worth.saturating_sub(self.searched);
         match self.contender.is_for_short_paths() {
             true if has_no_plan => u64::MAX,
             true if left > self.searched / 4 => {

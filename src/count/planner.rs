@@ -73,7 +73,22 @@ impl<'a> Planner<'a> {
             Some(_) => cost::FLAT_HANDICAP,
             None => 1.0,
         };
-        shortlist.prospect().map(|it| Prospect { steps: it.steps * times, ..it })
+        let Prospect { steps, bytes } = shortlist.prospect()?;
+        let short_by = (self.fewest_plausible_steps() / steps).max(1.0);
+        Some(Prospect { steps: steps * short_by * times, bytes: bytes * short_by })
+    }
+
+    /// Probes of a huge count can be far too low. Without a bound on length, the lower of the two
+    /// models is a safe floor.
+    fn fewest_plausible_steps(&self) -> f64 {
+        let best = |style| self.shortlists.iter().find(|it| it.beam.style == style)?.orders.first();
+        match best(OrderStyle::Flat)
+            .zip(best(OrderStyle::Tangled))
+            .filter(|_| !self.links.is_bounded())
+        {
+            Some((flat, tangled)) => flat.records.min(tangled.records / cost::TANGLED_EXCESS),
+            None => 0.0,
+        }
     }
 
     /// One round, of twice the effort of the last. It gives the solutions if a probe has counted them.
@@ -228,7 +243,11 @@ impl<'a> Planner<'a> {
     pub fn is_worth_more(&self, spent: u64) -> bool {
         let most = self.pacer.left().map_or(cost::MOST_PLANNING, |left| left / 8);
         let share = if self.is_flat { cost::FLAT_PLANNING_SHARE } else { cost::PLANNING_SHARE };
-        spent < most && (spent as f64) < self.rough_steps() * share
+        let is_stuck = self
+            .shortlists
+            .iter()
+            .all(|it| it.idle_rounds >= cost::MOST_IDLE_ROUNDS && !it.orders.is_empty());
+        !is_stuck && spent < most && (spent as f64) < self.rough_steps() * share
     }
 
     /// Whether the best order, by its style's model and by a probe, is far better than one `in_hand`.
@@ -276,7 +295,8 @@ impl<'a> Planner<'a> {
             return Ok((Method::Frontier(field.swap_remove(0)), forecast));
         }
         let steps = (self.rough_steps() * cost::RACE_SHARE).min(most as f64);
-        let order = race(field, (self.links, self.detail, self.is_flat), steps, self.pacer)?;
+        let mut order = race(field, (self.links, self.detail, self.is_flat), steps, self.pacer)?;
+        order.profile.raise_steps_to(self.fewest_plausible_steps());
         let (steps, bytes) = (order.profile.steps(), Some(order.profile.bytes()));
         Ok((Method::Frontier(order), Forecast { steps, bytes, ..forecast }))
     }

@@ -13,6 +13,8 @@ pub(super) struct Shortlist<'a> {
     pub sounding: Option<Sounding>,
     /// Whether the best order has.
     pub has_many_twins: bool,
+    /// The rounds since the best order got notably better.
+    pub idle_rounds: u32,
 }
 
 /// What a probe made of the best order of its time.
@@ -32,6 +34,7 @@ impl<'a> Shortlist<'a> {
             orders: Vec::new(),
             sounding: None,
             has_many_twins: false,
+            idle_rounds: 0,
         })
     }
 
@@ -44,6 +47,7 @@ impl<'a> Shortlist<'a> {
         to_beat: f64,
         pacer: &Pacer,
     ) -> Result<()> {
+        let before = self.orders.first().map_or(f64::MAX, |best| best.records);
         let [first, last] = self.orders.first().map_or([START, GOAL], Order::ends);
         let firsts = if self.beam.style == OrderStyle::Layered {
             &[START][..]
@@ -65,6 +69,9 @@ impl<'a> Shortlist<'a> {
                 );
             }
         }
+        let is_better =
+            self.orders.first().is_some_and(|best| best.records * cost::NOTABLE_GAIN < before);
+        self.idle_rounds = if is_better { 0 } else { self.idle_rounds + 1 };
         self.has_many_twins = self.beam.style == OrderStyle::Tangled
             && self.orders.first().is_some_and(Order::has_many_twins);
         Ok(())

@@ -83,3 +83,8 @@ pub(super) fn kind(vertex: u32, all: Degrees, left: Degrees, is_reversible: bool
 pub(super) fn use_matters(all: Degrees, left: Degrees) -> bool {
     (all - left).can_be_passed() && left.can_be_passed()
 }
+
+/// Whether a vertex of this [`kind`] is an end in some records and not in others.
+pub(super) fn is_sometimes_an_end(kind: usize) -> bool {
+    !matches!(kind, 0 | 3)
+}

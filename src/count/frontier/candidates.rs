@@ -165,20 +165,16 @@ impl<'a> Scorer<'a> {
         let is_any_near = rim.boundary.iter().any(|entry| is_near(&entry));
         let mut steps = 0;
         for &(vertex, left) in rim.boundary.iter().filter(|entry| is_near(entry) || !is_any_near) {
-            // A few of a hub's neighbours will do, and those after the finished ones are soonest found.
-            let all = self.links.at(vertex);
-            let (done, rest) = all.split_at(if left.links as usize > MOST_SLOTS {
-                all.len() - left.links as usize
-            } else {
-                0
+            // A few of a hub's neighbours will do. At random, no run of finished ones is in the way.
+            let (all, is_hub) = (self.links.at(vertex), left.links as usize > MOST_SLOTS);
+            let looks =
+                if is_hub { MOST_SLOTS * all.len() / left.links as usize } else { all.len() };
+            let mut random = fastrand::Rng::with_seed(left.links.into());
+            let near = (0..looks).map(|place| {
+                all[if is_hub { random.u32(..all.len() as u32) as usize } else { place }].to
             });
-            let unfinished = rest
-                .iter()
-                .chain(done)
-                .map(|link| link.to)
-                .filter(|&it| !rim.finished.contains(it as usize));
-            steps += cost::LISTING_LINKS.of(all.len().min(2 * MOST_SLOTS));
-            for nearby in unfinished.take(MOST_SLOTS).chain([vertex]) {
+            steps += cost::LISTING_LINKS.of(looks);
+            for nearby in near.filter(|&it| !rim.finished.contains(it as usize)).chain([vertex]) {
                 let last_listed = &mut self.last_listed[nearby as usize];
                 if *last_listed != self.looks {
                     *last_listed = self.looks;

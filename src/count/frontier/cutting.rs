@@ -71,8 +71,11 @@ fn all_at(peak: usize, stages: &[Stage]) -> Vec<Cut> {
         // The number of all ends is even, and the highest bits are seldom set.
         for bit in 0..slots.count_ones().div_ceil(3).ilog2() + 1 {
             let cut = |is_of_ends| Cut { stages: first..end, slots, is_of_ends, bit };
-            cuts.extend((slots != stages[peak].occupied_slots || bit > 0).then(|| cut(true)));
-            cuts.extend((slots & stages[first].slots_of_three_uses != 0).then(|| cut(false)));
+            let [ends, uses] = stages[first].telling_slots.map(|telling| slots & telling != 0);
+            cuts.extend(
+                (ends && (slots != stages[peak].occupied_slots || bit > 0)).then(|| cut(true)),
+            );
+            cuts.extend(uses.then(|| cut(false)));
         }
     }
     cuts

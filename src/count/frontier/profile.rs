@@ -31,8 +31,17 @@ impl Profile {
         cost::BYTES_PER_TABLE_BYTE * self.0.iter().map(|load| load.bytes).fold(0.0, f64::max)
     }
 
+    /// Scales it up, if it has fewer than so many `steps`.
+    pub fn raise_steps_to(&mut self, steps: f64) {
+        let times = (steps / self.steps()).max(1.0);
+        for load in &mut self.0 {
+            (load.steps, load.records, load.bytes) =
+                (load.steps * times, load.records * times, load.bytes * times);
+        }
+    }
+
     /// Takes in that the count has been seen to need more than so many `bytes`.
-    pub fn raise_to(&mut self, bytes: f64) {
+    pub fn raise_bytes_past(&mut self, bytes: f64) {
         let times = (cost::SEEN_SHORT * bytes / self.bytes()).max(1.0);
         self.0.iter_mut().for_each(|load| load.bytes *= times);
     }

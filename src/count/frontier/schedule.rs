@@ -107,14 +107,9 @@ impl Schedule {
                 .flatten();
             if let Some(records) = turn.records_if_merged {
                 stage.symmetries = Some(Box::new(boundary.symmetries(&order.automorphisms)));
-                let Stage { boundary, occupied_slots, slots_of_three_uses, .. } = stage;
-                let merge = Stage {
-                    records,
-                    boundary,
-                    occupied_slots,
-                    slots_of_three_uses,
-                    ..Stage::default()
-                };
+                let Stage { boundary, occupied_slots, telling_slots, .. } = stage;
+                let merge =
+                    Stage { records, boundary, occupied_slots, telling_slots, ..Stage::default() };
                 stages.extend([stage, merge]);
             } else if stage.touched_slots() != 0 {
                 stages.push(stage);

@@ -3,7 +3,7 @@
 use std::array;
 
 use super::automorphisms::Automorphism;
-use super::boundary::{Degrees, kind, use_matters};
+use super::boundary::{Degrees, is_sometimes_an_end, kind, use_matters};
 use super::likeness::{self, Classes, are_twins, key};
 use super::stage::{Spoke, Stage};
 use super::symmetry::Symmetries;
@@ -69,11 +69,13 @@ impl<'a> Seating<'a> {
         for spoke in spokes.iter().filter(|spoke| spoke.left.links == 0) {
             self.release(self.holders[spoke.slot as usize]);
         }
-        let (mut boundary, mut slots_of_three_uses) = ([0; cost::KINDS], 0);
+        let (mut boundary, mut telling_slots) = ([0; cost::KINDS], [0; 2]);
         for slot in (0..MOST_SLOTS).filter(|slot| self.taken >> slot & 1 == 1) {
             let at = self.holders[slot] as usize;
-            boundary[kind(at as u32, self.all[at], self.left[at], self.links.is_reversible)] += 1;
-            slots_of_three_uses |= u32::from(use_matters(self.all[at], self.left[at])) << slot;
+            let kind = kind(at as u32, self.all[at], self.left[at], self.links.is_reversible);
+            boundary[kind] += 1;
+            telling_slots[0] |= u32::from(is_sometimes_an_end(kind)) << slot;
+            telling_slots[1] |= u32::from(use_matters(self.all[at], self.left[at])) << slot;
         }
         Stage {
             hub,
@@ -81,7 +83,7 @@ impl<'a> Seating<'a> {
             spokes,
             boundary,
             occupied_slots: self.taken,
-            slots_of_three_uses,
+            telling_slots,
             ..Stage::default()
         }
     }

@@ -33,8 +33,8 @@ pub(super) struct Stage {
     pub boundary: [u8; cost::KINDS],
     /// The slots in use afterwards, as a set of bits.
     pub occupied_slots: u32,
-    /// Those of them for which unused and used up differ.
-    pub slots_of_three_uses: u32,
+    /// Those that are ends in some records only, and those for which unused and used up differ.
+    pub telling_slots: [u32; 2],
 }
 
 /// A link from the hub to an unfinished neighbour.
