@@ -117,6 +117,8 @@ pub(super) const SEEN_SHORT: f64 = 1.5;
 /// Parts that would take one core more than a month, or that number more than a million, are refused.
 pub(super) const ABSURD_STEPS: f64 = 30.0 * 86_400.0 * SECOND as f64 / USUAL_SHORTFALL;
 pub(super) const MOST_CUTS_AT_FIRST: usize = 20;
+/// A part that does not fit after being halved so often ends the count, which would only crawl.
+pub(super) const MOST_HALVINGS: usize = 6;
 /// Parts are made as short as this, if the whole then takes no more than so many times as long.
 pub(super) const HANDY_PART_STEPS: f64 = 5.0 * SECOND as f64;
 pub(super) const HANDY_OVERHEAD: f64 = 1.5;

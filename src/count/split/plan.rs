@@ -128,16 +128,20 @@ impl Split {
         self.cuts.iter().zip(&name.0).map(|(cut, &outcome)| cut.share(outcome)).product()
     }
 
-    /// `None` if the part does not fit in memory, and has halves.
+    /// `None` if the part does not fit in memory, and has halves of no more than `most_cuts`.
     pub(super) fn count(
         &self,
         links: &Links,
-        name: &PartName,
+        (name, most_cuts): (&PartName, usize),
         pacer: &Pacer,
     ) -> Result<Option<Polynomial>> {
         let part: Vec<_> = self.cuts.iter().cloned().zip(name.0.iter().copied()).collect();
         match (Expedition { links, order: &self.order, detail: None }).count_part(&part, pacer) {
-            Err(error) if error.is_out_of_memory() && part.len() < self.cuts.len() => Ok(None),
+            Err(error)
+                if error.is_out_of_memory() && part.len() < self.cuts.len().min(most_cuts) =>
+            {
+                Ok(None)
+            }
             counted => counted.map(Some),
         }
     }

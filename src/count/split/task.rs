@@ -14,6 +14,7 @@ use crate::{Error, Limits, Pacer, Result};
 pub(super) struct Task<'a> {
     pub split: Cow<'a, Split>,
     pub name: PartName,
+    pub most_cuts: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -27,10 +28,10 @@ pub(super) struct Reply {
 ///
 /// A part that does not fit in memory is no error: the reply asks for it to be cut again.
 pub fn part(task: &str, limits: &Limits) -> Result<String> {
-    let Task { split, name } = unseal(task).ok_or_else(not_ours)?;
+    let Task { split, name, most_cuts } = unseal(task).ok_or_else(not_ours)?;
     let pacer = &Pacer::new(limits);
     let network = split.network.network(pacer)?;
-    let solutions = split.count(&Links::of(&network, pacer)?, &name, pacer)?;
+    let solutions = split.count(&Links::of(&network, pacer)?, (&name, most_cuts), pacer)?;
     Ok(seal(&Reply { name, solutions }))
 }
 

@@ -40,6 +40,7 @@ pub(in crate::count) fn count(
         share_timed,
         seconds,
         began: Instant::now(),
+        most_cuts: depth + cost::MOST_HALVINGS,
     };
     works.lay_out(depth)?;
     pacer.note(works.announcement(depth));
@@ -67,6 +68,7 @@ struct Works<'a> {
     /// The first forecast for all of it.
     seconds: f64,
     began: Instant,
+    most_cuts: usize,
 }
 
 impl Works<'_> {
@@ -105,7 +107,11 @@ impl Works<'_> {
     fn count_here(&mut self, links: &Links, pacer: &Pacer) -> Result<()> {
         while let Some(name) = self.waiting.pop() {
             self.out.insert(name.clone());
-            let solutions = self.split.count(links, &name, &pacer.reporting(self.progress()))?;
+            let solutions = self.split.count(
+                links,
+                (&name, self.most_cuts),
+                &pacer.reporting(self.progress()),
+            )?;
             self.take(Reply { name, solutions }, pacer)?;
         }
         Ok(())
@@ -121,7 +127,14 @@ impl Works<'_> {
                 && let Some(name) = self.waiting.pop()
             {
                 self.out.insert(name.clone());
-                send(seal(&Task { split: Cow::Borrowed(self.split), name }), reply_to.clone());
+                send(
+                    seal(&Task {
+                        split: Cow::Borrowed(self.split),
+                        name,
+                        most_cuts: self.most_cuts,
+                    }),
+                    reply_to.clone(),
+                );
                 continue;
             }
             match replies.recv_timeout(BETWEEN_POLLS) {
