@@ -89,7 +89,7 @@ pub(super) enum Completion {
     Impossible,
 }
 
-type Memory = SmallVec<[NodeIndex; 4]>;
+type Memory = SmallVec<NodeIndex, 4>;
 
 struct Label {
     at: Situation,

@@ -192,7 +192,7 @@ impl<'a> Listing<'a> {
     /// Opens `state`, and the cut-off states that can now reach a goal through it.
     fn reopen(&mut self, state: NodeIndex) {
         self.marks[state.index()] = Mark::Open;
-        let mut next = Some(state).filter(|_| self.cut_off > 0);
+        let mut next = (self.cut_off > 0).then_some(state);
         while let Some(state) = next {
             for before in self.graph.petgraph().neighbors_directed(state, Incoming) {
                 if self.marks[before.index()] == Mark::CutOff {

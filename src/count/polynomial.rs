@@ -2,7 +2,7 @@
 
 use num_bigint::{BigUint, ParseBigIntError};
 use serde::{Deserialize, Serialize};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::cost::multiplying;
 use super::grade::{Grade, Grading};
@@ -16,13 +16,13 @@ pub(super) type Monomial = (Grade, BigUint);
 /// Where nothing tells paths apart every move has grade 0, so that a polynomial is one number.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "Vec<(Grade, String)>", try_from = "Vec<(Grade, String)>")]
-pub(super) struct Polynomial(SmallVec<[Monomial; 1]>);
+pub(super) struct Polynomial(SmallVec<Monomial, 1>);
 
 impl Polynomial {
-    pub const ZERO: Self = Self(SmallVec::new_const());
+    pub const ZERO: Self = Self(SmallVec::new());
 
     pub fn one_path(grade: Grade) -> Self {
-        Self(smallvec![(grade, BigUint::ONE)])
+        Self(SmallVec::from([(grade, BigUint::ONE)]))
     }
 
     /// The one path that has no moves.

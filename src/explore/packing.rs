@@ -49,7 +49,7 @@ impl Packing {
         let (mut word, mut used) = (0, 0);
         let mut fields = Vec::with_capacity(ranges.len());
         for range in ranges {
-            let bits = (u64::BITS - range.high.abs_diff(range.low).leading_zeros()) as u8;
+            let bits = range.high.abs_diff(range.low).bit_width() as u8;
             if used + bits > 64 {
                 (word, used) = (word + 1, 0);
             }

@@ -181,7 +181,7 @@ impl Scratch {
 
     /// Makes `folder` and those above it. Any that are new go again if nothing is put in them.
     fn folders(folder: &Path) -> Result<Vec<Self>> {
-        let is_missing = |path: &&Path| *path != "" && !path.exists();
+        let is_missing = |path: &&Path| !path.is_empty() && !path.exists();
         let mut made = Vec::new();
         // Another run may make one of them meanwhile, or take away one that it had made.
         while let Some(path) = folder.ancestors().take_while(is_missing).last() {

@@ -84,7 +84,7 @@ impl Default for RadixHeap {
 impl Queue<u128> for RadixHeap {
     #[inline]
     fn push(&mut self, cost: u128, state: u32) {
-        let bucket = u128::BITS - (cost ^ self.least).leading_zeros();
+        let bucket = (cost ^ self.least).bit_width();
         self.buckets[bucket as usize].push(cost << 32 | u128::from(state));
         self.occupied |= 1 << bucket;
     }

@@ -63,7 +63,7 @@ impl<'a> Growth<'a> {
     pub fn level(&self) -> Option<LevelSize> {
         let (records, last) = (self.load.records, &self.stages[self.load.stage - 1]);
         let level = LevelSize { records, predicted: last.records, boundary: last.boundary };
-        Some(level).filter(|_| records as f64 > FEW_RECORDS)
+        (records as f64 > FEW_RECORDS).then_some(level)
     }
 
     fn peak_bytes(&self) -> f64 {

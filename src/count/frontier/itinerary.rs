@@ -127,7 +127,7 @@ fn count_in_words<const W: usize>(
         growth.update(census(&parts, next.stages.start));
         oversee(growth.level(), growth.share_done())?;
         diary.solutions.extend(is_traced.then_some(solutions));
-        diary.passes.extend(Some(std::mem::replace(&mut pass, next)).filter(|_| is_traced));
+        diary.passes.extend(is_traced.then_some(std::mem::replace(&mut pass, next)));
     }
     diary.passes.push(pass);
     Ok((total, Box::new(diary)))

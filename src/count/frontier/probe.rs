@@ -124,7 +124,7 @@ impl<const W: usize> Sample<W> {
             Some(*left).filter(|&left| left != 0)
         });
         let (slots, records) = (lasting.last().unwrap_or(free), &self.table.records);
-        let slot = slots & slots.wrapping_neg();
+        let slot = slots.isolate_lowest_one();
         // A sample of records that have used up their slack would die out.
         let rows = std::iter::repeat_with(|| random.usize(..records.len())).take(3);
         let anchor = rows.min_by_key(|&row| self.table.spans.get(row).map(|span| span.least));

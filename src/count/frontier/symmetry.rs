@@ -77,7 +77,7 @@ impl Symmetries {
     ) -> Result<()> {
         pacer.spend(records.len() * cost::CHOOSING_AMONG_IMAGES.of(self.maps.len()))?;
         let mut totals = vec![0_i16; self.maps.len()];
-        let mut parts = SmallVec::<[(Slot, Slot); MOST_SLOTS]>::new();
+        let mut parts = SmallVec::<(Slot, Slot), MOST_SLOTS>::new();
         for record in records {
             parts.clear();
             rule.for_each_part(*record, |tail, head| parts.push((tail, head)));

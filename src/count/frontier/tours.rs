@@ -91,7 +91,7 @@ impl Tours {
             while rest != 0 {
                 let last = 1 + rest.trailing_zeros() as usize;
                 let [tail, head] = pieces[last].map(|slot| slot as usize % MOST_SLOTS);
-                let before = &by_way_of[set ^ (rest & rest.wrapping_neg())];
+                let before = &by_way_of[set ^ rest.isolate_lowest_one()];
                 reach = least(reach, before[tail], &self.reaches[last][1]);
                 if !detours.is_directed {
                     reach = least(reach, before[head], &self.reaches[last][0]);

@@ -13,7 +13,7 @@ use crate::count::record::{Encoding, End, Record, Rule, Slot};
 use crate::{Pacer, Progress, Result};
 
 /// The pieces of a record as tail and head, with a used-up vertex as a piece from itself to itself.
-type Parts<V> = SmallVec<[(V, V); 6]>;
+type Parts<V> = SmallVec<(V, V), 6>;
 
 /// The ways in which solutions can cross some set of links, seen from its boundary.
 pub(super) struct Partial {
@@ -71,7 +71,7 @@ impl<'a> Joiner<'a> {
     ) -> Result<Polynomial> {
         let mut waiting: Vec<Vec<Partial>> = tree.bags.iter().map(|_| Vec::new()).collect();
         let first_terminal = tree.bags.iter().position(|bag| matches!(bag[0], START | GOAL));
-        let rows = vec![(Parts::from_slice(&[(GOAL, START)]), Polynomial::one())];
+        let rows = vec![(Parts::from([(GOAL, START)]), Polynomial::one())];
         waiting[first_terminal.expect("every vertex has a bag")].push(Partial {
             rows,
             has_return: true,
@@ -113,7 +113,7 @@ impl<'a> Joiner<'a> {
         let mut rows = vec![(Parts::new(), Polynomial::one())];
         for (piece, arc) in [((from, link.to), link.outward), ((link.to, from), inward)] {
             let weight = arc.map(|arc| self.links.network.weight(arc).clone());
-            rows.extend(weight.map(|weight| (Parts::from_slice(&[piece]), weight)));
+            rows.extend(weight.map(|weight| (Parts::from([piece]), weight)));
         }
         Partial { rows, has_return: false, maker: Maker::Link }
     }

@@ -15,7 +15,7 @@ impl Owed {
 
     #[inline]
     fn len(self) -> usize {
-        (u128::BITS - self.0.leading_zeros()).div_ceil(u16::BITS) as usize
+        self.0.bit_width().div_ceil(u16::BITS) as usize
     }
 
     #[inline]

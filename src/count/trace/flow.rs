@@ -75,11 +75,11 @@ pub(in crate::count) trait Flow: Clone + Default + Send + Sync {
 
 /// What has come back to each term of a polynomial, in ascending order.
 #[derive(Clone, Default)]
-pub(in crate::count) struct Flows<F>(SmallVec<[(Grade, F); 1]>);
+pub(in crate::count) struct Flows<F>(SmallVec<(Grade, F), 1>);
 
 impl<F: Flow> Flows<F> {
     pub fn of(grade: Grade, flow: F) -> Self {
-        Self(smallvec::smallvec![(grade, flow)])
+        Self(SmallVec::from([(grade, flow)]))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -137,7 +137,7 @@ impl<F: Flow> Flows<F> {
 
 impl<F> IntoIterator for Flows<F> {
     type Item = (Grade, F);
-    type IntoIter = smallvec::IntoIter<[(Grade, F); 1]>;
+    type IntoIter = smallvec::IntoIter<(Grade, F), 1>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.0.into_iter()

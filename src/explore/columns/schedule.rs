@@ -144,8 +144,8 @@ impl Scheduler<'_> {
     /// For flags, `a and not b` is `a > b`, and `a or not b` is `a >= b`: one instruction, not two.
     fn with_negation(&self, a: Term, b: Term) -> Option<(Term, Term)> {
         [(a, b), (b, a)].into_iter().find_map(|(plain, other)| {
-            Some((plain, self.program.negated_flag(other)?))
-                .filter(|_| Interval::FLAG.covers(self.program.range(plain)))
+            let flag = self.program.negated_flag(other)?;
+            Interval::FLAG.covers(self.program.range(plain)).then_some((plain, flag))
         })
     }
 

@@ -91,7 +91,7 @@ impl<'a> Generator<'a> {
         for &(place, new) in &writes.value {
             let Node::Input(old) = program.definition(new)? else { return None };
             places[old as usize] =
-                Some(place as u16).filter(|_| program.inputs()[place] == program.range(new))?;
+                (program.inputs()[place] == program.range(new)).then_some(place as u16)?;
         }
         let mut sorted = places.clone();
         sorted.sort_unstable();

@@ -47,7 +47,7 @@ pub(crate) struct Share {
 }
 
 /// Who is aboard, in ascending order.
-pub(super) type Load = SmallVec<[Share; 4]>;
+pub(super) type Load = SmallVec<Share, 4>;
 
 impl River {
     pub fn boat(&self, state: &[i64]) -> usize {
