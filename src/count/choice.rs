@@ -9,7 +9,7 @@ use super::links::Links;
 use super::logbook::{Logbook, Logged};
 use super::method::Method;
 use super::network::Network;
-use super::split::{self, Journal, Split};
+use super::split::{self, Depths, Journal, Split};
 use super::trace::Detail;
 use crate::{Error, Limit, Pacer, Result};
 
@@ -46,7 +46,7 @@ impl Dispatch<'_> {
         let can_split = detail.is_none() && pacer.left().is_none();
         let journal = if can_split { Journal::open(links.network, pacer)? } else { None };
         if let Some(split) = journal.as_ref().and_then(Journal::split) {
-            return self.in_parts(&split, split.depth(pacer)?, journal);
+            return self.in_parts(&split, split.depths(pacer)?, journal);
         }
         let mut deliberation = Deliberation::new(links, detail, self.piece.forecast, pacer)?;
         loop {
@@ -56,6 +56,12 @@ impl Dispatch<'_> {
             if let Some(finished) = finished? {
                 return Ok(finished);
             }
+            if can_split && let Some(orders) = deliberation.planner.halves()? {
+                drop(deliberation);
+                self.piece.planning_steps = pacer.spent() - self.began;
+                let split = Split::new(links, &orders, pacer)?;
+                return self.in_parts(&split, split.depths(pacer)?, journal);
+            }
             let method;
             (method, self.piece.forecast) = deliberation
                 .planner
@@ -64,18 +70,18 @@ impl Dispatch<'_> {
             deliberation.make_room_for(self.piece.forecast);
             let (order, room) = (method.order().filter(|_| can_split), pacer.memory_left() as f64);
             if let Some(order) = order
-                && let Some((split, depth)) = self.split_at_once(order, room)?
+                && let Some((split, depths)) = self.split_at_once(order, room)?
             {
                 drop(deliberation);
-                return self.in_parts(&split, depth, journal);
+                return self.in_parts(&split, depths, journal);
             }
             match (self.whole(&method, &mut deliberation), order) {
                 (Ok(None), _) => {}
                 (Ok(Some(finished)), _) => return Ok(finished),
                 (Err(error), Some(order)) if error.is_out_of_memory() => {
                     drop(deliberation);
-                    let (split, depth) = self.split_after(error, order, room)?;
-                    return self.in_parts(&split, depth, journal);
+                    let (split, depths) = self.split_after(error, order, room)?;
+                    return self.in_parts(&split, depths, journal);
                 }
                 (Err(error), _) => return Err(error),
             }
@@ -117,7 +123,7 @@ impl Dispatch<'_> {
 
     /// The parts to count in without trying the whole: if they are wanted and cost little more, or
     /// if the whole is sure not to fit in `room`. They are wanted too if it might not.
-    fn split_at_once(&self, order: &Order, room: f64) -> Result<Option<(Split, usize)>> {
+    fn split_at_once(&self, order: &Order, room: f64) -> Result<Option<(Split, Depths)>> {
         let (Forecast { steps, bytes, .. }, pacer) = (self.piece.forecast, self.pacer);
         let bytes = bytes.unwrap_or_default();
         if steps < cost::WORTH_A_RACE
@@ -126,18 +132,21 @@ impl Dispatch<'_> {
         {
             return Ok(None);
         }
-        let split = Split::new(self.links, order, pacer)?;
-        Ok(match split.depth(pacer) {
-            Ok(depth @ 1..) if split.prospects[depth].steps < cost::HANDY_OVERHEAD * steps => {
-                Some((split, depth))
+        let split = Split::new(self.links, std::slice::from_ref(order), pacer)?;
+        Ok(match split.depths(pacer) {
+            Ok(depths)
+                if depths != [0]
+                    && split.prospect(&depths).steps < cost::HANDY_OVERHEAD * steps =>
+            {
+                Some((split, depths))
             }
-            depth if bytes > cost::MEMORY_DOUBT * room => Some((split, depth?)),
+            depths if bytes > cost::MEMORY_DOUBT * room => Some((split, depths?)),
             _ => None,
         })
     }
 
     /// The parts of a count that has failed to fit in `room`, or else that `error`.
-    fn split_after(&self, error: Error, order: &Order, room: f64) -> Result<(Split, usize)> {
+    fn split_after(&self, error: Error, order: &Order, room: f64) -> Result<(Split, Depths)> {
         let Self { links, pacer, .. } = *self;
         let (expedition, effort) = (
             Expedition { links, order, detail: None },
@@ -148,8 +157,8 @@ impl Dispatch<'_> {
             order.profile =
                 expedition.probe(effort, false, &mut fastrand::Rng::with_seed(0), pacer)?.0;
             order.profile.raise_bytes_past(room);
-            let split = Split::new(links, &order, pacer)?;
-            split.depth(pacer).map(|depth| (split, depth))
+            let split = Split::new(links, &[order], pacer)?;
+            split.depths(pacer).map(|depths| (split, depths))
         };
         match split() {
             Err(why)
@@ -161,14 +170,14 @@ impl Dispatch<'_> {
         }
     }
 
-    fn in_parts(self, split: &Split, depth: usize, journal: Option<Journal>) -> Result<Finished> {
-        let prospect = split.prospects[depth];
+    fn in_parts(self, split: &Split, depths: Depths, journal: Option<Journal>) -> Result<Finished> {
+        let prospect = split.prospect(&depths);
         self.piece.forecast = Forecast {
             engine: Engine::Frontier,
             steps: prospect.steps,
             bytes: Some(prospect.bytes),
         };
-        let (solutions, parts) = split::count(self.links, (split, depth), journal, self.pacer)?;
+        let (solutions, parts) = split::count(self.links, (split, &depths), journal, self.pacer)?;
         self.piece.parts = Some(parts);
         Ok((Engine::Frontier, (solutions, Logbook::Nothing)))
     }

@@ -101,7 +101,7 @@ pub(super) const USUAL_SHORTFALL: f64 = 2.5;
 /// The records of the tangled model, which counts arrivals too, can be so many times the real steps.
 pub(super) const TANGLED_EXCESS: f64 = 30.0;
 /// Two tables are held at once, in lists that have room to grow.
-pub(super) const BYTES_PER_TABLE_BYTE: f64 = 1.7;
+pub(super) const BYTES_PER_TABLE_BYTE: f64 = 1.4;
 /// What a probe may find each predicted record to take, if a network is as the flat model has it.
 pub(super) const STEPS_PER_FLAT_RECORD: Range<f64> = 30.0..2000.0;
 /// Where it is not, probes are too rough to prefer a flat order unless it seems this much quicker.
@@ -143,7 +143,7 @@ pub(super) const MOST_ROUNDS: u32 = 17;
 pub(super) const MOST_IDLE_ROUNDS: u32 = 6;
 pub(super) const NOTABLE_GAIN: f64 = 1.1;
 pub(super) const MOST_PLANNING: u64 = 20 * SECOND;
-pub(super) const MOST_SEARCHING: u64 = 3 * SECOND;
+pub(super) const MOST_SEARCHING: u64 = SECOND;
 /// A search for short paths is first tried for so many times the steps of the planning.
 pub(super) const SEARCH_TIMES: u64 = 8;
 /// A second style of order is not tried on a count of fewer steps than this for each arc.
@@ -157,6 +157,8 @@ pub(super) const WORTH_A_RACE: f64 = 1e9;
 pub(super) const MOST_FINALISTS: usize = 8;
 pub(super) const NEAR_TIE: f64 = 2.0;
 pub(super) const RIVAL: f64 = 4.0;
+/// A tangled count of more steps than this is planned from both ends too.
+pub(super) const WORTH_HALVES: f64 = 2e10;
 /// A count that has taken so many times what was thought is taken to need so many times that.
 pub(super) const OVERDUE: f64 = 1.5;
 pub(super) const STILL_TO_COME: f64 = 3.0;
@@ -231,7 +233,7 @@ pub(super) const ADDING_ROWS: Price = Price(20, 12);
 pub(super) const LISTING_PIECES: Price = Price(10, 4);
 pub(super) const TOURING: Price = Price(10, 1);
 pub(super) const SORTING_TWINS: Price = Price(0, 40);
-pub(super) const CHOOSING_AMONG_IMAGES: Price = Price(80, 1);
+pub(super) const CHOOSING_AMONG_IMAGES: Price = Price(45, 3);
 pub(super) const OVERLAYING_RECORDS: Price = Price(50, 15);
 pub(super) const KEEPING_SUMS: Price = Price(0, 60);
 // The searches and the sampler.

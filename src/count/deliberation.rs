@@ -143,9 +143,10 @@ impl<'a> Deliberation<'a> {
         }
         let verdict = match (&method, forecast.bytes) {
             (_, Some(bytes)) if bytes < DOUBT * pacer.memory_left() as f64 => Ok(()),
-            (Method::Frontier(order), _) if detail.is_none() => Split::new(links, order, pacer)?
-                .least_depth(cost::GAIN_BY_PLANNING, pacer)
-                .map(drop),
+            (Method::Frontier(order), _) if detail.is_none() => {
+                Split::new(links, std::slice::from_ref(order), pacer)?
+                    .check(cost::GAIN_BY_PLANNING, pacer)
+            }
             (_, Some(bytes)) => Err(Limit::MemoryForecast(bytes).into()),
             _ if forecast.steps > cost::HOPELESS_STEPS => Err(Limit::TimeForecast.into()),
             _ => Ok(()),

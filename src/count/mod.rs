@@ -16,12 +16,14 @@
 mod choice;
 mod contender;
 mod cost;
+mod crossings;
 mod deliberation;
 mod estimate;
 mod explanation;
 mod frontier;
 mod gauge;
 mod grade;
+mod halves;
 mod join;
 mod links;
 mod logbook;

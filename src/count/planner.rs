@@ -5,6 +5,7 @@
 use super::cost::{self, if_affordable};
 use super::explanation::{Engine, Forecast};
 use super::frontier::{Expedition, Order, OrderStyle, Prospect, automorphisms};
+use super::halves;
 use super::join::Decomposition;
 use super::links::Links;
 use super::method::Method;
@@ -165,8 +166,12 @@ impl<'a> Planner<'a> {
         let (profile, solutions) =
             Expedition { links, order, detail: *detail }.probe(effort, *is_flat, random, pacer)?;
         let prospect = Prospect { steps: profile.steps(), bytes: profile.bytes() };
-        let is_misled =
-            *is_flat && !cost::STEPS_PER_FLAT_RECORD.contains(&(prospect.steps / order.records));
+        // A small count has too rough a probe to go by, and too little to gain.
+        let is_large = (order.records * cost::STEPS_PER_RECORD).max(prospect.steps / cost::RIVAL)
+            > cost::WORTH_A_RACE;
+        let is_misled = *is_flat
+            && is_large
+            && !cost::STEPS_PER_FLAT_RECORD.contains(&(prospect.steps / order.records));
         // A probe that wrongly took the network to be flat is soon made again.
         let effort = if is_misled { 0.0 } else { effort };
         (shortlist.sounding, order.profile) =
@@ -270,6 +275,17 @@ impl<'a> Planner<'a> {
                 .map(|it| it.0.steps())
         };
         Ok(steps(best)? * cost::NEAR_TIE < steps(in_hand)?)
+    }
+
+    /// An order for each side of a waist, if the count is long and that is much quicker.
+    pub fn halves(&self) -> Result<Option<[Order; 2]>> {
+        let tangled = self.shortlists.iter().find(|it| it.beam.style == OrderStyle::Tangled);
+        let is_worth_it = self.rough_steps() > cost::WORTH_HALVES && !self.links.is_bounded();
+        let Some(whole) = tangled.and_then(|it| it.orders.first()).filter(|_| is_worth_it) else {
+            return Ok(None);
+        };
+        let steps = (self.rough_steps() * cost::PLANNING_SHARE).min(cost::MOST_PLANNING as f64);
+        halves::plan(self.links, whole, steps, self.pacer)
     }
 
     /// The shortlists that are forecast to take no more than so many `times` the best plan.

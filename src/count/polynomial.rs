@@ -136,6 +136,12 @@ impl Polynomial {
         product
     }
 
+    /// Every number must be a multiple of `divisor`.
+    pub fn divided_by(mut self, divisor: usize) -> Self {
+        self.0.iter_mut().for_each(|term| term.1 /= divisor);
+        self
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.add_terms(other.0.iter().cloned());
     }

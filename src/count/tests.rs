@@ -165,16 +165,28 @@ fn by_joins(network: &Network, detail: Option<Detail>, _: &mut Piece, pacer: &Pa
 fn by_parts(network: &Network, _: Option<Detail>, _: &mut Piece, pacer: &Pacer) -> Logged {
     let links = &Links::of(network, pacer)?;
     let style = [OrderStyle::Flat, OrderStyle::Tangled][network.vertex_count() % 2];
-    let mut order = order_of(links, style, pacer)?;
-    order.profile = Expedition { links, order: &order, detail: None }
-        .probe(0.0, false, &mut Rng::with_seed(0), pacer)?
-        .0;
-    let split = split::Split::new(links, &order, pacer)?;
+    let order = order_of(links, style, pacer)?;
+    in_parts(links, &[order], pacer)
+}
+
+fn in_parts(links: &Links, orders: &[Order], pacer: &Pacer) -> Logged {
+    let probed = |order| {
+        let probe = Expedition { links, order, detail: None }.probe(
+            0.0,
+            false,
+            &mut Rng::with_seed(0),
+            pacer,
+        );
+        let mut order = Order::clone(order);
+        order.profile = probe.unwrap().0;
+        order
+    };
+    let split = split::Split::new(links, &Vec::from_iter(orders.iter().map(probed)), pacer)?;
     let limits = Limits::default()
         .share_parts(|task, reply_to| reply_to.send(part(&task, &Limits::default())).unwrap());
-    let depth = (split.prospects.len() - 1).min(3);
-    let (solutions, parts) = split::count(links, (&split, depth), None, &Pacer::new(&limits))?;
-    assert_eq!(parts, 1 << depth);
+    let depths = &split.depths_up_to(3);
+    let (solutions, parts) = split::count(links, (&split, depths), None, &Pacer::new(&limits))?;
+    assert_eq!(parts, depths.iter().map(|depth| 1 << depth).sum::<usize>());
     Ok((solutions, Logbook::Nothing))
 }
 
@@ -249,6 +261,52 @@ fn the_parts_of_a_count_add_up_to_it() {
     agrees_with_open_sets(by_parts, 1500, |random| {
         [Lengths::Ignored, Lengths::All, Lengths::UpTo(5)][random.usize(..3)]
     });
+}
+
+/// Two random graphs, or two copies of a symmetric one, that are linked only by way of a few states.
+fn waisted_graph(case: usize, random: &mut Rng) -> StateGraph {
+    let (side, waist, two_way_share) = (random.u32(1..3) * 3, 3, [1.0, 1.0, 0.6][case % 3]);
+    let turn =
+        |state: u32| if state < 2 { state } else { state - (state - 2) % 3 + (state - 1) % 3 };
+    let mut edges = Vec::new();
+    for end in 0..2 {
+        let inner = 2 + waist + end * side..2 + waist + (end + 1) * side;
+        for link in 0..random.u32(4..=2 * side + 1) {
+            let other = [end, random.u32(2..2 + waist), random.u32(inner.clone())]
+                [if link < 2 { link as usize } else { random.usize(..3) }];
+            let (mut edge, is_two_way) =
+                ((other, random.u32(inner.clone())), random.f64() < two_way_share);
+            edge = if random.bool() { edge } else { (edge.1, edge.0) };
+            for _ in 0..[1, 3][case % 2] {
+                edges.extend([edge].into_iter().chain(is_two_way.then_some((edge.1, edge.0))));
+                edge = (turn(edge.0), turn(edge.1));
+            }
+        }
+    }
+    test_graph(&edges, 0, &[1])
+}
+
+#[test]
+fn sides_that_are_counted_apart_and_meet_agree_with_open_sets() {
+    let (pacer, mut random, mut met) = (&Pacer::default(), Rng::with_seed(47), [0; 2]);
+    for case in 0..900 {
+        let lengths = [Lengths::Ignored, Lengths::All, Lengths::UpTo(8)][random.usize(..3)];
+        let whole = network(&waisted_graph(case, &mut random), lengths);
+        let links = &Links::of(&whole, pacer).unwrap();
+        let order = order_of(links, OrderStyle::Flat, pacer).unwrap();
+        let Some(sides) = halves::sides(links, &order, pacer).unwrap() else { continue };
+        let shortlists = halves::shortlists(links, &sides, &order.automorphisms, pacer).unwrap();
+        let orders = shortlists.map(|mut shortlist| {
+            shortlist.improve(0, 2, f64::MAX, pacer).unwrap();
+            shortlist.orders.pop()
+        });
+        let [Some(first), Some(second)] = orders else { continue };
+        let expected = unreduced(by_sets, &whole);
+        met[usize::from(first.automorphisms.len() > 2)] +=
+            usize::from(expected.total() > 10_u8.into());
+        assert_eq!(in_parts(links, &[first, second], pacer).unwrap().0, expected, "case {case}");
+    }
+    assert!(met.iter().all(|&graphs| graphs > 30), "{met:?}");
 }
 
 /// A square grid that lacks a few links, of which some are one-way if it `is_mixed`.

@@ -158,13 +158,7 @@ impl<'a, const W: usize> Worker<'a, W> {
             self.extend_from_hub(table, stage, End::Tail)?;
         }
         self.pass_through_hub(table, stage)?;
-        self.next.add_up(table, stage)?;
-        for (cut, outcome) in &stage.cuts {
-            let test = cut.test(rule);
-            self.next.table =
-                self.next.table.selection(|_, it| test(it) == *outcome, self.job.pacer)?;
-        }
-        Ok(())
+        self.next.add_up(table, stage)
     }
 
     /// No more links: the hub is unused, or already used up.
@@ -310,6 +304,10 @@ impl<const W: usize> NextLevel<'_, W> {
         if let Some(sorter) = sorter {
             pacer.spend(cost::SORTING_TWINS.of(arrivals.kept().len()))?;
             sorter.sort_all(arrivals.kept_mut(), rule);
+        }
+        for (cut, outcome) in &stage.cuts {
+            let test = cut.test(rule);
+            arrivals.refine(|it| (it, test(it.0) == *outcome));
         }
         let arrivals = arrivals.kept().iter().copied();
         if impassable == Record::EMPTY {

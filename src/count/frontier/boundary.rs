@@ -1,9 +1,13 @@
 //! What can still happen at a boundary vertex, and how much that adds to the number of records.
 
+use std::iter::repeat_n;
+use std::mem::replace;
 use std::ops::Sub;
 
+use crate::count::cost::KINDS;
 use crate::count::links::{Link, Links};
 use crate::count::network::is_terminal;
+use crate::count::record::MOST_SLOTS;
 
 /// In so sparse a network, the finished part can seldom make many vertices ends at once.
 const FEW_LINKS: u32 = 4;
@@ -87,4 +91,30 @@ pub(super) fn use_matters(all: Degrees, left: Degrees) -> bool {
 /// Whether a vertex of this [`kind`] is an end in some records and not in others.
 pub(super) fn is_sometimes_an_end(kind: usize) -> bool {
     !matches!(kind, 0 | 3)
+}
+
+/// At most how many records a boundary has, with so many vertices of each [`kind`], of which some
+/// are the start and the goal and `untouched`.
+pub(super) fn most_records(kinds: [u8; KINDS], untouched: usize) -> f64 {
+    // For each kind, the ways not to be an end and the ways to be one.
+    const WAYS: [[f64; 2]; KINDS] = [
+        [1.0, 0.0],
+        [1.0, 1.0],
+        [1.0, 2.0],
+        [2.0, 0.0],
+        [2.0, 1.0],
+        [2.0, 2.0],
+        [1.0, 1.0],
+        [1.0, 1.0],
+    ];
+    let mut by_ends = [0.0; MOST_SLOTS + 1];
+    by_ends[untouched] = 1.0;
+    for [idle, end] in
+        WAYS.into_iter().zip(kinds).flat_map(|(ways, count)| repeat_n(ways, count.into()))
+    {
+        by_ends.iter_mut().fold(0.0, |fewer, ways| replace(ways, *ways * idle + fewer * end));
+    }
+    let pairings = (0..)
+        .scan(1.0, |pairings, pairs| Some(replace(pairings, *pairings * f64::from(2 * pairs + 1))));
+    by_ends.iter().step_by(2).zip(pairings).map(|(ways, pairings)| ways * pairings).sum()
 }

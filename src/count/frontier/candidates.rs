@@ -60,6 +60,8 @@ impl Standing {
 pub(super) struct Scorer<'a> {
     /// If there are any, vertices are finished in order of these.
     pub layers: Vec<u32>,
+    /// The vertices that are never to be finished.
+    pub beyond: FixedBitSet,
     links: &'a Links<'a>,
     untouched: Vec<Standing>,
     standings: Vec<Standing>,
@@ -81,6 +83,7 @@ impl<'a> Scorer<'a> {
         let (looks, listed, candidates) = Default::default();
         Ok(Self {
             layers: Vec::new(),
+            beyond: FixedBitSet::new(),
             links,
             untouched,
             standings,
@@ -112,7 +115,7 @@ impl<'a> Scorer<'a> {
         self.candidates.clear();
         for &vertex in &self.listed {
             let standing = &self.standings[vertex as usize];
-            if standing.left.links as usize > MOST_SLOTS {
+            if standing.left.links as usize > MOST_SLOTS || self.beyond.contains(vertex as usize) {
                 continue;
             }
             let mut breadth = rim.breadth - standing.breadth;
@@ -147,8 +150,9 @@ impl<'a> Scorer<'a> {
         let untouched = &self.untouched;
         let is_touched =
             |&&(vertex, left): &&(u32, Degrees)| left != untouched[vertex as usize].left;
-        if let Some(free) = rim.boundary.iter().filter(is_touched).find(|entry| entry.1.links <= 1)
-        {
+        let is_free =
+            |entry: &&(u32, Degrees)| entry.1.links <= 1 && !self.beyond.contains(entry.0 as usize);
+        if let Some(free) = rim.boundary.iter().filter(is_touched).find(is_free) {
             self.listed.push(free.0);
             return 0;
         }

@@ -9,8 +9,14 @@ use crate::count::network::{Network, WeightId};
 use crate::count::record::{Encoding, MOST_SLOTS};
 use crate::{Pacer, Result};
 
-/// Pruning costs more than a stage of a few links, so it waits until several have been done.
-const LINKS_BETWEEN_PRUNINGS: usize = if cfg!(test) { 2 } else { 12 };
+/// Pruning costs more than a stage of a few links, and more still where there are many slots. So it
+/// waits until so many links have been done.
+fn links_between_prunings(slots: usize) -> usize {
+    if cfg!(test) { 2 } else { (slots * 5 / 4).max(12) }
+}
+
+/// A stage of so many links multiplies the records, and is always followed by pruning.
+const MANY_LINKS: usize = 8;
 
 /// Gives some of `stages` their detours.
 pub(super) fn add_detours(
@@ -32,7 +38,7 @@ pub(super) fn add_detours(
             (ways.lengths[slot], ways.passed[slot]) = (0, 0);
         }
         links_since += stage.spokes.len();
-        if links_since >= LINKS_BETWEEN_PRUNINGS {
+        if links_since >= links_between_prunings(slots) || stage.spokes.len() >= MANY_LINKS {
             pacer.reserve(size_of_val(&*from))?;
             let detours = Detours { from: from.clone(), is_directed, penalty: spacing.step() };
             (stage.detours, links_since) = (Some(detours), 0);

@@ -8,6 +8,7 @@ use super::probe::probe;
 use super::profile::Profile;
 use super::schedule::Schedule;
 use crate::count::cost;
+use crate::count::crossings::Crossings;
 use crate::count::links::Links;
 use crate::count::polynomial::Polynomial;
 use crate::count::trace::Detail;
@@ -32,17 +33,14 @@ impl Expedition<'_> {
     }
 
     /// Counts the part in which each of these cuts has its outcome.
-    pub fn count_part(self, part: &[(Cut, bool)], pacer: &Pacer) -> Result<Polynomial> {
+    pub fn count_part(self, part: &[(Cut, bool)], pacer: &Pacer) -> Result<Crossings> {
         let mut schedule = self.schedule(pacer)?;
         schedule.keep_to(part);
-        Ok(itinerary::count(
-            self.links.network,
-            (schedule, self.order),
-            false,
-            &mut |_, _| Ok(()),
-            pacer,
-        )?
-        .0)
+        let (network, plan) = (self.links.network, (schedule, self.order));
+        let (solutions, mut itinerary) =
+            itinerary::count(network, plan, false, &mut |_, _| Ok(()), pacer)?;
+        itinerary.leftovers.extend((!solutions.is_zero()).then(|| (Vec::new(), solutions)));
+        Ok(itinerary.leftovers)
     }
 
     /// A forecast that takes about so many `steps`, and the solutions if those were enough to count them.

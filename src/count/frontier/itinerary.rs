@@ -7,12 +7,14 @@ use std::sync::Arc;
 use super::advance::Shared;
 use super::automorphisms::Automorphism;
 use super::growth::{Census, Growth};
+use super::leftovers::read_table;
 use super::order::Order;
 use super::parts::Part;
 use super::passes::{Hand, Pass, Yield};
 use super::schedule::Schedule;
 use super::table::Level;
 use crate::count::cost;
+use crate::count::crossings::Crossings;
 use crate::count::explanation::LevelSize;
 use crate::count::network::Network;
 use crate::count::polynomial::Polynomial;
@@ -40,6 +42,8 @@ pub(in crate::count) struct Itinerary {
     pub(super) schedule: Schedule,
     pub(super) group: Arc<[Automorphism]>,
     pub(super) is_worth_threads: bool,
+    /// What is left of an order that finishes only one side.
+    pub(super) leftovers: Crossings,
     /// A [`Diary`] of the right width.
     pub(super) diary: Box<dyn Lighten>,
 }
@@ -86,11 +90,11 @@ pub(super) fn count(
     let records: f64 = schedule.stages.iter().map(|stage| stage.expected).sum();
     let (count, is_worth_threads) =
         (in_words!(schedule, count_in_words), records > cost::WORTH_THREADS);
-    let (solutions, diary) =
+    let (solutions, leftovers, diary) =
         in_the_pool_if(is_worth_threads, || count(network, &schedule, is_traced, oversee, pacer))?;
     let is_merged = schedule.stages.iter().any(|stage| stage.symmetries.is_some());
     let group = if is_merged { order.automorphisms.clone() } else { Arc::default() };
-    Ok((solutions, Box::new(Itinerary { schedule, group, is_worth_threads, diary })))
+    Ok((solutions, Box::new(Itinerary { schedule, group, is_worth_threads, leftovers, diary })))
 }
 
 fn count_in_words<const W: usize>(
@@ -99,15 +103,14 @@ fn count_in_words<const W: usize>(
     is_traced: bool,
     oversee: &mut Overseer,
     pacer: &Pacer,
-) -> Result<(Polynomial, Box<dyn Lighten>)> {
+) -> Result<(Polynomial, Crossings, Box<dyn Lighten>)> {
     let rule = &Rule::<W>::new(schedule.encoding);
     let job = Shared::new(network, schedule, rule, pacer)?;
     let load = Census { stage: 0, records: 1, bytes_each: size_of::<Record<W>>() };
     let mut growth = Growth::new(&schedule.stages, load);
     let (mut pass, mut hands) = (Pass::plan(job, 0, &growth), Hand::for_each_thread(job));
     let level = schedule.first_level(rule);
-    let (mut parts, mut total) =
-        (vec![Part { level, deliveries: Vec::new() }], Polynomial::default());
+    let (mut parts, mut total) = (vec![Part { level, ..Part::default() }], Polynomial::default());
     let mut diary = Diary::default();
     while !pass.stages.is_empty() {
         let tables = match is_traced {
@@ -130,7 +133,9 @@ fn count_in_words<const W: usize>(
         diary.passes.extend(is_traced.then_some(std::mem::replace(&mut pass, next)));
     }
     diary.passes.push(pass);
-    Ok((total, Box::new(diary)))
+    let mut leftovers = Crossings::new();
+    parts.iter().try_for_each(|part| read_table(&part.level, job, &mut leftovers))?;
+    Ok((total, leftovers, Box::new(diary)))
 }
 
 pub(super) fn lend<const W: usize>(parts: &[Part<W>]) -> Vec<Cow<'_, Level<W>>> {

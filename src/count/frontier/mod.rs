@@ -13,6 +13,7 @@ mod expedition;
 mod growth;
 mod itinerary;
 mod lanes;
+mod leftovers;
 mod likeness;
 mod marks;
 mod order;
@@ -33,7 +34,7 @@ mod tours;
 mod twins;
 mod worksheet;
 
-pub(super) use automorphisms::automorphisms;
+pub(super) use automorphisms::{Automorphism, automorphisms};
 pub(super) use cut::Cut;
 pub(super) use cutting::Prospect;
 pub(super) use expedition::Expedition;

@@ -35,7 +35,7 @@ pub(in crate::count) enum OrderStyle {
 #[derive(Clone, Serialize, Deserialize)]
 pub(in crate::count) struct Order {
     pub(super) turns: Vec<Turn>,
-    pub(super) automorphisms: Arc<[Automorphism]>,
+    pub automorphisms: Arc<[Automorphism]>,
     pub style: OrderStyle,
     /// The most vertices on its boundary.
     pub width: usize,
@@ -65,6 +65,10 @@ impl Order {
         let sum =
             |of: fn(&Turn) -> u32| self.turns.iter().map(|turn| u64::from(of(turn))).sum::<u64>();
         5 * sum(|turn| turn.classes) < 4 * sum(|turn| turn.links)
+    }
+
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.turns.iter().map(|turn| turn.vertex)
     }
 
     /// The first vertex and the last.
@@ -128,6 +132,11 @@ impl<'a> Beam<'a> {
         Ok(beam)
     }
 
+    /// Has orders finish just the vertices that are not `beyond`.
+    pub fn stop_short_of(&mut self, beyond: FixedBitSet) {
+        self.scorer.beyond = beyond;
+    }
+
     pub fn symmetries(&self) -> &[Automorphism] {
         &self.automorphisms
     }
@@ -159,7 +168,9 @@ impl<'a> Beam<'a> {
         pacer.reserve(2 * width * (prefix_bytes + 2000))?;
         let mut beam = vec![Prefix { rim, hashes, unmerged: 1.0, ..Prefix::default() }];
         let (mut spare, mut extensions, mut history) = (Vec::new(), Vec::new(), Vec::new());
-        while beam.first().is_some_and(|best| !best.rim.boundary.is_empty()) {
+        let mut turns_left = self.links.vertex_count() - self.scorer.beyond.count_ones(..);
+        while turns_left > 0 && beam.first().is_some_and(|best| !best.rim.boundary.is_empty()) {
+            turns_left -= 1;
             let first = history.is_empty().then_some(first);
             self.list_extensions(&beam, first, to_beat, &mut extensions, pacer)?;
             self.keep_best(&beam, &mut extensions, width);

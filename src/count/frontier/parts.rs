@@ -12,6 +12,8 @@ pub(super) struct Part<const W: usize> {
     pub level: Level<W>,
     /// If the count is traced: for each run of rows, the earlier part that it came from, and its size.
     pub deliveries: Vec<(u32, u32)>,
+    /// How many rows it had when they were last merged, if it has been.
+    pub merged_rows: usize,
 }
 
 impl<const W: usize> Part<W> {

@@ -4,6 +4,7 @@
 //! that differ in that way cannot merge, so each part goes through the whole run, a pass, alone.
 
 use std::borrow::Cow;
+use std::mem::take;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -26,6 +27,9 @@ const LEAST_RECORDS: f64 = if cfg!(test) { 8.0 } else { 1500.0 };
 const MOST_GROWTH: f64 = 4.0;
 /// How many parts each untouched slot can divide the records into, allowing for uneven sizes.
 const OUTLINES_PER_SLOT: f64 = 2.6;
+/// With so many parts, images are merged as they arrive, once a part has so many rows.
+const PARTS_TO_MERGE: usize = if cfg!(test) { 1 } else { 4096 };
+const LEAST_TO_MERGE: usize = if cfg!(test) { 2 } else { 512 };
 const MOST_PARTS: usize = 1 << 16;
 const MOST_STAGES_IN_A_PASS: usize = 12;
 
@@ -39,11 +43,17 @@ pub(super) struct Pass<const W: usize> {
 pub(super) struct Hand<'a, const W: usize> {
     pub worker: Worker<'a, W>,
     pub partitioner: Partitioner,
+    /// For merging a part while it is being dealt to.
+    merger: Worker<'a, W>,
 }
 
 impl<'a, const W: usize> Hand<'a, W> {
     pub fn for_each_thread(job: Shared<'a, W>) -> Vec<Self> {
-        for_each_thread(|| Self { worker: Worker::new(job), partitioner: Partitioner::default() })
+        for_each_thread(|| Self {
+            worker: Worker::new(job),
+            partitioner: Partitioner::default(),
+            merger: Worker::new(job),
+        })
     }
 }
 
@@ -94,18 +104,31 @@ impl<const W: usize> Pass<W> {
         report: impl Fn() + Sync,
     ) -> Result<Yield<W>> {
         let is_traced = matches!(levels[0], Cow::Borrowed(_));
+        // Before they are merged, the images of a large table would be much the largest of all.
+        let (stages, end) = (&job.schedule.stages, self.stages.end);
+        let is_merging = stages[end - 1].symmetries.is_some()
+            && !is_traced
+            && next.division.parts >= PARTS_TO_MERGE;
+        let merge = stages.get(end..=end).filter(|_| is_merging);
         let parts: Vec<Mutex<Part<W>>> =
             (0..next.division.parts).map(|_| Mutex::default()).collect();
         let (mut tasks, solutions): (Vec<_>, _) =
             (levels.into_iter().enumerate().collect(), Mutex::new(Vec::new()));
         tasks.sort_by_key(|task| task.1.records.len());
-        share_out(hands, tasks, |Hand { worker, partitioner }, (source, level)| {
+        share_out(hands, tasks, |Hand { worker, partitioner, merger }, (source, level)| {
             let table = worker.run(level, &job.schedule.stages[self.stages.clone()])?;
             job.pacer.spend(table.records.len() * cost::MOVING_WORDS.of(table.counts.width()))?;
             partitioner.distribute(job, &table.records, next.division, |part, rows| {
                 let mut part = parts[part].lock().expect("no worker panics");
                 part.deliveries.extend(is_traced.then_some((source as u32, rows.len() as u32)));
-                part.level.append(table, rows, job.pacer)
+                part.level.append(table, rows, job.pacer)?;
+                if let Some(merge) = merge
+                    && part.level.records.len() > LEAST_TO_MERGE.max(2 * part.merged_rows)
+                {
+                    part.level = merger.run(Cow::Owned(take(&mut part.level)), merge)?.clone();
+                    part.merged_rows = part.level.records.len();
+                }
+                Ok(())
             })?;
             let completed = Some((source, worker.take_solutions())).filter(|it| !it.1.is_zero());
             solutions.lock().expect("no worker panics").extend(completed);

@@ -7,6 +7,7 @@
 use std::borrow::Cow;
 
 use super::advance::{Shared, Worker};
+use super::boundary::most_records;
 use super::itinerary::in_words;
 use super::marks::{Marks, like};
 use super::profile::{Profile, StageLoad};
@@ -45,8 +46,8 @@ fn probe_in_words<const W: usize>(
     let mut worker = Worker::new(Shared::new(network, schedule, rule, pacer)?);
     let mut sample = Sample { table: schedule.first_level(rule), fixed: Vec::new(), missing: 1.0 };
     let (mut loads, mut marks, mut is_whole) = (Vec::new(), Marks::default(), true);
-    // How many times fewer the records are for the merges by symmetry so far.
-    let mut saving = 1.0_f64;
+    // A merge is sure to gain only what the largest before it did not.
+    let mut most_images = 1.0_f64;
     pacer.reserve(stages.len() * size_of::<StageLoad>())?;
     for (number, stage) in stages.iter().enumerate() {
         let room = LEAST_RECORDS.max(arrivals / cost::arrivals(stage.spokes.len() as u32));
@@ -70,16 +71,25 @@ fn probe_in_words<const W: usize>(
         let memory = if is_wary { spread.powf(1.5) } else { spread.min(unmerged * unmerged) };
         let lost = sample.fixed.extract_if(.., |it| it.0 & disturbed != 0).map(|it| it.1);
         sample.missing = (sample.missing * lost.product::<f64>()).powf(memory);
-        saving = saving.powf(memory);
-        if let Some(symmetries) = &previous.symmetries {
+        let images = previous.symmetries.as_ref().map_or(1.0, |it| it.maps.len() as f64);
+        if images > 1.0 {
             // Most images lie outside the sample, so it shows too little of this merge.
-            saving *= marks.rows_before as f64 / sample.table.records.len().max(1) as f64;
-            let unseen = (symmetries.maps.len() as f64 / saving).clamp(1.0, sample.missing);
-            (sample.missing, saving) = (sample.missing / unseen, saving * unseen);
+            let seen = marks.rows_before as f64 / sample.table.records.len().max(1) as f64;
+            sample.missing /= (images / most_images / seen).clamp(1.0, sample.missing.max(1.0));
+            most_images = most_images.max(images);
+        }
+        if is_wary && !is_whole && schedule.grade_words == 0 {
+            let most = most_records(stage.boundary, stage.untouched_ends) / images;
+            let excess = sample.table.records.len() as f64 * sample.weight() / most;
+            sample.missing /= excess.max(1.0);
         }
         let [records, bytes] = [sample.table.records.len(), sample.table.bytes()]
             .map(|it| it as f64 * sample.weight());
         loads.push(StageLoad { steps, records, bytes, memory });
+    }
+    for number in (0..stages.len()).filter(|&it| stages[it].symmetries.is_some()) {
+        // Images are merged as they arrive.
+        loads[number].bytes = loads[number].bytes.min(2.0 * loads[number + 1].bytes);
     }
     if !is_wary && !is_whole {
         // The highest of many noisy sizes is far too high, so they are given the model's shape.
@@ -132,7 +142,7 @@ impl<const W: usize> Sample<W> {
         let is_kept =
             |row: usize| if slot == 0 { row.is_multiple_of(2) } else { is_like(records[row]) };
         marks.keep(is_kept);
-        let table = self.table.selection(|row, _| is_kept(row), pacer)?;
+        let table = self.table.selection(is_kept, pacer)?;
         let weight = records.len() as f64 / table.records.len() as f64;
         self.table = table;
         if slot == 0 {

@@ -77,7 +77,7 @@ fn rewind_in_words<const W: usize, F: Flow>(
             &mut hands.iter_mut().zip(&mut desks).collect::<Vec<_>>(),
             tasks,
             |(hand, desk), (source, part, mut closing)| {
-                let Part { level, deliveries } = part;
+                let Part { level, deliveries, .. } = part;
                 desk.work_forward(hand, level, &schedule.stages[stages.clone()])?;
                 desk.gather(job, hand, stages.end - 1, source, next, &later)?;
                 for (step, stage) in stages.clone().enumerate().rev() {

@@ -1,5 +1,7 @@
 //! Turns an order of vertices into stages that speak only of slots.
 
+use fixedbitset::FixedBitSet;
+
 use super::boundary::Degrees;
 use super::cut::Cut;
 use super::detours::add_detours;
@@ -27,6 +29,8 @@ pub(super) struct Schedule {
     pub spacing: Option<Spacing>,
     /// The words of a record that hold its grade.
     pub grade_words: usize,
+    /// The vertex in each slot at the end, if the order leaves any unfinished.
+    pub holders: [u32; MOST_SLOTS],
 }
 
 impl Schedule {
@@ -53,14 +57,17 @@ impl Schedule {
         {
             (schedule.spacing, schedule.grade_words) =
                 (Some(spacing), network.grading.words_without_length());
-            if network.grading.slack.length() != ANY_LENGTH {
+            let is_whole = schedule.stages.last().is_none_or(|last| last.occupied_slots == 0);
+            if is_whole && network.grading.slack.length() != ANY_LENGTH {
                 add_detours(&mut schedule.stages, schedule.encoding, spacing, network, pacer)?;
             }
         }
-        // The models know nothing of a bound. Without one they are smoother than a probe.
+        // The models know nothing of a bound, and a probe makes too much of it.
         let loads = if links.is_bounded() { &order.profile.0[..] } else { &[] };
         for (number, stage) in schedule.stages.iter_mut().enumerate() {
-            stage.expected = loads.get(number).map_or(stage.records, |load| load.records.max(1.0));
+            stage.expected = loads
+                .get(number)
+                .map_or(stage.records, |load| (load.records.max(1.0) * stage.records).sqrt());
         }
         Ok(schedule)
     }
@@ -98,18 +105,25 @@ impl Schedule {
     ) -> Result<Self> {
         pacer.reserve(order.turns.len() * 256)?;
         let (mut boundary, mut classes) = (Seating::new(links, holds_goal), Classes::default());
+        let to_finish: FixedBitSet = order.vertices().map(|vertex| vertex as usize).collect();
         let mut stages = Vec::with_capacity(order.turns.len());
         for turn in order.turns.iter().filter(|turn| !(holds_goal && turn.vertex == GOAL)) {
             pacer.spend(cost::SCHEDULING_TURNS.of(1))?;
             let mut stage = Stage { records: turn.records, ..boundary.finish(turn.vertex) };
             stage.twins = (order.style == OrderStyle::Tangled && detail.is_none())
-                .then(|| boundary.twins(&mut classes))
+                .then(|| boundary.twins(&to_finish, &mut classes))
                 .flatten();
             if let Some(records) = turn.records_if_merged {
                 stage.symmetries = Some(Box::new(boundary.symmetries(&order.automorphisms)));
-                let Stage { boundary, occupied_slots, telling_slots, .. } = stage;
-                let merge =
-                    Stage { records, boundary, occupied_slots, telling_slots, ..Stage::default() };
+                let Stage { boundary, untouched_ends, occupied_slots, telling_slots, .. } = stage;
+                let merge = Stage {
+                    records,
+                    boundary,
+                    untouched_ends,
+                    occupied_slots,
+                    telling_slots,
+                    ..Stage::default()
+                };
                 stages.extend([stage, merge]);
             } else if stage.touched_slots() != 0 {
                 stages.push(stage);
@@ -139,6 +153,7 @@ impl Schedule {
             encoding: Encoding { slots, is_directed: !links.is_reversible },
             holds_goal,
             spacing: None,
+            holders: boundary.holders,
             grade_words: links.network.grading.words(),
         })
     }

@@ -2,6 +2,8 @@
 
 use std::array;
 
+use fixedbitset::FixedBitSet;
+
 use super::automorphisms::Automorphism;
 use super::boundary::{Degrees, is_sometimes_an_end, kind, use_matters};
 use super::likeness::{self, Classes, are_twins, key};
@@ -24,7 +26,7 @@ pub(super) struct Seating<'a> {
     all: Vec<Degrees>,
     left: Vec<Degrees>,
     slots: Vec<Option<Slot>>,
-    holders: [u32; MOST_SLOTS],
+    pub holders: [u32; MOST_SLOTS],
     taken: u32,
     pub ever_taken: u32,
     /// If so, the goal's own slot is a stand-in's, which has one link to it.
@@ -82,6 +84,10 @@ impl<'a> Seating<'a> {
             vertex,
             spokes,
             boundary,
+            untouched_ends: [START, GOAL]
+                .into_iter()
+                .filter(|&end| self.left[end as usize] == self.all[end as usize])
+                .count(),
             occupied_slots: self.taken,
             telling_slots,
             ..Stage::default()
@@ -101,7 +107,8 @@ impl<'a> Seating<'a> {
         self.slots[vertex as usize].take().inspect(|slot| self.taken &= !(1 << slot))
     }
 
-    pub fn twins(&self, likely: &mut Classes) -> Option<Twins> {
+    /// Only vertices that will be finished can be twins.
+    pub fn twins(&self, to_finish: &FixedBitSet, likely: &mut Classes) -> Option<Twins> {
         // A single pair saves less than sorting it costs.
         const LEAST_TWINS: u32 = if cfg!(test) { 1 } else { 2 };
         let is_unfinished = |vertex: u32| self.left[vertex as usize].links > 0;
@@ -109,7 +116,9 @@ impl<'a> Seating<'a> {
         likely.clear();
         for slot in members(0, self.taken.into()) {
             let vertex = self.holders[slot as usize];
-            if self.left[vertex as usize].links > likeness::MOST_LINKS {
+            if self.left[vertex as usize].links > likeness::MOST_LINKS
+                || !to_finish.contains(vertex as usize)
+            {
                 continue;
             }
             let neighbours =
@@ -143,6 +152,6 @@ impl<'a> Seating<'a> {
         let mut maps: Vec<_> = members.map(|(member, images)| (map(images), member)).collect();
         maps.sort_unstable();
         maps.dedup_by_key(|it| it.0);
-        Symmetries::new(maps)
+        Symmetries::new(maps, self.taken.bit_width().max(1) as usize)
     }
 }

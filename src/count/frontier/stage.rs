@@ -31,6 +31,8 @@ pub(super) struct Stage {
     pub records: f64,
     /// How many vertices of each kind that prediction goes by.
     pub boundary: [u8; cost::KINDS],
+    /// How many of the start and the goal have had none of their links done.
+    pub untouched_ends: usize,
     /// The slots in use afterwards, as a set of bits.
     pub occupied_slots: u32,
     /// Those that are ends in some records only, and those for which unused and used up differ.

@@ -3,7 +3,9 @@
 //! If a symmetry of the network maps the finished vertices to themselves, a record and its image
 //! have equally many completions. So each record is replaced by one chosen among its images.
 
-use smallvec::SmallVec;
+use std::array;
+
+use multiversion::multiversion;
 
 use crate::count::cost;
 use crate::count::record::{MOST_SLOTS, Record, Rule, Slot};
@@ -43,20 +45,43 @@ pub(super) struct Symmetries {
     pub maps: Vec<(SlotMap, usize)>,
     /// The slots that some map moves, as a set of bits.
     pub moved: u32,
-    /// For each slot as an end and as used up, what it adds to the score of each image.
-    scores: Vec<[Vec<i16>; 2]>,
+    /// For each piece of path, and each used-up slot as a piece from itself to itself, what it adds
+    /// to the score of each image.
+    scores: Vec<Scores>,
+    slots: usize,
 }
 
+/// Those of a few images, as one vector.
+type Scores = [i32; 8];
+
 impl Symmetries {
-    pub fn new(maps: Vec<(SlotMap, usize)>) -> Self {
+    /// No record uses more than so many `slots`.
+    pub fn new(maps: Vec<(SlotMap, usize)>, slots: usize) -> Self {
         let mut random = fastrand::Rng::with_seed(0);
-        let points = [(); 2].map(|()| [(); MOST_SLOTS].map(|()| random.i16(..)));
-        let scores_of = |slot: usize| {
-            points.map(|points| maps.iter().map(|map| points[map.0[slot] as usize]).collect())
+        // The high half goes by the outline alone, since images of like outline merge more as they go
+        // on. The low half breaks ties.
+        let outlines = [(); 2].map(|()| [(); MOST_SLOTS].map(|()| random.i32(..) << 16));
+        let points = |piece: usize| {
+            let [a, b] = [piece / slots, piece % slots];
+            let outline = &outlines[usize::from(a == b)];
+            outline[a].wrapping_add(outline[b]) | random.i32(0..1 << 11)
         };
+        let points: Vec<_> = (0..slots * slots).map(points).collect();
+        let mut scores = Vec::new();
+        for (some, piece) in maps
+            .chunks(Scores::default().len())
+            .flat_map(|some| (0..slots * slots).map(move |it| (some, it)))
+        {
+            // The last map stands in for any that the last vector lacks.
+            scores.push(array::from_fn(|place| {
+                let map = &some[place.min(some.len() - 1)].0;
+                let [a, b] = [piece / slots, piece % slots].map(|slot| usize::from(map[slot]));
+                points[a.min(b) * slots + a.max(b)]
+            }));
+        }
         let is_moved = |&slot: &usize| maps.iter().any(|map| usize::from(map.0[slot]) != slot);
         let moved = (0..MOST_SLOTS).filter(is_moved).fold(0, |set, slot| set | 1 << slot);
-        Self { scores: (0..MOST_SLOTS).map(scores_of).collect(), moved, maps }
+        Self { scores, slots, moved, maps }
     }
 
     /// A set of `slots`, with all their images.
@@ -75,31 +100,56 @@ impl Symmetries {
         mut note: impl FnMut(usize),
         pacer: &Pacer,
     ) -> Result<()> {
-        pacer.spend(records.len() * cost::CHOOSING_AMONG_IMAGES.of(self.maps.len()))?;
-        let mut totals = vec![0_i16; self.maps.len()];
-        let mut parts = SmallVec::<(Slot, Slot), MOST_SLOTS>::new();
-        for record in records {
-            parts.clear();
-            rule.for_each_part(*record, |tail, head| parts.push((tail, head)));
-            totals.fill(0);
-            for &(tail, head) in &parts {
-                let kind = usize::from(tail == head);
-                let [a, b] = [tail, head].map(|slot| &self.scores[slot as usize][kind]);
-                for (total, (a, b)) in totals.iter_mut().zip(a.iter().zip(b)) {
-                    *total = total.wrapping_add(a.wrapping_add(*b));
-                }
-            }
-            let image = |map: &SlotMap| {
-                let parts = parts.iter().map(|&(a, b)| rule.part(map[a as usize], map[b as usize]));
-                parts.fold(rule.without_slots(*record), |image, part| image ^ part)
-            };
-            let least = totals.iter().fold(i16::MAX, |least, &total| least.min(total));
-            let best = (0..totals.len()).filter(|&map| totals[map] == least);
-            let chosen =
-                best.map(|map| (image(&self.maps[map].0), map)).min().expect("one is the identity");
-            *record = chosen.0;
-            note(chosen.1);
-        }
+        pacer.spend(
+            records.len() * cost::CHOOSING_AMONG_IMAGES.of(self.scores.len() / self.slots.pow(2)),
+        )?;
+        choose_images(self, records, rule, &mut note);
         Ok(())
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn choose_images<const W: usize>(
+    symmetries: &Symmetries,
+    records: &mut [Record<W>],
+    rule: &Rule<W>,
+    note: &mut impl FnMut(usize),
+) {
+    let Symmetries { maps, scores, slots, .. } = symmetries;
+    let mut totals = vec![Scores::default(); scores.len() / (slots * slots)];
+    let mut parts = [[0; 2]; MOST_SLOTS];
+    for record in records {
+        let mut count = 0;
+        rule.for_each_part(*record, |tail, head| {
+            parts[count % MOST_SLOTS] = [usize::from(tail), usize::from(head)];
+            count += 1;
+        });
+        let (parts, mut least) = (&parts[..count], i32::MAX);
+        for (totals, scores) in totals.iter_mut().zip(scores.chunks_exact(slots * slots)) {
+            let mut sums = Scores::default();
+            for [tail, head] in parts {
+                sums.iter_mut()
+                    .zip(&scores[tail * slots + head])
+                    .for_each(|(sum, score)| *sum = sum.wrapping_add(*score));
+            }
+            (*totals, least) = (sums, sums.iter().fold(least, |least, &sum| least.min(sum)));
+        }
+        let mut chosen = (!Record::EMPTY, usize::MAX);
+        for (totals, first) in totals.iter().zip((0..).step_by(Scores::default().len())) {
+            let best =
+                totals.iter().rev().fold(0_u8, |set, &total| set << 1 | u8::from(total == least));
+            for map in members(0, best.into())
+                .map(|it| first + it as usize)
+                .take_while(|&it| it < maps.len())
+            {
+                let slot = |slot: usize| maps[map].0[slot % MOST_SLOTS];
+                let image = parts.iter().fold(rule.without_slots(*record), |image, &[a, b]| {
+                    image ^ rule.part(slot(a), slot(b))
+                });
+                chosen = chosen.min((image, map));
+            }
+        }
+        *record = chosen.0;
+        note(chosen.1);
     }
 }

@@ -27,15 +27,11 @@ impl<const W: usize> Level<W> {
         if cells > MOST { Err(Limit::Size(MOST, "counts in one table").into()) } else { Ok(()) }
     }
 
-    /// A copy with only the rows and records that `is_kept` accepts.
-    pub fn selection(
-        &self,
-        is_kept: impl Fn(usize, Record<W>) -> bool,
-        pacer: &Pacer,
-    ) -> Result<Self> {
+    /// A copy with only the rows that `is_kept` accepts.
+    pub fn selection(&self, is_kept: impl Fn(usize) -> bool, pacer: &Pacer) -> Result<Self> {
         pacer.spend(cost::SIFTING_RECORDS.of(self.records.len()))?;
         pacer.reserve(self.records.len() * size_of::<u32>())?;
-        let rows = (0..self.records.len()).filter(|&row| is_kept(row, self.records[row]));
+        let rows = (0..self.records.len()).filter(|&row| is_kept(row));
         let (rows, mut selection) = (Vec::from_iter(rows.map(|row| row as u32)), Self::default());
         selection.append(self, &rows, pacer).map(|()| selection)
     }

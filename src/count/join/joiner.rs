@@ -13,7 +13,7 @@ use crate::count::record::{Encoding, End, Record, Rule, Slot};
 use crate::{Pacer, Progress, Result};
 
 /// The pieces of a record as tail and head, with a used-up vertex as a piece from itself to itself.
-type Parts<V> = SmallVec<(V, V), 6>;
+pub(super) type Parts<V> = SmallVec<(V, V), 6>;
 
 /// The ways in which solutions can cross some set of links, seen from its boundary.
 pub(super) struct Partial {
@@ -44,7 +44,7 @@ pub(in crate::count) fn count(
 }
 
 /// What comes of laying the parts of one record over another.
-enum Overlay {
+pub(super) enum Overlay {
     Clash,
     Record(Record<1>),
     /// One cycle and no other piece.
@@ -53,7 +53,7 @@ enum Overlay {
 
 pub(super) struct Joiner<'a> {
     links: &'a Links<'a>,
-    rule: Rule<1>,
+    pub rule: Rule<1>,
     pacer: &'a Pacer,
 }
 
@@ -183,7 +183,7 @@ impl<'a> Joiner<'a> {
         Ok(())
     }
 
-    fn overlay(&self, mut record: Record<1>, parts: &[(Slot, Slot)]) -> Overlay {
+    pub fn overlay(&self, mut record: Record<1>, parts: &[(Slot, Slot)]) -> Overlay {
         let mut has_cycle = false;
         for &(tail, head) in parts {
             let (from, to) = (self.rule.port(tail, End::Head), self.rule.port(head, End::Tail));

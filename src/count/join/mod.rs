@@ -5,8 +5,10 @@
 
 mod decomposition;
 mod joiner;
+mod meeting;
 mod rewind;
 
 pub(super) use decomposition::Decomposition;
 pub(super) use joiner::count;
+pub(super) use meeting::{MOST_MEETING, meet};
 pub(super) use rewind::rewind;

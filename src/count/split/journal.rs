@@ -8,10 +8,11 @@ use std::path::Path;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::plan::{Blueprint, PartName, Split};
+use super::blueprint::Blueprint;
+use super::plan::{PartName, Split};
 use super::seal::{has_heading, seal, unseal};
+use crate::count::crossings::Crossings;
 use crate::count::network::Network;
-use crate::count::polynomial::Polynomial;
 use crate::{Error, Pacer, Result};
 
 #[derive(Serialize, Deserialize)]
@@ -19,7 +20,7 @@ use crate::{Error, Pacer, Result};
 enum JournalLine<'a> {
     Split(Cow<'a, Split>),
     /// Of the split with that position in the file.
-    Part(usize, Cow<'a, PartName>, Cow<'a, Polynomial>),
+    Part(usize, Cow<'a, PartName>, Cow<'a, Crossings>),
 }
 
 /// What the file has of one network.
@@ -30,7 +31,7 @@ pub(in crate::count) struct Journal<'a> {
     /// The position of the network's split, or of the next to be written.
     position: usize,
     split: Option<Split>,
-    pub(super) finished: HashMap<PartName, Polynomial>,
+    pub(super) finished: HashMap<PartName, Crossings>,
 }
 
 impl<'a> Journal<'a> {
@@ -62,8 +63,8 @@ impl<'a> Journal<'a> {
                     self.split = Some(split.into_owned());
                 }
                 Some(JournalLine::Split(_)) => self.position += usize::from(self.split.is_none()),
-                Some(JournalLine::Part(position, name, solutions)) if position == self.position => {
-                    self.finished.insert(name.into_owned(), solutions.into_owned());
+                Some(JournalLine::Part(position, name, found)) if position == self.position => {
+                    self.finished.insert(name.into_owned(), found.into_owned());
                 }
                 Some(JournalLine::Part(..)) => {}
                 // The count was stopped half way through its last line.
@@ -91,8 +92,8 @@ impl<'a> Journal<'a> {
         }
     }
 
-    pub(super) fn keep(&mut self, name: &PartName, solutions: &Polynomial) -> Result<()> {
-        self.write(&JournalLine::Part(self.position, Cow::Borrowed(name), Cow::Borrowed(solutions)))
+    pub(super) fn keep(&mut self, name: &PartName, found: &Crossings) -> Result<()> {
+        self.write(&JournalLine::Part(self.position, Cow::Borrowed(name), Cow::Borrowed(found)))
     }
 
     fn write(&mut self, line: &JournalLine) -> Result<()> {

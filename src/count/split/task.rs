@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::{PartName, Split};
 use super::seal::{seal, unseal};
+use crate::count::crossings::Crossings;
 use crate::count::links::Links;
-use crate::count::polynomial::Polynomial;
 use crate::{Error, Limits, Pacer, Result};
 
 #[derive(Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub(super) struct Task<'a> {
 pub(super) struct Reply {
     pub name: PartName,
     /// `None` if the part was too large.
-    pub solutions: Option<Polynomial>,
+    pub found: Option<Crossings>,
 }
 
 /// Works out a `task` that was handed out by way of [`Limits::share_parts`], and gives the reply.
@@ -31,8 +31,8 @@ pub fn part(task: &str, limits: &Limits) -> Result<String> {
     let Task { split, name, most_cuts } = unseal(task).ok_or_else(not_ours)?;
     let pacer = &Pacer::new(limits);
     let network = split.network.network(pacer)?;
-    let solutions = split.count(&Links::of(&network, pacer)?, (&name, most_cuts), pacer)?;
-    Ok(seal(&Reply { name, solutions }))
+    let found = split.count(&Links::of(&network, pacer)?, (&name, most_cuts), pacer)?;
+    Ok(seal(&Reply { name, found }))
 }
 
 pub(super) fn not_ours() -> Error {

@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::journal::Journal;
-use super::plan::{PartName, Split};
+use super::plan::{Depths, PartName, Split};
 use super::seal::{seal, unseal};
 use super::task::{Reply, Task, not_ours};
 use crate::count::cost;
+use crate::count::crossings::{Crossings, Pieces};
 use crate::count::links::Links;
 use crate::count::polynomial::Polynomial;
 use crate::limits::PartSender;
@@ -20,30 +21,32 @@ use crate::{Error, Pacer, Progress, Result};
 /// Once this share of the work has been timed, the forecast is worth giving again.
 const TELLING_SHARE: f64 = 0.05;
 
-/// The solutions, and the number of parts that they were counted in, from `depth` cuts on.
+/// The solutions, and the number of parts that they were counted in.
 pub(in crate::count) fn count(
     links: &Links,
-    (split, depth): (&Split, usize),
+    (split, depths): (&Split, &Depths),
     journal: Option<Journal>,
     pacer: &Pacer,
 ) -> Result<(Polynomial, usize)> {
-    let seconds = cost::seconds(split.prospects[depth].steps) / rayon::current_num_threads() as f64;
-    let (waiting, out, total, done, share_done, share_timed) = Default::default();
+    let seconds = cost::seconds(split.prospect(depths).steps) / rayon::current_num_threads() as f64;
+    let ((waiting, out, done, share_done, share_timed), began) =
+        (Default::default(), Instant::now());
+    let found = vec![HashMap::default(); depths.len()];
     let mut works = Works {
         split,
+        depths,
         journal,
         waiting,
         out,
-        total,
+        found,
         done,
         share_done,
         share_timed,
         seconds,
-        began: Instant::now(),
-        most_cuts: depth + cost::MOST_HALVINGS,
+        began,
     };
-    works.lay_out(depth)?;
-    pacer.note(works.announcement(depth));
+    works.lay_out()?;
+    pacer.note(works.announcement());
     let mut counted = match &pacer.part_sender {
         Some(sender) => works.share_out(sender, pacer),
         None => works.count_here(links, pacer),
@@ -51,16 +54,20 @@ pub(in crate::count) fn count(
     if let Err(Error::Limit(stopped)) = &mut counted {
         stopped.progress = Some(works.progress());
     }
-    counted.map(|()| (works.total, works.done))
+    counted?;
+    let found: Vec<_> = works.found.into_iter().map(Crossings::from_iter).collect();
+    Ok((split.solutions(links, &found, pacer)?, works.done))
 }
 
 struct Works<'a> {
     split: &'a Split,
+    depths: &'a Depths,
     journal: Option<Journal<'a>>,
     /// The parts that are not begun, the next one last, and those that are.
     waiting: Vec<PartName>,
     out: HashSet<PartName>,
-    total: Polynomial,
+    /// For each side, the sum of its finished parts.
+    found: Vec<HashMap<Pieces, Polynomial>>,
     done: usize,
     /// About what share of the work is done, and how much of that was timed in this run.
     share_done: f64,
@@ -68,21 +75,27 @@ struct Works<'a> {
     /// The first forecast for all of it.
     seconds: f64,
     began: Instant,
-    most_cuts: usize,
 }
 
 impl Works<'_> {
     /// Lists the parts that earlier runs have left, in an order that makes the first few a fair sample.
-    fn lay_out(&mut self, depth: usize) -> Result<()> {
+    fn lay_out(&mut self) -> Result<()> {
         let finished =
             self.journal.as_mut().map(|it| std::mem::take(&mut it.finished)).unwrap_or_default();
-        let begun: HashSet<_> =
-            finished.keys().flat_map(|it| (0..it.0.len()).map(|cuts| &it.0[..cuts])).collect();
-        let mut names = vec![PartName::default()];
+        let beginnings = |name: &PartName| {
+            (0..name.outcomes.len())
+                .map(|cuts| (name.side, name.outcomes[..cuts].to_owned()))
+                .collect::<Vec<_>>()
+        };
+        let begun: HashSet<_> = finished.keys().flat_map(beginnings).collect();
+        let mut names: Vec<_> =
+            (0..self.depths.len()).map(|side| PartName { side, outcomes: String::new() }).collect();
         while let Some(name) = names.pop() {
-            if let Some(solutions) = finished.get(&name) {
-                self.add(&name, solutions);
-            } else if name.0.len() < depth || begun.contains(&name.0[..]) {
+            if let Some(found) = finished.get(&name) {
+                self.add(&name, found);
+            } else if name.outcomes.len() < self.depths[name.side]
+                || begun.contains(&(name.side, name.outcomes.clone()))
+            {
                 names.extend(name.halves());
             } else {
                 self.waiting.push(name);
@@ -92,10 +105,10 @@ impl Works<'_> {
         self.journal.as_mut().map_or(Ok(()), |journal| journal.begin(self.split))
     }
 
-    fn announcement(&self, depth: usize) -> String {
+    fn announcement(&self) -> String {
         let [left, all] = [self.waiting.len(), self.waiting.len() + self.done].map(grouped);
         let (time, size) =
-            (rough_time(self.seconds_left()), rough_size(self.split.prospects[depth].bytes));
+            (rough_time(self.seconds_left()), rough_size(self.split.prospect(self.depths).bytes));
         match self.done {
             0 => format!("counting in {all} parts, forecast to take {time} here, in {size}"),
             _ => format!(
@@ -107,12 +120,12 @@ impl Works<'_> {
     fn count_here(&mut self, links: &Links, pacer: &Pacer) -> Result<()> {
         while let Some(name) = self.waiting.pop() {
             self.out.insert(name.clone());
-            let solutions = self.split.count(
+            let found = self.split.count(
                 links,
-                (&name, self.most_cuts),
+                (&name, self.most_cuts(&name)),
                 &pacer.reporting(self.progress()),
             )?;
-            self.take(Reply { name, solutions }, pacer)?;
+            self.take(Reply { name, found }, pacer)?;
         }
         Ok(())
     }
@@ -130,8 +143,8 @@ impl Works<'_> {
                 send(
                     seal(&Task {
                         split: Cow::Borrowed(self.split),
+                        most_cuts: self.most_cuts(&name),
                         name,
-                        most_cuts: self.most_cuts,
                     }),
                     reply_to.clone(),
                 );
@@ -146,16 +159,16 @@ impl Works<'_> {
     }
 
     /// A second outcome of one part, as from a task that was retried, is ignored.
-    fn take(&mut self, Reply { name, solutions }: Reply, pacer: &Pacer) -> Result<()> {
-        match solutions {
+    fn take(&mut self, Reply { name, found }: Reply, pacer: &Pacer) -> Result<()> {
+        match found {
             _ if !self.out.remove(&name) => {}
             None => self.waiting.extend(name.halves()),
-            Some(solutions) => {
-                self.journal.as_mut().map_or(Ok(()), |journal| journal.keep(&name, &solutions))?;
+            Some(found) => {
+                self.journal.as_mut().map_or(Ok(()), |journal| journal.keep(&name, &found))?;
                 let was_telling = self.share_timed >= TELLING_SHARE;
-                self.share_timed += self.split.share(&name);
+                self.share_timed += self.split.share(&name, self.depths);
                 self.seconds = self.began.elapsed().as_secs_f64() / self.share_timed;
-                self.add(&name, &solutions);
+                self.add(&name, &found);
                 if !was_telling && self.share_timed >= TELLING_SHARE && self.seconds_left() > 60.0 {
                     pacer.note(format!(
                         "by the parts so far, the rest will take {}",
@@ -167,10 +180,16 @@ impl Works<'_> {
         Ok(())
     }
 
-    fn add(&mut self, name: &PartName, solutions: &Polynomial) {
-        self.total.add(solutions);
+    fn most_cuts(&self, name: &PartName) -> usize {
+        self.depths[name.side] + cost::MOST_HALVINGS
+    }
+
+    fn add(&mut self, name: &PartName, found: &Crossings) {
+        for (pieces, paths) in found {
+            self.found[name.side].entry(pieces.clone()).or_default().add(paths);
+        }
         self.done += 1;
-        self.share_done += self.split.share(name);
+        self.share_done += self.split.share(name, self.depths);
     }
 
     fn seconds_left(&self) -> f64 {
