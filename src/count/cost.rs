@@ -132,7 +132,7 @@ pub(super) fn seconds(steps: f64) -> f64 {
 
 /// The share of the best plan's steps, and of the flat model's, which are fewer.
 pub(super) const PLANNING_SHARE: f64 = 0.04;
-pub(super) const FLAT_PLANNING_SHARE: f64 = 0.06;
+pub(super) const FLAT_PLANNING_SHARE: f64 = 0.095;
 /// The same for the search by trails, the count by promises, the race, and a job on the side.
 pub(super) const TRAILS_SHARE: f64 = 0.02;
 pub(super) const PROMISES_SHARE: f64 = 0.15;

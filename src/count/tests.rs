@@ -263,7 +263,7 @@ fn the_parts_of_a_count_add_up_to_it() {
     });
 }
 
-/// Two random graphs, or two copies of a symmetric one, that are linked only by way of a few states.
+/// Two random graphs, which every other time can be rotated, that are linked only by way of a few states.
 fn waisted_graph(case: usize, random: &mut Rng) -> StateGraph {
     let (side, waist, two_way_share) = (random.u32(1..3) * 3, 3, [1.0, 1.0, 0.6][case % 3]);
     let turn =
@@ -271,7 +271,7 @@ fn waisted_graph(case: usize, random: &mut Rng) -> StateGraph {
     let mut edges = Vec::new();
     for end in 0..2 {
         let inner = 2 + waist + end * side..2 + waist + (end + 1) * side;
-        for link in 0..random.u32(4..=2 * side + 1) {
+        for link in 0..random.u32(4..=2 * side + 1) * [3, 1][case % 2] {
             let other = [end, random.u32(2..2 + waist), random.u32(inner.clone())]
                 [if link < 2 { link as usize } else { random.usize(..3) }];
             let (mut edge, is_two_way) =
