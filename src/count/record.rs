@@ -180,6 +180,8 @@ pub(super) struct Rule<const W: usize> {
     tips: [Vec<[Tip<W>; MOST_CODES]>; 2],
     /// `pieces[end][a][b]` holds one piece, which has that kind of end at `a` and the other at `b`.
     pieces: [Box<PieceTable<W>>; 2],
+    /// For each slot and code: the tail and head of its part, and 1 if it is that part's first slot.
+    parts: Vec<[[Slot; 4]; MOST_CODES]>,
     /// The top bit of each slot, and the other bits.
     top_bits: Record<W>,
     low_bits: Record<W>,
@@ -200,6 +202,7 @@ impl<const W: usize> Rule<W> {
         let closed = |far| [Tip { change: Record::EMPTY, far, is_open: false }; MOST_CODES];
         let mut tips = [(); 2].map(|()| (0..slots as Slot).map(closed).collect::<Vec<_>>());
         let mut pieces = [(); 2].map(|()| Box::new([[Record::EMPTY; MOST_SLOTS]; MOST_SLOTS]));
+        let mut parts = vec![[[0; 4]; MOST_CODES]; slots];
         let code = |end: End, slot: usize, far: usize| {
             let is_tail = encoding.is_directed && end == End::Tail;
             (far + slots - slot) % slots + usize::from(is_tail) * (slots - 1)
@@ -207,6 +210,7 @@ impl<const W: usize> Rule<W> {
         for end in [End::Head, End::Tail] {
             for (slot, field) in fields.iter().enumerate() {
                 pieces[end as usize][slot][slot] = field.used;
+                parts[slot][field.mask] = [slot as Slot, slot as Slot, 1, 0];
                 let tips = &mut tips[end as usize][slot];
                 tips[UNUSED] = Tip { change: Record::EMPTY, far: slot as Slot, is_open: true };
                 for far in (0..slots).filter(|&far| far != slot) {
@@ -214,6 +218,9 @@ impl<const W: usize> Rule<W> {
                     let piece = field.holding(near_code)
                         ^ fields[far].holding(code(end.other(), far, slot));
                     pieces[end as usize][slot][far] = piece;
+                    let [tail, head] = if end == End::Tail { [slot, far] } else { [far, slot] };
+                    parts[slot][near_code] =
+                        [tail, head, usize::from(slot < far), 0].map(|it| it as Slot);
                     tips[near_code] =
                         Tip { change: piece ^ field.used, far: far as Slot, is_open: true };
                 }
@@ -225,7 +232,7 @@ impl<const W: usize> Rule<W> {
         let (top_bits, low_bits) = (in_every_slot(top), in_every_slot(top - 1));
         let slot_at_bit =
             array::from_fn(|word| array::from_fn(|bit| (word * (64 / bits) + bit / bits) as Slot));
-        Self { fields, tips, pieces, top_bits, low_bits, top_shift: bits - 1, slot_at_bit }
+        Self { fields, tips, pieces, parts, top_bits, low_bits, top_shift: bits - 1, slot_at_bit }
     }
 
     #[inline]
@@ -331,10 +338,20 @@ impl<const W: usize> Rule<W> {
         self.nonzero_slots(bits, word) & self.nonzero_slots(!bits, word)
     }
 
-    /// Calls `visit` with the tail and head of each piece, and twice over with each used-up slot.
+    /// The tail and head of each piece, and each used-up slot twice over.
     #[inline(always)]
-    pub fn for_each_part(&self, record: Record<W>, visit: impl FnMut(Slot, Slot)) {
-        self.take_parts(record, |bits, word| self.nonzero_slots(bits, word), visit);
+    pub fn parts<'a>(
+        &self,
+        record: Record<W>,
+        room: &'a mut [[Slot; 2]; MOST_SLOTS],
+    ) -> &'a [[Slot; 2]] {
+        let mut count = 0;
+        for (field, parts) in self.fields.iter().zip(&self.parts) {
+            let [tail, head, is_first, _] = parts[field.code(&record)];
+            room[count % MOST_SLOTS] = [tail, head];
+            count += usize::from(is_first);
+        }
+        &room[..count]
     }
 
     /// Calls `visit` with the tail and head of each piece that has an end among `slots`, given as
@@ -342,30 +359,14 @@ impl<const W: usize> Rule<W> {
     #[inline(always)]
     pub fn for_each_piece(
         &self,
-        record: Record<W>,
-        slots: Record<W>,
-        visit: impl FnMut(Slot, Slot),
-    ) -> Record<W> {
-        self.take_parts(record, |bits, word| self.end_slots(bits, word) & slots.0[word], visit)
-    }
-
-    /// Takes out the parts at the slots that `wanted` finds in each word.
-    #[inline(always)]
-    fn take_parts(
-        &self,
         mut rest: Record<W>,
-        wanted: impl Fn(u64, usize) -> u64,
+        slots: Record<W>,
         mut visit: impl FnMut(Slot, Slot),
     ) -> Record<W> {
         for word in 0..W {
-            while let found @ 1.. = wanted(rest.0[word], word) {
-                let slot = self.slot_at_bit[word][found.trailing_zeros() as usize];
-                let tips = &self.tips[End::Tail as usize][slot as usize];
-                let code = self.fields[slot as usize].code(&rest);
-                let (tail, head) = match tips[code] {
-                    Tip { far, is_open: true, .. } => (slot, far),
-                    _ => (self.tips[End::Head as usize][slot as usize][code].far, slot),
-                };
+            while let found @ 1.. = self.end_slots(rest.0[word], word) & slots.0[word] {
+                let slot = usize::from(self.slot_at_bit[word][found.trailing_zeros() as usize]);
+                let [tail, head, ..] = self.parts[slot][self.fields[slot].code(&rest)];
                 visit(tail, head);
                 rest = rest ^ self.part(tail, head);
             }

@@ -309,12 +309,16 @@ impl<const W: usize> NextLevel<'_, W> {
             let test = cut.test(rule);
             arrivals.refine(|it| (it, test(it.0) == *outcome));
         }
-        let arrivals = arrivals.kept().iter().copied();
         if impassable == Record::EMPTY {
-            index.merge(arrivals, &mut table.records, transfers, pacer)?;
+            index.merge(
+                (arrivals.kept(), |record| record),
+                &mut table.records,
+                transfers,
+                pacer,
+            )?;
         } else {
-            let arrivals = arrivals.map(|(record, row)| (rule.use_up(record, impassable), row));
-            index.merge(arrivals, &mut table.records, transfers, pacer)?;
+            let settle = |record| rule.use_up(record, impassable);
+            index.merge((arrivals.kept(), settle), &mut table.records, transfers, pacer)?;
         }
         runs.push(Stretch { passage, term: term.clone(), ends: [transfers.len(), closings.len()] });
         Ok(())

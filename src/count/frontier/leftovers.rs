@@ -8,6 +8,7 @@ use crate::Result;
 use crate::count::crossings::{Crossings, Pieces};
 use crate::count::grade::Grade;
 use crate::count::polynomial::{Monomial, Polynomial};
+use crate::count::record::MOST_SLOTS;
 
 pub(super) fn read_table<const W: usize>(
     table: &Level<W>,
@@ -19,14 +20,13 @@ pub(super) fn read_table<const W: usize>(
     let use_matters = schedule.stages.last().map_or(0, |last| last.telling_slots[1]);
     pacer.reserve(4 * table.bytes())?;
     pacer.make_room(crossings, table.records.len())?;
+    let mut room = [[0; 2]; MOST_SLOTS];
     for (row, &record) in table.records.iter().enumerate() {
         pacer.tick(1)?;
-        let mut pieces = Pieces::new();
-        rule.for_each_part(record, |tail, head| {
-            if tail != head || use_matters >> tail & 1 == 1 {
-                pieces.push((schedule.holders[tail as usize], schedule.holders[head as usize]));
-            }
-        });
+        let parts = rule.parts(record, &mut room).iter();
+        let parts = parts.filter(|&&[tail, head]| tail != head || use_matters >> tail & 1 == 1);
+        let pieces: Pieces =
+            parts.map(|ends| ends.map(|slot| schedule.holders[slot as usize]).into()).collect();
         let term = |(length, cell): (u32, usize)| -> Monomial {
             (
                 record.grade(schedule.grade_words).then(Grade::new(length, 0, 0)),

@@ -117,19 +117,14 @@ fn choose_images<const W: usize>(
 ) {
     let Symmetries { maps, scores, slots, .. } = symmetries;
     let mut totals = vec![Scores::default(); scores.len() / (slots * slots)];
-    let mut parts = [[0; 2]; MOST_SLOTS];
+    let mut room = [[0; 2]; MOST_SLOTS];
     for record in records {
-        let mut count = 0;
-        rule.for_each_part(*record, |tail, head| {
-            parts[count % MOST_SLOTS] = [usize::from(tail), usize::from(head)];
-            count += 1;
-        });
-        let (parts, mut least) = (&parts[..count], i32::MAX);
+        let (parts, mut least) = (rule.parts(*record, &mut room), i32::MAX);
         for (totals, scores) in totals.iter_mut().zip(scores.chunks_exact(slots * slots)) {
             let mut sums = Scores::default();
-            for [tail, head] in parts {
+            for &[tail, head] in parts {
                 sums.iter_mut()
-                    .zip(&scores[tail * slots + head])
+                    .zip(&scores[usize::from(tail) * slots + usize::from(head)])
                     .for_each(|(sum, score)| *sum = sum.wrapping_add(*score));
             }
             (*totals, least) = (sums, sums.iter().fold(least, |least, &sum| least.min(sum)));
@@ -142,7 +137,7 @@ fn choose_images<const W: usize>(
                 .map(|it| first + it as usize)
                 .take_while(|&it| it < maps.len())
             {
-                let slot = |slot: usize| maps[map].0[slot % MOST_SLOTS];
+                let slot = |slot: Slot| maps[map].0[usize::from(slot) % MOST_SLOTS];
                 let image = parts.iter().fold(rule.without_slots(*record), |image, &[a, b]| {
                     image ^ rule.part(slot(a), slot(b))
                 });

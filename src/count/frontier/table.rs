@@ -5,6 +5,7 @@ use super::span::LengthSpan;
 use crate::count::cost;
 use crate::count::record::Record;
 use crate::graph::{Counts, Transfer};
+use crate::machine::prefetch;
 use crate::{Limit, Pacer, Result};
 
 /// Records, and the number of ways to reach each: one level of a decision diagram, or a part of it.
@@ -112,6 +113,9 @@ pub(super) struct Merger {
 
 impl Merger {
     const VACANT: u32 = u32::MAX;
+    /// Past so many places, what a batch of arrivals will look at is fetched beforehand.
+    const MOST_IN_CACHE: usize = if cfg!(test) { 16 } else { 1 << 16 };
+    const BATCH: usize = 64;
 
     /// Empties the index, and sizes it for about `expected` records.
     pub fn reset(&mut self, expected: usize, pacer: &Pacer) -> Result<()> {
@@ -122,11 +126,12 @@ impl Merger {
         pacer.resize(&mut self.rows, size, Self::VACANT)
     }
 
-    /// Finds each of `arrivals` in `records` or adds it, and notes the transfer from its old row.
+    /// Finds each of `arrivals`, as `settle` leaves it, in `records` or adds it, and notes the transfer
+    /// from its old row.
     #[inline(always)]
     pub fn merge<const W: usize>(
         &mut self,
-        arrivals: impl ExactSizeIterator<Item = (Record<W>, u32)>,
+        (arrivals, settle): (&[(Record<W>, u32)], impl Fn(Record<W>) -> Record<W>),
         records: &mut Vec<Record<W>>,
         transfers: &mut Vec<Transfer>,
         pacer: &Pacer,
@@ -141,14 +146,43 @@ impl Merger {
         pacer.resize(records, most, Record::EMPTY)?;
         pacer.make_room(transfers, arrivals.len())?;
         let (rows, stored) = (&mut self.rows[..], &mut records[..]);
-        transfers.extend(arrivals.map(|(record, from)| {
-            stored[length] = record;
-            let row = Self::find(rows, record, stored, length);
-            length += usize::from(row == length);
-            Transfer { from, to: row as u32 }
-        }));
+        let is_far = rows.len() > Self::MOST_IN_CACHE;
+        for batch in arrivals.chunks(if is_far { Self::BATCH } else { usize::MAX }) {
+            if is_far {
+                Self::fetch(rows, stored, batch.iter().map(|arrival| settle(arrival.0)));
+            }
+            transfers.extend(batch.iter().map(|&(record, from)| {
+                let record = settle(record);
+                stored[length] = record;
+                let row = Self::find(rows, record, stored, length);
+                length += usize::from(row == length);
+                Transfer { from, to: row as u32 }
+            }));
+        }
         records.truncate(length);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn fetch<const W: usize>(
+        rows: &[u32],
+        records: &[Record<W>],
+        batch: impl Iterator<Item = Record<W>>,
+    ) {
+        let mut places = [0; Self::BATCH];
+        for (place, record) in places.iter_mut().zip(batch) {
+            *place = Self::first_place(rows, record);
+            prefetch(rows, *place);
+        }
+        for place in places {
+            // A vacant place wraps round to the first record.
+            prefetch(records, rows[place].wrapping_add(1).saturating_sub(1) as usize);
+        }
+    }
+
+    #[inline(always)]
+    fn first_place<const W: usize>(rows: &[u32], record: Record<W>) -> usize {
+        (record.scramble() >> (rows.len() - 1).leading_zeros()) as usize
     }
 
     /// The first row that holds `record`. It is already in `new_row`, so that a vacant place can
@@ -161,7 +195,7 @@ impl Merger {
         new_row: usize,
     ) -> usize {
         let mask = rows.len() - 1;
-        let mut place = (record.scramble() >> mask.leading_zeros()) as usize;
+        let mut place = Self::first_place(rows, record);
         loop {
             let row = rows[place].min(new_row as u32);
             if records[row as usize] == record {

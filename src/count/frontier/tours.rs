@@ -115,22 +115,23 @@ fn shorten_all<const W: usize>(
     ceiling: u32,
     (detours, rule): (&Detours, &Rule<W>),
 ) -> usize {
-    let (mut steps, mut pieces) = (0, [[0; 2]; MOST_SLOTS]);
+    let (mut steps, [mut room, mut pieces]) = (0, [[[0; 2]; MOST_SLOTS]; 2]);
     for ([least, most], &record) in extents.iter_mut().zip(records).filter(|it| it.0[0] < ceiling) {
         let (mut count, mut taken) = (0, 0);
-        rule.for_each_part(record, |tail, head| {
+        for &[tail, head] in rule.parts(record, &mut room) {
             (pieces[count % MOST_SLOTS], taken) = ([tail, head], taken | 1 << tail | 1 << head);
             count += usize::from(tail != head);
-        });
+        }
         let pieces = &pieces[..count];
         steps += cost::LISTING_PIECES.of(count);
         // Where the pieces can be joined just as they come, the best tour is not worth much.
         let is_loose = || {
-            let joins = pieces.iter().zip(pieces[1..].iter().chain(pieces));
-            let join = |(a, b): (&[Slot; 2], &[Slot; 2])| {
-                u32::from(detours.from[a[1] as usize].lengths[b[0] as usize])
-            };
-            *least + joins.map(join).sum::<u32>() <= ceiling
+            let (mut tour, mut from) = (*least, pieces[count - 1][1]);
+            for &[tail, head] in pieces {
+                (tour, from) =
+                    (tour + u32::from(detours.from[from as usize].lengths[tail as usize]), head);
+            }
+            tour <= ceiling
         };
         if count > MOST_PIECES || count > FEW_PIECES && is_loose() {
             continue;

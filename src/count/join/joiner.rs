@@ -9,7 +9,7 @@ use crate::count::cost;
 use crate::count::links::{Link, Links};
 use crate::count::network::{GOAL, START};
 use crate::count::polynomial::Polynomial;
-use crate::count::record::{Encoding, End, Record, Rule, Slot};
+use crate::count::record::{Encoding, End, MOST_SLOTS, Record, Rule, Slot};
 use crate::{Pacer, Progress, Result};
 
 /// The pieces of a record as tail and head, with a used-up vertex as a piece from itself to itself.
@@ -78,7 +78,7 @@ impl<'a> Joiner<'a> {
             maker: Maker::Return,
         });
 
-        let mut solutions = Polynomial::default();
+        let (mut solutions, mut room) = (Polynomial::default(), [[0; 2]; MOST_SLOTS]);
         for (turn, (bag, parent)) in tree.bags.iter().zip(tree.parents()).enumerate() {
             let report =
                 || Progress::Pass { task: "joining", share: turn as f64 / tree.bags.len() as f64 };
@@ -89,10 +89,8 @@ impl<'a> Joiner<'a> {
             partials.extend(undone.map(|link| self.partial_of_link(bag[0], link)));
             let table = self.join_all(bag, &partials, &mut solutions, drop)?;
             let rows = self.forget_hub(&table, |_, _| {}).into_iter().map(|(record, paths)| {
-                let mut parts = Parts::new();
-                self.rule
-                    .for_each_part(record, |a, b| parts.push((bag[a as usize], bag[b as usize])));
-                (parts, paths)
+                let parts = self.rule.parts(record, &mut room).iter();
+                (parts.map(|ends| ends.map(|slot| bag[slot as usize]).into()).collect(), paths)
             });
             if let Some(parent) = parent {
                 let has_return = partials.iter().any(|partial| partial.has_return);
