@@ -113,7 +113,9 @@ pub(super) const FLAT_HANDICAP: f64 = 3.0;
 pub(super) const SHARE_OF_ENDS: f64 = 0.65;
 /// A forecast of memory can be out by this much, and one that proved too low was so by this.
 pub(super) const MEMORY_DOUBT: f64 = 5.0;
-pub(super) const SEEN_SHORT: f64 = 1.5;
+pub(super) const SEEN_SHORT: f64 = 3.0;
+/// A part that is forecast to need so many times the memory is tried before it is cut at any cost.
+pub(super) const MEMORY_HOPE: f64 = 2.0;
 /// Parts that would take one core more than a month, or that number more than a million, are refused.
 pub(super) const ABSURD_STEPS: f64 = 30.0 * 86_400.0 * SECOND as f64 / USUAL_SHORTFALL;
 pub(super) const MOST_CUTS_AT_FIRST: usize = 20;
@@ -121,7 +123,7 @@ pub(super) const MOST_CUTS_AT_FIRST: usize = 20;
 pub(super) const MOST_HALVINGS: usize = 6;
 /// Parts are made as short as this, if the whole then takes no more than so many times as long.
 pub(super) const HANDY_PART_STEPS: f64 = 5.0 * SECOND as f64;
-pub(super) const HANDY_OVERHEAD: f64 = 1.5;
+pub(super) const HANDY_OVERHEAD: f64 = 1.33;
 
 /// About how long it takes one core, if a probe forecasts so many `steps`.
 pub(super) fn seconds(steps: f64) -> f64 {
@@ -142,7 +144,7 @@ pub(super) const MOST_ROUNDS: u32 = 17;
 /// Planning also ends after so many rounds in which no model has been lowered so many times.
 pub(super) const MOST_IDLE_ROUNDS: u32 = 6;
 pub(super) const NOTABLE_GAIN: f64 = 1.1;
-pub(super) const MOST_PLANNING: u64 = 20 * SECOND;
+pub(super) const MOST_PLANNING: u64 = 6 * SECOND;
 pub(super) const MOST_SEARCHING: u64 = SECOND;
 /// A search for short paths is first tried for so many times the steps of the planning.
 pub(super) const SEARCH_TIMES: u64 = 8;

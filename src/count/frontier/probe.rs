@@ -42,10 +42,12 @@ fn probe_in_words<const W: usize>(
     pacer: &Pacer,
 ) -> Result<(Profile, Option<Polynomial>)> {
     const LEAST_RECORDS: f64 = 24.0;
+    const THIN_WEIGHT: f64 = 1000.0;
     let (rule, stages) = (&Rule::<W>::new(schedule.encoding), &schedule.stages[..]);
     let mut worker = Worker::new(Shared::new(network, schedule, rule, pacer)?);
     let mut sample = Sample { table: schedule.first_level(rule), fixed: Vec::new(), missing: 1.0 };
     let (mut loads, mut marks, mut is_whole) = (Vec::new(), Marks::default(), true);
+    let (mut thinnest, mut correction) = (1.0_f64, 1.0);
     // A merge is sure to gain only what the largest before it did not.
     let mut most_images = 1.0_f64;
     pacer.reserve(stages.len() * size_of::<StageLoad>())?;
@@ -64,6 +66,7 @@ fn probe_in_words<const W: usize>(
             random,
         );
         let (before, weight) = (pacer.spent(), sample.weight());
+        thinnest = thinnest.max(weight);
         let table = worker.run(Cow::Borrowed(&sample.table), std::slice::from_ref(stage))?;
         sample.table.clone_from(table);
         let steps = (pacer.spent() - before) as f64 * weight;
@@ -85,7 +88,17 @@ fn probe_in_words<const W: usize>(
         }
         let [records, bytes] = [sample.table.records.len(), sample.table.bytes()]
             .map(|it| it as f64 * sample.weight());
-        loads.push(StageLoad { steps, records, bytes, memory });
+        // A probe errs low and the tangled model high, and the thinner the sample, the more so.
+        let thinness = (thinnest.log(THIN_WEIGHT)).clamp(0.0, 1.0);
+        let trust = if schedule.is_near_its_model { thinness / 2.0 } else { 0.0 };
+        let steps = steps * correction;
+        correction = (stage.records / records.max(1.0)).powf(trust);
+        loads.push(StageLoad {
+            steps,
+            records: records * correction,
+            bytes: bytes * correction,
+            memory,
+        });
     }
     for number in (0..stages.len()).filter(|&it| stages[it].symmetries.is_some()) {
         // Images are merged as they arrive.

@@ -29,6 +29,8 @@ pub(super) struct Schedule {
     pub spacing: Option<Spacing>,
     /// The words of a record that hold its grade.
     pub grade_words: usize,
+    /// Whether the records are within a few dozen times what the order's model predicts.
+    pub is_near_its_model: bool,
     /// The vertex in each slot at the end, if the order leaves any unfinished.
     pub holders: [u32; MOST_SLOTS],
 }
@@ -153,6 +155,7 @@ impl Schedule {
             encoding: Encoding { slots, is_directed: !links.is_reversible },
             holds_goal,
             spacing: None,
+            is_near_its_model: order.style == OrderStyle::Tangled && !links.is_bounded(),
             holders: boundary.holders,
             grade_words: links.network.grading.words(),
         })

@@ -38,10 +38,11 @@ impl CutOrder {
         }
     }
 
-    /// The cuts to begin with. More than the fewest are made for as long as that costs little: until
+    /// The cuts to begin with. More than the fewest that might do are made for as long as that costs little: until
     /// the parts are sure to fit and, if they can be kept or shared out, until they are short.
     pub fn depth(&self, pacer: &Pacer) -> Result<usize> {
-        let (least, room) = (self.least_depth(1.0, pacer)?, pacer.memory_left() as f64);
+        let (least, room) =
+            (self.least_depth(cost::MEMORY_HOPE, pacer)?, pacer.memory_left() as f64);
         let is_enough = |&depth: &usize| {
             let Prospect { steps, bytes } = self.prospects[depth];
             let is_long =
