@@ -17,6 +17,7 @@ __all__ = [
     "InputError",
     "Job",
     "LimitError",
+    "Part",
     "Path",
     "Picture",
     "Puzzle",

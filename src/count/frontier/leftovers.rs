@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::advance::Shared;
 use super::table::Level;
 use crate::Result;
-use crate::count::crossings::{Crossings, Pieces};
+use crate::count::crossings::{Crossings, PathPieces};
 use crate::count::grade::Grade;
 use crate::count::polynomial::{Monomial, Polynomial};
 use crate::count::record::MOST_SLOTS;
@@ -25,7 +25,7 @@ pub(super) fn read_table<const W: usize>(
         pacer.tick(1)?;
         let parts = rule.parts(record, &mut room).iter();
         let parts = parts.filter(|&&[tail, head]| tail != head || use_matters >> tail & 1 == 1);
-        let pieces: Pieces =
+        let pieces: PathPieces =
             parts.map(|ends| ends.map(|slot| schedule.holders[slot as usize]).into()).collect();
         let term = |(length, cell): (u32, usize)| -> Monomial {
             (

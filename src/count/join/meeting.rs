@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::decomposition::MOST_IN_BAG;
 use super::joiner::{Joiner, Overlay, Parts, Sums};
 use crate::count::cost;
-use crate::count::crossings::{Crossings, Pieces};
+use crate::count::crossings::{Crossings, PathPieces};
 use crate::count::links::Links;
 use crate::count::network::is_terminal;
 use crate::count::polynomial::Polynomial;
@@ -35,7 +35,7 @@ pub(in crate::count) fn meet(
             bag.len() as Slot - 1
         }
     };
-    let mut seated = |pieces: &Pieces, images: &[u32]| {
+    let mut seated = |pieces: &PathPieces, images: &[u32]| {
         let mut slot = |vertex: u32| slot_of(images[vertex as usize]);
         let parts: Parts<Slot> =
             pieces.iter().map(|&(tail, head)| (slot(tail), slot(head))).collect();

@@ -11,7 +11,7 @@ use super::plan::{Depths, PartName, Split};
 use super::seal::{seal, unseal};
 use super::task::{Reply, Task, not_ours};
 use crate::count::cost;
-use crate::count::crossings::{Crossings, Pieces};
+use crate::count::crossings::{Crossings, PathPieces};
 use crate::count::links::Links;
 use crate::count::polynomial::Polynomial;
 use crate::limits::PartSender;
@@ -67,7 +67,7 @@ struct Works<'a> {
     waiting: Vec<PartName>,
     out: HashSet<PartName>,
     /// For each side, the sum of its finished parts.
-    found: Vec<HashMap<Pieces, Polynomial>>,
+    found: Vec<HashMap<PathPieces, Polynomial>>,
     done: usize,
     /// About what share of the work is done, and how much of that was timed in this run.
     share_done: f64,
