@@ -5,14 +5,16 @@ use super::span::Spacing;
 use super::stage::{Spoke, Stage};
 use super::tours::{Detours, FAR, Ways};
 use crate::count::cost;
+use crate::count::grade::Grading;
 use crate::count::network::{Network, WeightId};
 use crate::count::record::{Encoding, MOST_SLOTS};
 use crate::{Pacer, Result};
 
-/// Pruning costs more than a stage of a few links, and more still where there are many slots. So it
-/// waits until so many links have been done.
-fn links_between_prunings(slots: usize) -> usize {
-    if cfg!(test) { 2 } else { (slots * 5 / 4).max(12) }
+/// Pruning costs more than a stage of a few links, so it waits until so many have been done. The less
+/// slack there is, the more of the records that those make are hopeless.
+fn links_between_prunings(grading: &Grading) -> usize {
+    let slack = grading.slack.length() / grading.stride.length();
+    if cfg!(test) { 2 } else { (slack.saturating_mul(9) / 20).clamp(4, 24) as usize }
 }
 
 /// A stage of so many links multiplies the records, and is always followed by pruning.
@@ -38,7 +40,9 @@ pub(super) fn add_detours(
             (ways.lengths[slot], ways.passed[slot]) = (0, 0);
         }
         links_since += stage.spokes.len();
-        if links_since >= links_between_prunings(slots) || stage.spokes.len() >= MANY_LINKS {
+        if links_since >= links_between_prunings(&network.grading)
+            || stage.spokes.len() >= MANY_LINKS
+        {
             pacer.reserve(size_of_val(&*from))?;
             let detours = Detours { from: from.clone(), is_directed, penalty: spacing.step() };
             (stage.detours, links_since) = (Some(detours), 0);
